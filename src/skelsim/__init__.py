@@ -1,0 +1,1 @@
+"""Sentence similarity that sees who does what to whom, and says why."""

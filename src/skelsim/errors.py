@@ -1,0 +1,33 @@
+"""The errors and the warning that skelsim raises."""
+
+from importlib.util import find_spec
+
+
+class SkelsimError(Exception):
+    """The base of every error that skelsim raises."""
+
+
+class InputError(SkelsimError, ValueError):
+    """A text, file, column or setting that can't be used."""
+
+
+class StorageError(SkelsimError):
+    """A model folder or an index that is missing, damaged or too new."""
+
+
+class MissingExtraError(SkelsimError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+
+class SkelsimWarning(UserWarning):
+    """The job went through, but the result needs a second look."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse, with the install command, unless every one of `modules` is installed."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise MissingExtraError(
+                f"this needs {module}, which comes with the {extra} extra. "
+                f'In a clone of skelsim, run: pip install ".[{extra}]"'
+            )

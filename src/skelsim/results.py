@@ -1,0 +1,62 @@
+"""What a model answers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+# The networks number their outputs in these orders, so stored models depend on them.
+ROLES = ("qualifier", "subject", "predicate", "object", "negation")
+KINDS = ("negation", "antonym", "roles", "number", "entity", "quantifier", "content")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word, which stands at `text[start:end]` of its sentence, and its role there."""
+
+    text: str
+    start: int
+    end: int
+    role: str
+    in_skeleton: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Skeleton:
+    """Every word of a text, with its role."""
+
+    text: str
+    words: tuple[Word, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One difference: its kind and its words on each side. A side may be empty."""
+
+    kind: str
+    a: str
+    b: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.a or '∅'} → {self.b or '∅'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """How two texts compare.
+
+    score: how similar, 0-5.
+    same: the chance that they mean the same; None if the model has no verdict head.
+    verdict: "same" or "different"; None if the model has no verdict head.
+    reasons: what differs, the strongest first; empty unless the verdict is "different".
+    alignment: pairs of indices into the words of each text's `skeleton`.
+    """
+
+    score: float
+    same: float | None
+    verdict: str | None
+    reasons: tuple[Reason, ...]
+    alignment: tuple[tuple[int, int], ...]
+
+
+def describe(reasons: Iterable[Reason]) -> str:
+    """The reasons as one line: `kind: a → b`, joined by `; `."""
+    return "; ".join(map(str, reasons))

@@ -1,0 +1,1 @@
+"""Words, their places in a text, and the exact values that they spell."""

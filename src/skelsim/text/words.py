@@ -1,0 +1,88 @@
+"""Splitting a text into words.
+
+Models read a word's *key*: its folded form, with a contraction written out. Letter case, Unicode
+form, spacing and invisible characters therefore never reach a network.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+Span = tuple[int, int]
+
+_LOOKALIKES = str.maketrans("‘’‚‛′ʼ`“”„‟‐‑‒–—―−⁄", "'''''''\"\"\"\"-------/")
+# `\w` leaves out combining marks, which would cut accented and Indic words into pieces.
+_LETTER = (
+    r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a])"
+)
+_AUXILIARY = "do|does|did|is|are|was|were|has|have|had|could|would|should|must|need|ca|wo|ai|sha"
+
+
+def _word_pattern(letter: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?:{_AUXILIARY}|might)(?=n'?t\b) | can(?=not\b)
+           | \d+(?:[.,:]\d+)+{letter}* | (?<=[a-z])(?:n't|'(?:s|re|ve|ll|d|m))\b
+           | {letter}+ | \S""",
+        re.VERBOSE,
+    )
+
+
+_WORD = _word_pattern(_LETTER)
+_ASCII_WORD = _word_pattern("[a-z0-9]")
+_WRITTEN_OUT = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+_BEFORE_NOT = {"ca": "can", "wo": "will", "ai": "is", "sha": "shall"}
+_CONTRACTION = re.compile(rf"'|\b(?:{_AUXILIARY}|might)nt\b")
+
+
+def word_keys(text: str) -> list[str]:
+    """The key of each word: `word_keys("I CAN’T")` is `["i", "can", "not"]`."""
+    if _is_plain(text):
+        folded = text.lower()
+        keys = _ASCII_WORD.findall(folded)
+    else:
+        folded = "".join(map(_fold, text))
+        keys = [unicodedata.normalize("NFC", key) for key in _WORD.findall(folded)]
+    if ("'" in folded or "nt" in keys) and _CONTRACTION.search(folded):
+        for i, key in enumerate(keys):
+            if i and key in ("n't", "nt"):
+                keys[i - 1 : i + 1] = _BEFORE_NOT.get(keys[i - 1], keys[i - 1]), "not"
+            else:
+                keys[i] = _WRITTEN_OUT.get(key, key)
+    return keys
+
+
+def word_spans(text: str) -> list[Span]:
+    """Where each word of `word_keys(text)` starts and ends in `text`."""
+    if _is_plain(text):
+        return [match.span() for match in _ASCII_WORD.finditer(text.lower())]
+    pieces = [_fold(char) for char in text]
+    origin = [i for i, piece in enumerate(pieces) for _ in piece]
+    return [(origin[m.start()], origin[m.end() - 1] + 1) for m in _WORD.finditer("".join(pieces))]
+
+
+def is_blank(text: str) -> bool:
+    """Whether the text has no word at all: only spaces and invisible characters."""
+    return not any(_fold(char).strip() for char in text)
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable() and "`" not in text
+
+
+@lru_cache(maxsize=4096)
+def _fold(char: str) -> str:
+    category = unicodedata.category(char)
+    if category == "Cf" or "\ufe00" <= char <= "\ufe0f":
+        return ""
+    if category == "Cc":
+        return " "
+    if category == "Cs":
+        return "\ufffd"
+    if char == "´":
+        return "'"
+    # Plain NFKD would read 1½ as 11/2 and 10² as 102.
+    form = unicodedata.decomposition(char)
+    raised = form.startswith("<super>") and char.isdigit()
+    prefix = " " if form.startswith("<fraction>") else "^" if raised else ""
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
+    return prefix + folded.translate(_LOOKALIKES)

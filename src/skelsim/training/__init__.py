@@ -1,0 +1,1 @@
+"""Training and export: the only layer that imports torch."""

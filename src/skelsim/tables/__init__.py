@@ -1,0 +1,27 @@
+"""Users' files, in and out."""
+
+from skelsim.tables.cells import cell_text
+from skelsim.tables.choice import label_column, pair_columns, text_column
+from skelsim.tables.columns import SAME, SCORE, Column, with_added
+from skelsim.tables.labelled import LabelledPairs, read_labelled
+from skelsim.tables.reading import open_table
+from skelsim.tables.table import Row, Table
+from skelsim.tables.writing import TableWriter, write_table
+
+__all__ = [
+    "SAME",
+    "SCORE",
+    "Column",
+    "LabelledPairs",
+    "Row",
+    "Table",
+    "TableWriter",
+    "cell_text",
+    "label_column",
+    "open_table",
+    "pair_columns",
+    "read_labelled",
+    "text_column",
+    "with_added",
+    "write_table",
+]

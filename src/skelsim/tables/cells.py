@@ -1,0 +1,54 @@
+"""A cell as text, as a number, or as a yes or no."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date, time
+from typing import Any
+
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_ALIKE = ("same", "duplicate", "dup", "paraphrase", "match", "similar", "equivalent")
+_ANSWERS = {
+    **dict.fromkeys(("yes", "y", "true", "t", *_ALIKE), True),
+    **dict.fromkeys(("no", "n", "false", "f", "different", "distinct", "unique"), False),
+    **dict.fromkeys(("mismatch", "dissimilar"), False),
+    **{no + word: False for no in ("no", "non", "not", "nota") for word in _ALIKE},
+}
+
+
+def cell_text(cell: Any) -> str:
+    """The cell as a CSV shows it: "" when missing or NaN, JSON when nested."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or (isinstance(cell, float) and cell != cell):
+        return ""
+    if isinstance(cell, bool | list | tuple | dict):
+        return json.dumps(cell, ensure_ascii=False, default=cell_text)
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return str(cell)
+
+
+def cell_number(cell: Any) -> float | None:
+    """The number in a cell, written with a decimal point or a decimal comma."""
+    text = cell_text(cell).strip()
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def cell_answer(cell: Any) -> bool | None:
+    """The yes or no in a cell: true, No, SAME, not_duplicate..."""
+    return _ANSWERS.get(re.sub(r"[\s_-]", "", cell_text(cell)).casefold())
+
+
+def filled(cells: Sequence[Any]) -> list[str]:
+    """The texts of the cells that are not blank."""
+    return [text for cell in cells if (text := cell_text(cell).strip())]
+
+
+def is_blank(cells: Sequence[Any]) -> bool:
+    for cell in cells:  # noqa: SIM110 (runs for every row, and all() takes three times as long)
+        if cell is not None and (not isinstance(cell, str) or cell.strip()):
+            return False
+    return True

@@ -1,0 +1,120 @@
+"""Choose the columns that hold the texts and the labels."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+from skelsim.errors import InputError
+from skelsim.tables import names
+from skelsim.tables.cells import cell_answer, cell_number, cell_text
+from skelsim.tables.table import Table
+
+_TWO_WORDS = re.compile(r"[^\W\d_]\S*\s.*?[^\W\d_]", re.S)
+_WORD = re.compile(r"[^\W\d_][^\d@/]*")
+
+
+def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tuple[int, int]:
+    """The positions of the two texts. `a` and `b` are names, or numbers from 1."""
+    first = None if a is None else _named(table, a, "-a")
+    second = None if b is None else _named(table, b, "-b")
+    if first is not None and second is not None:
+        return first, second
+    pairs = [
+        (left, right)
+        for name_a, name_b in names.PAIRS
+        if (left := _known(table, [name_a])) is not None
+        and (right := _known(table, [name_b])) is not None
+    ]
+    texts = _text_columns(table, 2)
+    # `source` and `target` may as well hold language codes, beside two columns of sentences.
+    pairs.sort(key=lambda pair: not set(pair) <= set(texts))
+    if len(texts) == 2:
+        wordy = [pair for pair in pairs if set(pair) & set(texts)]
+        pairs = [*wordy, (texts[0], texts[1])]
+    for left, right in pairs:
+        if first in (None, left) and second in (None, right):
+            return left, right
+        if first in (None, right) and second in (None, left):
+            return right, left
+    raise _refusal(table, "has no obvious pair of text columns", "two with -a and -b")
+
+
+def text_column(table: Table, name: str | None = None) -> int:
+    """The position of the one text. `name` is a name, or a number from 1."""
+    if name is not None:
+        return _named(table, name, "-c")
+    if (known := _known(table, names.TEXTS)) is not None:
+        return known
+    texts = _text_columns(table, 1) if len(table.columns) > 1 else [0]
+    if len(texts) != 1:
+        raise _refusal(table, "has no obvious text column", "one with -c")
+    return texts[0]
+
+
+def label_column(table: Table, name: str | None = None) -> int:
+    """The position of the labels. `name` is a name, or a number from 1."""
+    if name is not None:
+        return _named(table, name, "--label")
+    if (known := _known(table, names.LABELS)) is not None:
+        return known
+    labels = _mostly(table, lambda cell: (cell_number(cell), cell_answer(cell)) != (None, None))
+    if len(labels) != 1:
+        raise _refusal(table, "has no obvious label column", "one with --label")
+    return labels[0]
+
+
+def _named(table: Table, name: str, flag: str) -> int:
+    for spell in (str, lambda text: text.strip().casefold(), names.plain):
+        found = [i for i, column in enumerate(table.columns) if spell(column) == spell(name)]
+        if len(found) == 1 and spell(name):
+            return found[0]
+        if len(found) > 1:
+            numbers = " or ".join(f"{flag} {position + 1}" for position in found)
+            raise _refusal(table, f'has {len(found)} columns "{name}"', f"one with {numbers}")
+    if name.isdecimal() and 1 <= int(name) <= len(table.columns):
+        return int(name) - 1
+    raise _refusal(table, f'has no column "{name}"', f"one with {flag}")
+
+
+def _known(table: Table, wanted: Iterable[str]) -> int | None:
+    """The position of the first of `wanted` that the table has, if it has it once."""
+    columns = [names.plain(column) for column in table.columns]
+    for name in wanted:
+        if name in columns:
+            return columns.index(name) if columns.count(name) == 1 else None
+    return None
+
+
+def _text_columns(table: Table, needed: int) -> list[int]:
+    """The columns of phrases; if those are too few, the columns of single words as well."""
+    phrases = _mostly(table, _is_phrase)
+    if len(phrases) >= needed:
+        return phrases
+    return _mostly(table, lambda cell: _is_phrase(cell) or _is_word(cell))
+
+
+def _is_phrase(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_TWO_WORDS.search(cell[:200]))
+
+
+def _is_word(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_WORD.fullmatch(cell)) and cell_answer(cell) is None
+
+
+def _mostly(table: Table, test: Callable[[Any], bool]) -> list[int]:
+    """The columns, other than identifiers, in which half of the first filled cells pass."""
+    rows = [row.cells for row in islice(table, 200)]
+    return [
+        position
+        for position, column in enumerate(table.columns)
+        if not names.is_identifier(column)
+        and (cells := [row[position] for row in rows if cell_text(row[position]).strip()])
+        and 2 * sum(map(test, cells)) >= len(cells)
+    ]
+
+
+def _refusal(table: Table, problem: str, choice: str) -> InputError:
+    shown = [column.strip()[:60] or "(no name)" for column in table.columns[:50]]
+    listed = ", ".join(shown) + (", ..." if len(table.columns) > len(shown) else "")
+    return InputError(f"{table.name} {problem}. Its columns are: {listed}. Choose {choice}.")

@@ -1,0 +1,98 @@
+"""Open a user's file with the reader that suits it."""
+
+import re
+import shutil
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from skelsim.errors import InputError
+from skelsim.tables.folders import read_folder
+from skelsim.tables.json_files import read_json
+from skelsim.tables.parquet import read_parquet
+from skelsim.tables.separated import read_separated
+from skelsim.tables.source import Source
+from skelsim.tables.table import Table
+from skelsim.tables.workbooks import read_workbook
+
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
+_OTHER_FORMATS = (
+    b"%PDF-",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"BZh9",
+    b"\xfd7zXZ",
+    b"(\xb5/\xfd",
+    b"ARROW1",
+)
+
+
+def open_table(
+    source: str | Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+) -> Table:
+    """Open a file, a folder of files or standard input ("-"), for use in a `with` block.
+
+    `sheet`, `encoding` and `header` (whether the first row names the columns) overrule what
+    is otherwise found out. A text file is read through once here, so a damaged one is refused
+    before any work is done.
+    """
+
+    def read(path: Path, name: str | None = None) -> Table:
+        return _read(Source(path, name or str(path), encoding), sheet, header)
+
+    path = Path(source)
+    try:
+        with ExitStack() as resources:
+            if str(source) == "-":
+                table = read(_copy(sys.stdin.buffer, "input", resources), "standard input")
+            elif path.is_dir():
+                table = read_folder(path, read)
+            elif path.is_file():
+                table = read(path)
+            else:
+                with path.open("rb") as pipe:
+                    table = read(_copy(pipe, path.name, resources), str(path))
+            table.resources = resources.pop_all()
+    except FileNotFoundError:
+        raise InputError(f"there is no file {source}.") from None
+    except OSError as error:
+        raise InputError(f"can't read {source}: {error.strerror}.") from error
+    return table
+
+
+def _copy(pipe: IO[bytes], name: str, resources: ExitStack) -> Path:
+    """A file with the pipe's content, since readers go over it more than once."""
+    path = Path(resources.enter_context(TemporaryDirectory()), name)
+    with path.open("wb") as file:
+        shutil.copyfileobj(pipe, file)
+    return path
+
+
+def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
+    suffix = Path(source.path.name.lower().removesuffix(".gz")).suffix
+    with source.bytes() as file:
+        start = file.read(8)
+    if not start:
+        raise InputError(f"{source.name} is empty.")
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or suffix in (".xlsx", ".ods"):
+        return read_workbook(source, sheet, header)
+    if sheet is not None:
+        raise InputError(f'{source.name} is not a spreadsheet, so it has no sheet "{sheet}".')
+    if start.startswith(b"PAR1\x15") or suffix == ".parquet":
+        return read_parquet(source)
+    if start.startswith(_OTHER_FORMATS):
+        raise InputError(
+            f"{source.name} is not a table. Give a CSV, TSV, xlsx, JSON, JSON Lines, Parquet or "
+            "plain text file."
+        )
+    if suffix not in (".csv", ".tsv", ".txt"):
+        with source.text() as text:
+            if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.read(256)):
+                return read_json(source)
+    return read_separated(source, suffix, header)

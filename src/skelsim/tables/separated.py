@@ -1,0 +1,57 @@
+"""Read CSV, TSV and plain lines."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skelsim.errors import InputError
+from skelsim.tables.dialects import ONE_COLUMN, find_dialect
+from skelsim.tables.grid import grid_table
+from skelsim.tables.layouts import read_benchmark
+from skelsim.tables.names import is_known
+from skelsim.tables.records import records
+from skelsim.tables.source import Source
+from skelsim.tables.table import Table, warn
+
+_SEPARATORS = {".txt": "\t", ".csv": ",\t;|"}
+
+
+def read_separated(source: Source, suffix: str, header: bool | None) -> Table:
+    """A .csv or .tsv is a table, a .txt is lines unless tabs divide it, the rest may be either."""
+    with source.text() as text:
+        sample = text.read(1 << 15) + text.readline(1 << 20)
+    if sample.count("\0") > len(sample) / 10 + 8:
+        raise InputError(f"{source.name} is not text. If it is UTF-16, use --encoding utf-16-le.")
+    if benchmark := read_benchmark(source, sample):
+        return benchmark
+    if stated := re.match(r'"?sep=([^\w\s"]|\t)"?[,;\t]*(\r\n?|\n)', sample, re.I):
+        dialect = find_dialect(source, sample[stated.end() :], stated[1])
+    else:
+        dialect = find_dialect(source, sample, _SEPARATORS.get(suffix, "\t,;|"))
+    if dialect is ONE_COLUMN and suffix not in (".csv", ".tsv"):
+        named = suffix != ".txt" and is_known("".join(sample.splitlines()[:1]))
+        if not named:
+            return _read_lines(source, header)
+    doubts: dict[str, int] = {}
+
+    def grid() -> Iterator[tuple[int, list[str]]]:
+        with source.text() as text:
+            rows = records(text, dialect, lambda number: doubts.setdefault("first", number))
+            yield from islice(rows, bool(stated), None)
+
+    table = grid_table(source.name, grid, header, "")
+    if doubts:
+        warn(
+            f"{source.name}: row {doubts['first']} has a quoted text of several lines that look "
+            'like rows of their own. If they are, enclose that text in quotes and write its " as "".'
+        )
+    return table
+
+
+def _read_lines(source: Source, header: bool | None) -> Table:
+    def grid() -> Iterator[tuple[int, list[str]]]:
+        with source.text() as text:
+            for number, line in enumerate(text, 1):
+                yield number, [line.rstrip("\r\n")]
+
+    return grid_table(source.name, grid, header or ["text"], "")

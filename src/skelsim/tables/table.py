@@ -1,0 +1,45 @@
+"""What every reader returns."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from skelsim.errors import SkelsimWarning
+
+
+class Row(NamedTuple):
+    """One cell for each column. `number` is for messages: the row as a spreadsheet shows it."""
+
+    number: int
+    cells: list[Any]
+
+
+@dataclass
+class Table:
+    """A file's columns and its `total` rows, which are streamed anew on each iteration.
+
+    `scale` is the range of the scores in a benchmark's own layout.
+    """
+
+    name: str
+    columns: list[str]
+    total: int
+    rows: Callable[[], Iterator[Row]] = field(repr=False)
+    scale: tuple[float, float] | None = None
+    resources: ExitStack = field(default_factory=ExitStack, repr=False)
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.rows()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.resources.close()
+
+
+def warn(message: str) -> None:
+    """Tell the user of a guess that a reader made."""
+    warnings.warn(message, SkelsimWarning, stacklevel=2)

@@ -1,0 +1,84 @@
+"""Write CSV, TSV, JSON, JSON Lines and plain lines.
+
+Each writer takes the batches of rows that are sent to it, until None is.
+"""
+
+import csv
+import json
+import math
+from collections.abc import Generator, Iterable, Sequence
+from types import SimpleNamespace
+from typing import IO, Any
+
+from skelsim.errors import InputError
+from skelsim.tables.cells import cell_text
+from skelsim.tables.columns import distinct
+
+
+def write_separated(
+    file: IO[bytes], columns: Sequence[str], separator: str
+) -> Generator[None, Any, None]:
+    lines: list[str] = []
+    # The csv module quotes a lone CR only if its lines end in CRLF, so that end is cut off later.
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
+    writer.writerow(columns)
+    batch = list[Any]()
+    while batch is not None:
+        batch = yield
+        writer.writerows(map(cell_text, row) for row in batch or ())
+        _put(file, (f"{line[:-2]}\n" for line in lines))
+        lines.clear()
+
+
+def write_lines(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, None]:
+    if len(columns) != 1:
+        raise InputError(
+            f"a .txt file holds one column, and this table has {len(columns)}. Write a .csv file."
+        )
+    while (batch := (yield)) is not None:
+        texts = [cell_text(cell) for (cell,) in batch]
+        for text in texts:
+            if "\n" in text or "\r" in text:
+                raise InputError(
+                    f"a .txt file holds one text a line, and {text[:60]!r} has a line break. "
+                    "Write a .csv file."
+                )
+        _put(file, (f"{text}\n" for text in texts))
+
+
+def write_json(file: IO[bytes], columns: Sequence[str], lines: bool) -> Generator[None, Any, None]:
+    keys = distinct(columns)
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=cell_text).encode
+
+    def item(row: Sequence[Any]) -> str:
+        fields = dict(zip(keys, row, strict=True))
+        try:
+            return encode(fields)
+        except ValueError:
+            return encode(_finite(fields))
+
+    started = False
+    while (batch := (yield)) is not None:
+        if lines:
+            _put(file, (f"{item(row)}\n" for row in batch))
+        elif batch:
+            _put(file, [",\n" if started else "[\n", ",\n".join(map(item, batch))])
+            started = True
+    if not lines:
+        _put(file, ["\n]\n" if started else "[]\n"])
+
+
+def _finite(value: Any) -> Any:
+    """`value` as JSON allows it: NaN is null, and infinity is text."""
+    if isinstance(value, dict):
+        return {key: _finite(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(inner) for inner in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return cell_text(value) or None
+    return value
+
+
+def _put(file: IO[bytes], pieces: Iterable[str]) -> None:
+    # JSON can hold half of a surrogate pair, which UTF-8 can't.
+    file.write("".join(pieces).encode(errors="backslashreplace"))

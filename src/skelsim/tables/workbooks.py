@@ -1,0 +1,150 @@
+"""Read and write spreadsheets."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from itertools import islice
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from skelsim.errors import InputError
+from skelsim.tables.cells import cell_text, filled
+from skelsim.tables.grid import grid_table
+from skelsim.tables.names import is_known
+from skelsim.tables.source import Source
+from skelsim.tables.table import Table, warn
+
+_MAX_ROWS = 1_048_575  # below the header
+_MAX_COLUMNS = 16_384
+_MAX_CHARACTERS = 32_767
+_MAX_EXACT = 10**15
+_TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss"}
+
+
+def read_workbook(source: Source, sheet_name: str | None, header: bool | None) -> Table:
+    """One sheet of an xlsx, xls, xlsb or ods file."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with source.bytes() as file, CalamineWorkbook.from_filelike(file) as book:
+            sheet = _choose_sheet(source.name, book, sheet_name)
+    except CalamineError as error:
+        raise InputError(
+            f"{source.name} is damaged, locked by a password or not a spreadsheet: {error}."
+        ) from error
+
+    def grid() -> Iterator[tuple[int, list[Any]]]:
+        for number, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+            yield number, [_typed(cell) for cell in cells[-sheet.width :]]
+
+    return grid_table(source.name, grid, header, None)
+
+
+def _choose_sheet(name: str, book: Any, wanted: str | None) -> Any:
+    """The sheet asked for; else the first visible one with known columns, or the largest."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    if wanted is not None:
+        for title in book.sheet_names:
+            if title.casefold() == wanted.casefold():
+                return book.get_sheet_by_name(title)
+        raise InputError(
+            f'{name} has no sheet "{wanted}". Its sheets are: {", ".join(book.sheet_names)}. '
+            "Choose one with --sheet."
+        )
+    sheets = [
+        sheet
+        for about in book.sheets_metadata
+        if about.typ == SheetTypeEnum.WorkSheet
+        and about.visible == SheetVisibleEnum.Visible
+        and (sheet := book.get_sheet_by_name(about.name)).start
+    ]
+    if not sheets:
+        raise InputError(f"{name} is empty.")
+    known = [
+        sheet
+        for sheet in sheets
+        if any(is_known(text) for row in islice(sheet.iter_rows(), 20) for text in filled(row))
+    ]
+    chosen = known[0] if known else max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    if others := [sheet.name for sheet in sheets if sheet is not chosen]:
+        warn(
+            f'{name}: reading the sheet "{chosen.name}", and not {", ".join(others)}. '
+            "Choose another with --sheet."
+        )
+    return chosen
+
+
+def _typed(cell: Any) -> Any:
+    # A spreadsheet stores 12 as 12.0, which is not what its user sees.
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return None if cell == "" else cell
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table that doesn't fit in a sheet."""
+    if rows > _MAX_ROWS or columns > _MAX_COLUMNS:
+        raise InputError(
+            f"an xlsx sheet holds {_MAX_ROWS:,} rows of {_MAX_COLUMNS:,} columns at most, and this "
+            f"table has {rows:,} rows of {columns:,}. Write a .csv or a .parquet file."
+        )
+
+
+def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, None]:
+    """Write the batches of rows that are sent, until None is."""
+    from xlsxwriter import Workbook
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        styles = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
+        batch, row = [columns], 0
+        with sheet.row_data_fh:
+            while batch is not None:
+                check_size(row + len(batch) - 1, len(columns))
+                for cells in batch:
+                    for column, cell in enumerate(cells):
+                        _write_cell(sheet, row, column, cell, styles)
+                    row += 1
+                batch = yield
+            book.close()
+
+
+def _write_cell(sheet: Any, row: int, column: int, cell: Any, styles: dict[Any, Any]) -> None:
+    """Write a cell in its own type if a spreadsheet holds it exactly, else as text."""
+    if isinstance(cell, bool):
+        sheet.write_boolean(row, column, cell)
+    elif _is_exact_number(cell):
+        sheet.write_number(row, column, cell)
+    elif type(cell) in styles and _is_exact_time(cell):
+        sheet.write_datetime(row, column, cell, styles[type(cell)])
+    elif text := cell_text(cell).encode(errors="backslashreplace").decode():
+        if len(text.encode("utf-16-le")) // 2 > _MAX_CHARACTERS:
+            raise InputError(
+                f"an xlsx cell holds {_MAX_CHARACTERS:,} characters at most, and row {row + 1}, "
+                f"column {column + 1} has more. Write a .csv or a .parquet file."
+            )
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # xlsxwriter would take the whole of it for markup.
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+        else:
+            sheet.write_string(row, column, text)
+
+
+def _is_exact_number(cell: Any) -> bool:
+    if isinstance(cell, Decimal):
+        return cell.is_finite() and 10 ** len(cell.as_tuple().digits) <= _MAX_EXACT
+    if isinstance(cell, int):
+        return abs(cell) < _MAX_EXACT
+    return isinstance(cell, float) and math.isfinite(cell)
+
+
+def _is_exact_time(cell: Any) -> bool:
+    return (
+        getattr(cell, "tzinfo", None) is None
+        and getattr(cell, "year", 2000) > 1900
+        and getattr(cell, "microsecond", 0) % 1000 == 0
+    )

@@ -1,0 +1,128 @@
+"""Write a table in the format that its name asks for, whole or not at all."""
+
+import gzip
+import os
+import shutil
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from skelsim.errors import InputError
+from skelsim.tables.columns import Column, renamed
+from skelsim.tables.parquet import write_parquet
+from skelsim.tables.text_writers import write_json, write_lines, write_separated
+from skelsim.tables.workbooks import check_size, write_xlsx
+
+Sink = Generator[None, Any, None]
+_TEXT_FORMATS: dict[str, Callable[..., Sink]] = {
+    ".csv": partial(write_separated, separator=","),
+    ".tsv": partial(write_separated, separator="\t"),
+    ".json": partial(write_json, lines=False),
+    ".jsonl": partial(write_json, lines=True),
+    ".ndjson": partial(write_json, lines=True),
+    ".txt": write_lines,
+}
+_FORMATS: dict[str, Callable[..., Sink]] = {
+    **_TEXT_FORMATS,
+    ".xlsx": write_xlsx,
+    ".parquet": write_parquet,
+}
+
+
+class TableWriter:
+    """Takes a table's rows, batch by batch."""
+
+    def __init__(self, sink: Sink, columns: Sequence[Column], numbers_as_text: bool) -> None:
+        self._sink = sink
+        self._width = len(columns)
+        self._numbers = [
+            (position, column.digits, str if numbers_as_text else _kind(column))
+            for position, column in enumerate(columns)
+            if column.digits
+        ]
+
+    def write(self, rows: Iterable[Sequence[Any]]) -> None:
+        """Add rows of one cell for each column. None is an empty cell."""
+        batch = [list(row) for row in rows]
+        for cells in batch:
+            if len(cells) != self._width:
+                raise ValueError(f"a row has {len(cells)} cells for {self._width} columns")
+            for position, digits, kind in self._numbers:
+                value = cells[position]
+                missing = value is None or value != value
+                cells[position] = None if missing else kind(format(value, digits))
+        self._sink.send(batch)
+
+
+@contextmanager
+def write_table(
+    target: str | Path | None, columns: Sequence[str], *, json: bool = False, total: int = 0
+) -> Iterator[TableWriter]:
+    """Write to a file, or to standard output (None or "-"): CSV there, unless `json`.
+
+    A column given as a `Column` with `digits`, such as SCORE, holds numbers. `total`, the number
+    of rows to come, lets a table that is too long for its format be refused at once.
+    """
+    typed = [renamed(column, column) for column in columns]
+    with ExitStack() as stack:
+        file: Any
+        if target is None or str(target) == "-":
+            suffix, file = ".json" if json else ".csv", sys.stdout.buffer
+            sys.stdout.flush()
+            stack.callback(file.flush)
+        else:
+            suffix, packed = _format(Path(target))
+            if suffix == ".xlsx":
+                check_size(total, len(columns))
+            file = stack.enter_context(_whole_file(Path(target)))
+            if packed:
+                file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+        sink = stack.enter_context(closing(_FORMATS[suffix](file, typed)))
+        next(sink)
+        yield TableWriter(sink, typed, numbers_as_text=suffix in (".csv", ".tsv", ".txt"))
+        with suppress(StopIteration):
+            sink.send(None)
+
+
+def _kind(column: Column) -> type:
+    return int if column.digits == "d" else float
+
+
+def _format(path: Path) -> tuple[str, bool]:
+    """The extension that names the format, and whether `.gz` follows it."""
+    name = path.name.lower()
+    suffix, packed = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
+    if suffix not in (_TEXT_FORMATS if packed else _FORMATS):
+        raise InputError(
+            f"can't tell which format to write {path} in. End its name with one of: "
+            f"{', '.join(_FORMATS)}. Any but the last two may be followed by .gz."
+        )
+    return suffix, packed
+
+
+@contextmanager
+def _whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """A new file that takes the place of `path` once it is complete."""
+    final = path.resolve()
+    draft = final.with_name(f".{final.name[:40]}.{os.urandom(6).hex()}.part")
+    try:
+        if not final.parent.is_dir():
+            raise InputError(f"can't write {path}: there is no folder {path.parent}.")
+        if final.exists() and not (final.is_file() and os.access(final, os.W_OK)):
+            raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
+        file = draft.open("xb")
+    except OSError as error:
+        raise InputError(f"can't write {path}: {error.strerror}.") from error
+    try:
+        with file:
+            if final.exists():
+                shutil.copymode(final, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(final)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,3 @@
+"""How much text skelsim takes."""
+
+MAX_CHARACTERS = 20_000

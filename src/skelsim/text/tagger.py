@@ -1,0 +1,37 @@
+"""Penn part-of-speech tags, from NLTK's averaged perceptron.
+
+`tagger.json` holds weights learned on UD English EWT (Silveira et al. 2014, CC BY-SA 4.0) by
+`skelsim.training.tagger`.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skelsim.errors import require_extra
+
+WEIGHTS = Path(__file__).with_name("tagger.json")
+
+
+def tag(keys: Sequence[str]) -> list[str]:
+    """The tag of each word key."""
+    return [found for _, found in load_tagger(WEIGHTS).tag(keys)]
+
+
+def new_tagger() -> Any:
+    """An NLTK tagger with no weights yet."""
+    require_extra("train", "nltk")
+    from nltk.tag.perceptron import PerceptronTagger
+
+    return PerceptronTagger(load=False)
+
+
+@cache
+def load_tagger(path: Path) -> Any:
+    """An NLTK tagger with the weights in `path`."""
+    tagger, stored = new_tagger(), json.loads(path.read_bytes())
+    tagger.model.weights, tagger.tagdict = stored["weights"], stored["known_words"]
+    tagger.classes = tagger.model.classes = set(stored["tags"])
+    return tagger

@@ -9,6 +9,6 @@ def trees(stems):
 
 def test_training_is_repeatable_and_carries_over_to_new_words(tmp_path):
     for name in "ab":
-        train_tagger(trees(["cat", "dog", "hen", "pig"]), tmp_path / name)
+        train_tagger(trees(["cat", "dog", "hen", "pig"]), tmp_path / name, least=1)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert tagger_accuracy(trees(["owl", "yak"]), tmp_path / "a") == 1

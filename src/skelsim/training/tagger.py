@@ -9,19 +9,17 @@ from skelsim.text.tagger import load_tagger, new_tagger
 from skelsim.text.words import word_keys
 from skelsim.training.parses import Tree
 
-_SMALLEST = 11
 
-
-def train_tagger(trees: Sequence[Tree], output: Path, epochs: int = 5, seed: int = 0) -> None:
-    """Write the weights to `output`, in whole tenths and without the small ones."""
+def train_tagger(trees: Sequence[Tree], output: Path, least: int = 11, seed: int = 0) -> None:
+    """Write the weights to `output`, in whole tenths, without those under `least` tenths."""
     tagger = new_tagger()
     # NLTK shuffles with the global generator.
     random.seed(seed)
-    tagger.train([_tagged(tree) for tree in trees], nr_iter=epochs)
+    tagger.train([_tagged(tree) for tree in trees], nr_iter=5)
     weights = {
         feature: kept
         for feature, row in tagger.model.weights.items()
-        if (kept := {tag: n for tag, w in row.items() if abs(n := round(10 * w)) >= _SMALLEST})
+        if (kept := {tag: n for tag, w in row.items() if abs(n := round(10 * w)) >= least})
     }
     stored = {"tags": sorted(tagger.classes), "known_words": tagger.tagdict, "weights": weights}
     output.write_text(json.dumps(stored, separators=(",", ":"), sort_keys=True) + "\n")

@@ -125,10 +125,12 @@ def _spacy_entries(path: Path) -> Iterator[tuple[str, bytes | np.ndarray]]:
         raise ValueError("it holds no vocab/key2row")
     require_extra("pipeline", "spacy")
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import StringStore
 
     table = np.asarray(np.load(index.with_name("vectors"), mmap_mode="r"))
-    words = {hash_string(w): w for w in json.loads(index.with_name("strings.json").read_bytes())}
+    listed = json.loads(index.with_name("strings.json").read_bytes())
+    hashes = StringStore()
+    words = {hashes[word]: word for word in listed}
     for key, row in srsly.read_msgpack(index).items():
         if key in words:
             yield words[key], table[row]

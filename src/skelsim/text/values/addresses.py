@@ -1,0 +1,57 @@
+"""Email addresses, URLs and file names, which are compared exactly.
+
+Word keys hold no spaces, so an address ends at its last known ending, or with the path after that.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skelsim.text.values.context import Words, ends_phrase, word_set
+from skelsim.text.values.value import Reading, Value
+
+# These may also start a sentence: "That failed. Log in again."
+_ALSO_WORDS = word_set("net info app log zip doc ai dev co uk de eu ca au")
+_ENDINGS = _ALSO_WORDS | word_set(
+    "com org edu gov io fr pdf docx xls xlsx ppt pptx csv tsv txt md json xml yaml "
+    "yml toml ini cfg conf html htm css js ts py cpp sh sql exe dll gz tar png jpg jpeg gif svg "
+    "mp3 mp4 wav"
+)
+ADDRESS_WORDS = _ENDINGS | {"@", "http", "https", "ftp", "www"}
+_CHAIN = re.compile(r"w(?:(?:://|[-._@+/\\=&#%]|\?(?=w(?:_w)?=))w|:d)*")
+
+
+def find_addresses(words: Words) -> Iterator[Value]:
+    """Every address, from left to right."""
+    shape = "".join(_shape(words, i) for i in range(len(words)))
+    for chain in _CHAIN.finditer(shape):
+        start, end = chain.start(), _end(words, *chain.span())
+        if end:
+            yield Value(start, end, "identifier", (Reading("code", "".join(words[start:end])),))
+
+
+def _shape(words: Words, i: int) -> str:
+    """One character for each word: w for letters or digits, d for a port, or the mark itself."""
+    key = words[i]
+    if key[:1].isalnum():
+        return "d" if words[i - 1] == ":" and key.isdecimal() else "w"
+    return key if len(key) == 1 else " "
+
+
+def _end(words: Words, start: int, stop: int) -> int:
+    end = 0
+    for i in range(start + 2, stop):
+        key, mark, after = words[i], words[i - 1], words[i + 1]
+        if not key[:1].isalnum():
+            continue
+        if mark == "." and key in _ENDINGS:
+            ends = key not in _ALSO_WORDS or (
+                after == "file" or (ends_phrase(after) and after not in ("in", "on", "the"))
+            )
+        elif mark == ".":
+            ends = words[i - 3] == "@" or "www" in (words[i - 2], words[i - 4])
+            ends |= words[i - 4 : i - 2] == ["/", "/"] or (after == "/" and end == i - 1)
+        else:
+            ends = words[i - 2 : i] == ["/", "/"] or end == i - 1
+        if ends:
+            end = i + 1
+    return end

@@ -1,0 +1,137 @@
+"""A number with its sign and its unit or currency."""
+
+from skelsim.text.values.context import FUNCTION_WORDS, Words, ends_phrase, skip, word_set
+from skelsim.text.values.dates import numeric_days
+from skelsim.text.values.numbers import (
+    Number,
+    added_fraction,
+    is_pronoun,
+    parse_digits,
+    read_number,
+)
+from skelsim.text.values.units import Unit, read_unit
+from skelsim.text.values.value import PLAIN, Reading, Value
+
+CURRENCY_PREFIXES = word_set("$ € £ ¥ ₹ ₽ ₿ usd eur gbp jpy cny rmb inr rs cad aud chf mxn btc")
+_MONEY_SCALES = {"m": 1e6, "mm": 1e6, "b": 1e9}
+# Units that count as one after "a" or "per". "A foot" or "a degree" is seldom an amount.
+_SINGULARS = word_set(
+    "second minute hour day week fortnight month year decade century mile kilometre kilometer inch "
+    "metre kilo kilogram gram ounce pound litre liter gallon pint teaspoon tablespoon dollar euro"
+)
+_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "fortnightly": "fortnight"}
+_PERIODS |= {"monthly": "month", "yearly": "year", "annually": "year"}
+QUANTITY_WORDS = _SINGULARS.union(_PERIODS)
+
+
+def read_quantity(words: Words, i: int) -> Value | None:
+    """A number, an ordinal, or an amount of some unit: "minus 5", "$2.5m", "1 hour 30 minutes"."""
+    negative = words[i] in ("-", "minus", "negative")
+    found = _amount(words, i + negative)
+    if found is None:
+        return None
+    number, unit = found
+    end, amount = number.end, -number.amount if negative else number.amount
+    if number.ordinal:
+        return None if negative else Value(i, end, "ordinal", (Reading("rank", amount),), amount)
+    if not unit:
+        if end == i + 3 and words[i + 1] == "/":
+            days = numeric_days(words[i], words[i + 2])
+            return Value(i, end, "number", (Reading(PLAIN, amount), *days), amount, "fraction")
+        return bare_number(i, end, amount, words[end - 1] if end == i + 1 else "")
+    readings = tuple(size.reading(amount) for size in unit)
+    if number.suffix == "m":
+        readings += (Reading(PLAIN, amount * 1e6),)
+    return Value(i, end, "quantity", readings, amount)
+
+
+def bare_number(start: int, end: int, amount: float, written: str) -> Value:
+    """A number with no unit. Two such decimals may be versions, so 3.10 is not 3.1."""
+    plain = Reading(PLAIN, amount)
+    if amount % 1 and written.replace(".", "", 1).isdecimal():
+        digits = Reading("digits", written)
+        return Value(start, end, "number", (digits, plain), amount, "decimal")
+    return Value(start, end, "number", (plain,), amount)
+
+
+def unit_after(words: Words, number: Number) -> tuple[int, Unit] | None:
+    """The number's unit, attached or not, and where it ends."""
+    if number.suffix:
+        found = read_unit([number.suffix, *words[number.end : number.end + 4]], 0)
+        return found and (number.end - 1 + found[0], found[1])
+    at = skip(words, number.end, "-")
+    if 0 < number.amount < 1 and words[after := skip(words, at, "of")] in ("a", "an"):
+        at = after + 1
+    # "5 in a row", "5 p.m.", "5 v 3", "5 c++ books".
+    if words[at] in ("in", "p", "v") or (len(words[at]) == 1 and words[at + 1] in ("+", "'")):
+        return None
+    return read_unit(words, at)
+
+
+def _amount(words: Words, i: int) -> tuple[Number, Unit] | None:
+    if words[i] in CURRENCY_PREFIXES or words[i : i + 2] == ["us", "$"]:
+        return _money(words, i)
+    if words[i] in _PERIODS and (period := read_unit([_PERIODS[words[i]]], 0)):
+        return Number(i + 1, 1), period[1]
+    number = _leading_point(words, i) or read_number(words, i) or _article(words, i)
+    if number is None:
+        return None
+    if number.ordinal or (found := unit_after(words, number)) is None:
+        refused = number.suffix or (number.end == i + 1 and is_pronoun(words, i))
+        return None if refused else (number, ())
+    end, unit = found
+    if number.suffix == "s" and number.amount >= 1000:
+        return None  # The 1990s.
+    return _with_remainder(words, i, number._replace(end=end), unit), unit
+
+
+def _money(words: Words, i: int) -> tuple[Number, Unit] | None:
+    at, unit = read_unit(words, i) or (i, ())
+    sign = -1 if words[at] == "-" else 1
+    at += sign < 0
+    number = _leading_point(words, at) or read_number(words, at)
+    if number is None or number.ordinal or (number.suffix and number.suffix not in _MONEY_SCALES):
+        return None
+    end = number.end
+    # "$5 USD" narrows the currency down.
+    if (named := read_unit(words, end)) and set(named[1]) <= set(unit) and words[end].isalpha():
+        end, unit = named
+    return Number(end, sign * number.amount * _MONEY_SCALES.get(number.suffix, 1)), unit
+
+
+def _leading_point(words: Words, i: int) -> Number | None:
+    """A decimal such as ".5", where the point can't be a full stop."""
+    before = words[i - 1]
+    if words[i] != "." or not (
+        i == 0 or before in FUNCTION_WORDS or before in ("$", "-", "=", "(")
+    ):
+        return None
+    amount = parse_digits("0." + words[i + 1])
+    return None if amount is None else Number(i + 2, amount)
+
+
+def _article(words: Words, i: int) -> Number | None:
+    if words[i] not in ("a", "an", "per", "each", "every") or words[i + 1] not in _SINGULARS:
+        return None
+    # "wait a second", but "a second chance".
+    return Number(i + 1, 1) if words[i + 1] != "second" or ends_phrase(words[i + 2]) else None
+
+
+def _with_remainder(words: Words, start: int, number: Number, unit: Unit) -> Number:
+    """Add what follows in smaller units: "and a half", "and 50 cents", "30 minutes 10 seconds"."""
+    if words[start - 1] == "between":
+        return number
+    sizes = {size.scale: size for size in unit if not size.offset}
+    smallest = 1.0
+    while True:
+        at = skip(words, number.end, "and")
+        rest = read_number(words, at)
+        found = unit_after(words, rest) if rest and not rest.ordinal else None
+        if not (rest and found):
+            part = added_fraction(words, number.end) if smallest == 1 else None
+            return Number(part.end, number.amount + part.amount) if part else number
+        shares = (s.factor / sizes[s.scale].factor for s in found[1] if s.scale in sizes)
+        share = next(shares, smallest)
+        if max(rest.amount, 1) * share >= smallest:
+            return number
+        number, smallest = Number(found[0], number.amount + rest.amount * share), share

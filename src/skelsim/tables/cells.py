@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import date, time
 from typing import Any
@@ -33,7 +34,7 @@ def cell_text(cell: Any) -> str:
 
 def cell_number(cell: Any) -> float | None:
     """The number in a cell, written with a decimal point or a decimal comma."""
-    text = cell_text(cell).strip()
+    text = unicodedata.normalize("NFKC", cell_text(cell)).strip().replace("−", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -48,7 +49,7 @@ def filled(cells: Sequence[Any]) -> list[str]:
 
 
 def is_blank(cells: Sequence[Any]) -> bool:
-    for cell in cells:  # noqa: SIM110 (runs for every row, and all() takes three times as long)
+    for cell in cells:
         if cell is not None and (not isinstance(cell, str) or cell.strip()):
             return False
     return True

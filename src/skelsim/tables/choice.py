@@ -1,7 +1,7 @@
 """Choose the columns that hold the texts and the labels."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -20,19 +20,7 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     second = None if b is None else _named(table, b, "-b")
     if first is not None and second is not None:
         return first, second
-    pairs = [
-        (left, right)
-        for name_a, name_b in names.PAIRS
-        if (left := _known(table, [name_a])) is not None
-        and (right := _known(table, [name_b])) is not None
-    ]
-    texts = _text_columns(table, 2)
-    # `source` and `target` may as well hold language codes, beside two columns of sentences.
-    pairs.sort(key=lambda pair: not set(pair) <= set(texts))
-    if len(texts) == 2:
-        wordy = [pair for pair in pairs if set(pair) & set(texts)]
-        pairs = [*wordy, (texts[0], texts[1])]
-    for left, right in pairs:
+    for left, right in _likely_pairs(table):
         if first in (None, left) and second in (None, right):
             return left, right
         if first in (None, right) and second in (None, left):
@@ -86,6 +74,23 @@ def _known(table: Table, wanted: Iterable[str]) -> int | None:
     return None
 
 
+def _likely_pairs(table: Table) -> Iterator[tuple[int, int]]:
+    yield from _known_pairs(table, names.PAIRS)
+    texts = _text_columns(table, 2)
+    yield from (pair for pair in _known_pairs(table, names.LOOSE_PAIRS) if set(pair) <= set(texts))
+    if len(texts) == 2:
+        yield texts[0], texts[1]
+    elif len(table.columns) == 2:
+        yield from _known_pairs(table, names.LOOSE_PAIRS)
+
+
+def _known_pairs(table: Table, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[int, int]]:
+    for name_a, name_b in pairs:
+        left, right = _known(table, [name_a]), _known(table, [name_b])
+        if left is not None and right is not None:
+            yield left, right
+
+
 def _text_columns(table: Table, needed: int) -> list[int]:
     """The columns of phrases; if those are too few, the columns of single words as well."""
     phrases = _mostly(table, _is_phrase)
@@ -108,7 +113,7 @@ def _mostly(table: Table, test: Callable[[Any], bool]) -> list[int]:
     return [
         position
         for position, column in enumerate(table.columns)
-        if not names.is_identifier(column)
+        if not (names.is_identifier(column) or names.is_explanation(column))
         and (cells := [row[position] for row in rows if cell_text(row[position]).strip()])
         and 2 * sum(map(test, cells)) >= len(cells)
     ]

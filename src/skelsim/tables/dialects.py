@@ -45,7 +45,7 @@ def _fit(sample: str, separator: str) -> tuple[tuple[bool, float], Dialect] | No
         return None
     if like_prose and not named and even < max(len(rows), 2):
         return None
-    if len(rows[0]) == 1 and not named and is_known(rows[0][0]):
+    if len(rows[0]) == 1 and is_known(rows[0][0]) and not named and even < len(rows) - 1:
         return None
     if not named and 2 * len(split) <= len(rows):
         return None

@@ -11,8 +11,8 @@ _PART = re.compile(r"[^._~].*\.(parquet|(csv|tsv|jsonl)(\.gz)?)", re.I)
 
 
 def read_folder(folder: Path, read: Callable[[Path], Table]) -> Table:
-    """The parts in name order, their rows numbered from 1. Hidden files and `_SUCCESS` are none."""
-    paths = sorted(path for path in folder.iterdir() if _PART.fullmatch(path.name))
+    """The parts in name order, their rows numbered from 1. Hidden and empty files are skipped."""
+    paths = sorted(p for p in folder.iterdir() if _PART.fullmatch(p.name) and p.stat().st_size)
     if not paths:
         raise InputError(f"the folder {folder} has no .parquet, .csv, .tsv or .jsonl files.")
     parts = [read(path) for path in paths]

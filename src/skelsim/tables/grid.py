@@ -67,11 +67,12 @@ def _guess_header(
             f'from "{filled(rows[0])[0][:60]}" on.'
         )
         return head[top:], True
-    if not (found := is_header(rows)):
-        warn(
-            f"{name} seems to have no header: its first row is read as data. If not, use --header."
-        )
-    return head, found
+    found = is_header(rows)
+    if found is None:
+        warn(f'{name}: "{filled(rows[0])[0]}" is read as a column name. If not, use --no-header.')
+    elif not found:
+        warn(f"{name} seems to have no header, so its first row is data. If not, use --header.")
+    return head, found is not False
 
 
 def _used(cells: list[Any]) -> int:

@@ -8,7 +8,7 @@ from skelsim.tables.cells import cell_answer, cell_text, filled
 from skelsim.tables.names import is_known
 
 _MAX_TITLE_ROWS = 20
-_VALUE = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")
+_NUMERIC = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")
 
 Cells = Sequence[Any]
 
@@ -20,37 +20,39 @@ def header_position(rows: Sequence[Cells]) -> int:
         if most_known > 1:
             break
         width, known = len(filled(row)), _known(row)
-        set_apart = not filled(rows[position - 1]) or (most_filled == 1 and width > 1)
-        if width >= most_filled and known > 1:
+        above = filled(rows[position - 1])
+        wider, set_apart = width > most_filled, not above or above[0].startswith(("#", "```"))
+        better_named = known > most_known and width >= most_filled
+        if better_named and (known > 1 or wider or set_apart):
             return position
-        if width > most_filled and known > most_known:
-            return position
-        if width > most_filled and set_apart and not most_known and is_header(rows[position:]):
+        below_title = most_filled == 1 or (set_apart and not most_known)
+        if wider and below_title and is_header(rows[position:]) is not False:
             return position
         most_filled, most_known = max(most_filled, width), max(most_known, known)
     return 0
 
 
-def is_header(rows: Sequence[Cells]) -> bool:
-    """Whether `rows[0]` names the columns, rather than being like the rows below it."""
+def is_header(rows: Sequence[Cells]) -> bool | None:
+    """Whether `rows[0]` names the columns or is like the rows below it; None if it can be both."""
     first = [cell_text(cell).strip() for cell in rows[0]]
     sentences = sum(map(is_sentence, first))
-    if _known(first) > sentences:
+    unnamed_in_pandas = first == [str(position) for position in range(len(first))]
+    if _known(first) > sentences or unnamed_in_pandas:
         return True
-    above_values = [
-        name
+    # For each column of numbers, dates or answers: is its first cell one as well?
+    alike = [
+        bool(is_value(name))
         for position, name in enumerate(first)
+        for is_value in (_NUMERIC.fullmatch, _is_answer)
         if name
         and (below := filled([row[position] for row in rows[1:] if position < len(row)]))
-        and all(map(_is_value, below))
+        and all(map(is_value, below))
     ]
-    if not all(map(_is_value, above_values)):
-        return True
-    if first == [str(position) for position in range(len(first))]:  # unnamed in pandas
-        return True
-    if above_values:
-        return False
-    return not sentences or 2 * sentences < len(filled(first)) - sum(map(_has_digit, first))
+    if alike:
+        return not all(alike)
+    if sentences:
+        return 2 * sentences < len(filled(first)) - sum(map(_has_digit, first))
+    return None if all(" " in name for name in first) else True
 
 
 def is_sentence(text: str) -> bool:
@@ -62,8 +64,8 @@ def _known(row: Cells) -> int:
     return sum(map(is_known, filled(row)))
 
 
-def _is_value(text: str) -> bool:
-    return bool(_VALUE.fullmatch(text)) or cell_answer(text) is not None
+def _is_answer(text: str) -> bool:
+    return cell_answer(text) is not None
 
 
 def _has_digit(text: str) -> bool:

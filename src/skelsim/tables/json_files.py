@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from skelsim.errors import InputError
@@ -10,38 +11,39 @@ from skelsim.tables.source import Source
 from skelsim.tables.table import Row, Table, warn
 
 
-def read_json(source: Source) -> Table:
-    """Items a line each are streamed, whatever the file's extension; one document is loaded."""
+def read_json(source: Source, one_a_line: bool) -> Table:
+    """Stream JSON Lines, or load one document. `one_a_line` decides for a file of one line."""
     decode = json.JSONDecoder(object_pairs_hook=_keep_every_key, strict=False).decode
 
     def parse(text: str, line: int) -> Any:
         try:
             return decode(text)
-        except (ValueError, RecursionError) as error:
-            line += getattr(error, "lineno", 1) - 1
+        except json.JSONDecodeError as error:
+            near = " ".join(text[max(error.pos - 20, 0) : error.pos + 20].split())
             raise InputError(
-                f"{source.name} is not valid JSON at line {line}: {getattr(error, 'msg', error)}."
+                f"{source.name} is not valid JSON at line {line + error.lineno - 1}, "
+                f"near {near!r}: {error.msg}."
             ) from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"can't read {source.name} from line {line} on: {error}.") from error
 
-    def lines() -> Iterator[tuple[int, Any]]:
+    def lines() -> Iterator[tuple[int, str]]:
         with source.text() as text:
-            for number, line in enumerate(text, 1):
-                if not line.isspace():
-                    yield number, parse(line.rstrip(), number)
+            yield from ((n, line.rstrip()) for n, line in enumerate(text, 1) if not line.isspace())
 
-    try:
-        items = lines()
-        streamed = bool(next(items, None) and next(items, None))
-    except InputError:
-        streamed = False
-    if streamed:
-        return _table(source.name, lines)
-    with source.text() as text:
-        content = text.read()
-    if not content.strip():
+    head = [line for _, line in islice(lines(), 2)]
+    if not head:
         raise InputError(f"{source.name} is empty.")
-    found = _items(source.name, parse(content, 1))
-    return _table(source.name, lambda: enumerate(found, 1))
+    try:
+        first = parse(head[0], 1)
+    except InputError:
+        with source.text() as text:
+            first = parse(text.read(), 1)
+    else:
+        if len(head) > 1 or (one_a_line and isinstance(first, dict)):
+            return _table(source.name, lambda: ((n, parse(line, n)) for n, line in lines()))
+    items = _items(source.name, first)
+    return _table(source.name, lambda: enumerate(items, 1))
 
 
 def _keep_every_key(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,13 +1,21 @@
 """The column names that need no flag, as `plain` spells them, the likeliest first."""
 
 import re
+from itertools import chain
 
-_STEMS = ("text", "sentence", "sent", "question", "s", "q", "string", "phrase", "")
 _SIDES = (("a", "b"), ("1", "2"), ("left", "right"))
+_STEMS = ("text", "sentence", "sent", "question", "string", "phrase")
 PAIRS = (
-    *((stem + a, stem + b) for stem in _STEMS for a, b in _SIDES if stem or not a.isdigit()),
+    *((stem + a, stem + b) for stem in _STEMS for a, b in _SIDES),
     ("premise", "hypothesis"),
     ("sourcetext", "targettext"),
+)
+# These may as well hold language codes, ids or answers to a survey.
+LOOSE_PAIRS = (
+    ("a", "b"),
+    ("s1", "s2"),
+    ("q1", "q2"),
+    ("left", "right"),
     ("source", "target"),
     ("reference", "candidate"),
     ("original", "paraphrase"),
@@ -20,7 +28,7 @@ LABELS = (
     *("isparaphrase", "relatednessscore", "relatedness", "similarity", "similarityscore"),
     *("inputscore", "inputsame", "inputverdict", "score", "same", "verdict"),
 )
-_KNOWN = {"id", *TEXTS, *LABELS, *(name for pair in PAIRS for name in pair if len(name) > 1)}
+_KNOWN = {"id", *TEXTS, *LABELS, *chain(*PAIRS, *LOOSE_PAIRS)} - {"a", "b"}
 _IDENTIFIER = re.compile(r"(^q?|[\W_])(id|idx|index|no|nr|row|key|year|unnamed)[\W\d]*$", re.I)
 
 
@@ -31,6 +39,11 @@ def plain(name: str) -> str:
 
 def is_known(name: str) -> bool:
     return plain(name) in _KNOWN and not name.endswith((".", "!", "?"))
+
+
+def is_explanation(name: str) -> bool:
+    """Whether the column holds the words that scoring the file added."""
+    return bool(re.fullmatch("(input_)*(verdict|reasons)", name))
 
 
 def is_identifier(name: str) -> bool:

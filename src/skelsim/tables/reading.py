@@ -94,5 +94,5 @@ def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
     if suffix not in (".csv", ".tsv", ".txt"):
         with source.text() as text:
             if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.read(256)):
-                return read_json(source)
+                return read_json(source, one_a_line=suffix in (".jsonl", ".ndjson"))
     return read_separated(source, suffix, header)

@@ -43,7 +43,7 @@ def read_separated(source: Source, suffix: str, header: bool | None) -> Table:
     if doubts:
         warn(
             f"{source.name}: row {doubts['first']} has a quoted text of several lines that look "
-            'like rows of their own. If they are, enclose that text in quotes and write its " as "".'
+            'like rows of their own. If they are, put that text in quotes and write its " as "".'
         )
     return table
 

@@ -77,9 +77,10 @@ class Source:
             while (block := file.read(_BLOCK)) and block.isascii():
                 pass
             # Don't end inside a character; steps of four suit UTF-16 and UTF-32 too.
-            while block and block[-1] > 127 and len(block) < 2 * _BLOCK and (more := file.read(4)):
-                block += more
-        return block
+            pieces = [block]
+            while not pieces[-1][-1:].isascii():
+                pieces.append(file.read(4))
+        return b"".join(pieces)
 
     def _undecodable(self, problem: str) -> InputError:
         return InputError(

@@ -1,0 +1,56 @@
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from skelsim.errors import MissingExtraError
+from skelsim.tables import SCORE, Column, open_table, with_added, write_table
+
+
+def test_every_type_survives_from_parquet_to_parquet(tmp_path):
+    columns = {
+        "score": pa.array([None, 0.1], pa.float32()),
+        "small": pa.array([1, None], pa.int8()),
+        "nothing": pa.array([None, None], pa.int32()),
+        "price": pa.array([Decimal("1.50"), None], pa.decimal128(9, 2)),
+        "when": pa.array([1, 2], pa.timestamp("us", "Europe/Paris")),
+        "took": pa.array([timedelta(1), None]),
+        "kind": pa.array(["a", "a"]).dictionary_encode(),
+        "raw": pa.array([b"\xff", None]),
+        "nested": pa.array([{"x": [1]}, None]),
+    }
+    pq.write_table(pa.table(columns), path := tmp_path / "a.parquet")
+    before = pq.read_table(path).rename_columns(["input_score", *list(columns)[1:]])
+    with open_table(path) as table, write_table(path, with_added(table.columns, [SCORE])) as out:
+        out.write([*row.cells, None] for row in table)
+    assert pq.read_table(path) == before.append_column("score", pa.nulls(2, pa.float64()))
+
+
+def test_a_type_may_show_only_in_the_last_row(tmp_path):
+    columns = ["late", "wider", "mixed", "times", Column("duplicate_of", "d")]
+    with write_table(path := tmp_path / "a.parquet", columns) as out:
+        out.write([[None, 1, 1, date(2024, 1, 31), None]] * 17_000)
+        out.write([[True, 1.5, "n/a", datetime(2024, 1, 31, 10, 30), 3]])
+    table = pq.read_table(path)
+    assert table.schema.types == [pa.bool_(), pa.float64(), pa.string(), pa.string(), pa.int64()]
+    assert [list(row.values()) for row in table.slice(16_999).to_pylist()] == [
+        [None, 1.0, "1", "2024-01-31", None],
+        [True, 1.5, "n/a", "2024-01-31T10:30:00", 3],
+    ]
+
+
+def test_the_parts_of_a_folder_may_differ_in_type(tmp_path, grid):
+    for name, cell in (("0", None), ("1", 7)):
+        pq.write_table(pa.table({"n": [cell]}), tmp_path / f"{name}.parquet")
+    with open_table(tmp_path) as table, write_table(tmp_path / "_.parquet", table.columns) as out:
+        out.write(row.cells for row in table)
+    assert grid(tmp_path / "_.parquet") == [["n"], [None], [7]]
+
+
+def test_the_missing_extra_is_named_before_any_work(tmp_path, monkeypatch):
+    monkeypatch.setattr("skelsim.errors.find_spec", lambda module: None)
+    with pytest.raises(MissingExtraError, match=r"\[parquet\]"):
+        write_table(tmp_path / "a.parquet", ["text"]).__enter__()
+    assert not list(tmp_path.iterdir())

@@ -1,1 +1,30 @@
 """Sentence similarity that sees who does what to whom, and says why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from skelsim.errors import SkelsimError, SkelsimWarning
+from skelsim.results import Comparison, Reason, Skeleton, Word
+
+if TYPE_CHECKING:
+    from skelsim.model import Model, load
+
+__all__ = [
+    "Comparison",
+    "Model",
+    "Reason",
+    "Skeleton",
+    "SkelsimError",
+    "SkelsimWarning",
+    "Word",
+    "load",
+]
+
+# Imported on first use, so that `skelsim --help` loads no numpy.
+_MODULES = {"Model": "model", "load": "model"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'skelsim' has no attribute {name!r}")
+    return getattr(import_module(f"skelsim.{_MODULES[name]}"), name)

@@ -29,11 +29,16 @@ class Skeleton:
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """One difference: its kind and its words on each side. A side may be empty."""
+    """One difference: its kind and its words on each side. A side may be empty.
+
+    words_a, words_b: the indices of those words in each text's `skeleton`.
+    """
 
     kind: str
     a: str
     b: str
+    words_a: tuple[int, ...] = ()
+    words_b: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.a or '∅'} → {self.b or '∅'}"

@@ -1,0 +1,22 @@
+"""Flags that several commands share."""
+
+import dataclasses
+import json
+from typing import Annotated, Any
+
+from typer import Option
+
+ModelName = Annotated[str, Option("--model", "-m", help="base, large, a model folder or a hub id.")]
+Threads = Annotated[int | None, Option("--threads", min=1, help="Cores to use [default: all].")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+ColumnA = Annotated[str | None, Option("-a", metavar="COL", help="The first text's column.")]
+ColumnB = Annotated[str | None, Option("-b", metavar="COL", help="The second text's column.")]
+LabelColumn = Annotated[str | None, Option("--label", metavar="COL", help="The labels' column.")]
+
+
+def print_json(result: Any) -> None:
+    """Print a result, with its dataclasses as objects and undefined figures as null."""
+    plain = json.loads(
+        json.dumps(result, default=dataclasses.asdict), parse_constant=lambda _: None
+    )
+    print(json.dumps(plain, indent=2))

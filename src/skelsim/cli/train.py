@@ -1,0 +1,67 @@
+"""`train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from skelsim.cli.options import ColumnA, ColumnB, Json, LabelColumn, Threads, print_json
+from skelsim.errors import InputError, require_extra
+
+
+def train(
+    train: Annotated[str, Option("--train", metavar="FILE", help="Labelled pairs.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")
+    ],
+    recipe: Annotated[
+        str | None, Argument(help="paper-as-lstm, paper-cc-lstm or a TOML file.")
+    ] = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Fine-tune this model.")
+    ] = None,
+    dev: Annotated[
+        str | None, Option(metavar="FILE", help="Validation pairs [default: a tenth].")
+    ] = None,
+    a: ColumnA = None,
+    b: ColumnB = None,
+    label: LabelColumn = None,
+    vectors: Annotated[
+        str | None,
+        Option(help="A GloVe or word2vec file, a spaCy folder or base [default: get GloVe]."),
+    ] = None,
+    text: Annotated[
+        list[str] | None, Option(metavar="FILE", help="More text for word2vec.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change a setting of the recipe."),
+    ] = None,
+    device: Annotated[str | None, Option(help="cpu or cuda [default: cuda when present].")] = None,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Train a model from a recipe, or fine-tune one. Repeat the command to resume a killed run."""
+    if (recipe is None) == (start is None):
+        raise InputError("give either a recipe, such as paper-as-lstm, or --from MODEL.")
+    if start and (vectors or text):
+        raise InputError(
+            "--vectors and --text are for a recipe; --from keeps the model's own words."
+        )
+    require_extra("train", "torch", "onnx", "gensim", "nltk", "matplotlib")
+    from skelsim.training import train as training
+
+    job = training.Job(train, output, dev, a, b, label, settings or (), device, threads)
+    if start is not None:
+        report = training.fine_tune(start, job)
+    else:
+        report = training.train(str(recipe), job, vectors, text or ())
+    if as_json:
+        print_json(report)
+        return
+    print(
+        f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} validation pairs."
+    )
+    for name, after in report.after.items():
+        before = f"{report.before[name]:.4f} before, " if report.before else ""
+        print(f"{name:<9} {before}{after:.4f}{' after' if before else ''}")

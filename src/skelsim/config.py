@@ -1,0 +1,54 @@
+"""The settings that a model folder stores: how it reads words, and its network's shape."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+
+MODEL_FORMAT = 1
+
+
+class Settings(BaseModel):
+    """Frozen, and strict about unknown keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class NetworkConfig(Settings):
+    """The parts of a network. Every width is an output width, both directions together."""
+
+    encoder: Literal["as-lstm", "cc-lstm", "bilstm", "lstm", "malstm"] = "as-lstm"
+    # One parallel network for each width.
+    widths: tuple[PositiveInt, ...] = (900, 300)
+    # "binary" and "roles" are PNet's action spaces; "fixed" is the rule λ > 0.5.
+    skeleton: Literal["binary", "roles", "fixed", "none"] = "binary"
+    policy_width: PositiveInt = 200
+    scm_width: PositiveInt = 150
+    # The width of word states in SCM's alignment, which brings the verdict and reasons. 0: none.
+    alignment: NonNegativeInt = 0
+    # The width of the trained vector of each WordPiece, beside the frozen table. 0: none.
+    lexicon: NonNegativeInt = 0
+    # The standard deviation of the random initial hidden state in training.
+    state_noise: float = 0.1
+
+
+class ModelConfig(Settings):
+    """A model folder's config.json."""
+
+    format: int = MODEL_FORMAT
+    reader: Literal["words", "subwords"]
+    # The hub id of a transformer whose token states join the subword vectors.
+    backbone: str | None = None
+    network: NetworkConfig
+    # The labels that the lowest and the highest of the `levels` score levels stood for.
+    label_range: tuple[float, float] = (0, 5)
+    levels: int = 6
+    # The SHA-256 of each of the folder's other files.
+    files: dict[str, str] = {}
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line that names the key and what is wrong with it."""
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    message = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+    return f"{key}: {message}" if key else message

@@ -1,0 +1,1 @@
+"""Whole jobs on users' texts and files: score, search, dedupe and evaluate."""

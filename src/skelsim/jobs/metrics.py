@@ -1,0 +1,32 @@
+"""Agreement between predictions and labels. Each is NaN where it is undefined."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def pearson(x: ArrayLike, y: ArrayLike) -> float:
+    """Pearson's r."""
+    dx, dy = (np.asarray(v, np.float64) - np.mean(v, dtype=np.float64) for v in (x, y))
+    if np.ptp(dx) == 0 or np.ptp(dy) == 0:
+        return float("nan")
+    return float(dx @ dy / np.sqrt((dx @ dx) * (dy @ dy)))
+
+
+def spearman(x: ArrayLike, y: ArrayLike) -> float:
+    """Spearman's ρ: Pearson's r of the ranks."""
+    return pearson(ranks(x), ranks(y))
+
+
+def auc(scores: ArrayLike, labels: ArrayLike) -> float:
+    """The area under the ROC curve, by the Mann-Whitney U; a tie counts half."""
+    positive = np.asarray(labels, bool)
+    yes, no = positive.sum(), (~positive).sum()
+    if not yes or not no:
+        return float("nan")
+    return float((ranks(scores)[positive].sum() - yes * (yes + 1) / 2) / (yes * no))
+
+
+def ranks(values: ArrayLike) -> np.ndarray:
+    """Ranks from 1; equal values share their mean rank."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[inverse]

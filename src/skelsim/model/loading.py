@@ -1,0 +1,49 @@
+"""Finding a model by its name, folder or hub id."""
+
+import os
+import re
+from pathlib import Path
+
+from skelsim.errors import InputError, StorageError
+from skelsim.model.model import Model
+from skelsim.runtime.folder import CONFIG, FILES, read_folder
+
+SHIPPED = ("base", "large")
+
+
+def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) -> Model:
+    """Load "base", "large", a model folder or a Hugging Face hub id.
+
+    threads: how many cores to use; by default, all that this process may.
+    """
+    if threads is None:
+        cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+        threads = len(cores) if cores else os.cpu_count() or 1
+    if threads < 1:
+        raise InputError(f"threads must be 1 or more, not {threads}.")
+    path = locate(model)
+    local = model not in SHIPPED and Path(model).is_dir()
+    return Model(read_folder(path), str(path.resolve() if local else model), threads)
+
+
+def locate(model: str | os.PathLike[str]) -> Path:
+    """The model's folder on this machine, downloaded first if it is on the hub."""
+    if model in SHIPPED:
+        return Path(__file__).parent.parent / "models" / model
+    path = Path(model).expanduser()
+    if path.is_dir():
+        return path
+    hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model)
+    if not hub_id or path.parent.is_dir():
+        raise StorageError(
+            f'there is no model "{model}". Give base, large, a model folder or a hub id.'
+        )
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(str(model), allow_patterns=[CONFIG, *FILES]))
+    except Exception as error:  # The hub passes on its HTTP client's errors.
+        raise StorageError(
+            f'there is no folder "{model}", and no model of that name could be downloaded from '
+            f"the hub ({type(error).__name__})."
+        ) from None

@@ -1,0 +1,79 @@
+"""Pairing up the sentences of two long texts, so that each part is aligned with its counterpart."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from skelsim.runtime.arrays import Keys, unit
+from skelsim.text.sentences import LONGEST_SENTENCE, sentence_ranges
+
+# The positions of a passage's words in text a, and in text b.
+Passage = tuple[Sequence[int], Sequence[int]]
+Embed = Callable[[Sequence[Keys]], np.ndarray]
+
+_LONGEST_PASSAGE = 2 * LONGEST_SENTENCE
+
+
+def passages(a: Keys, b: Keys, embed: Embed) -> list[Passage]:
+    """Pairs of passages that cover both texts.
+
+    A sentence that both texts have pairs with itself. Each other sentence joins the nearest one
+    on the other side, so that one sentence can stand against two.
+    """
+    ranges = sentence_ranges(a), sentence_ranges(b)
+    if len(ranges[0]) == len(ranges[1]) == 1:
+        return [(ranges[0][0], ranges[1][0])]
+    left = [a[r.start : r.stop] for r in ranges[0]]
+    right = [b[r.start : r.stop] for r in ranges[1]]
+
+    twins = _twins(left, right)
+    found: list[Passage] = []
+    for group in _connected([*twins, *_nearest_links(left, right, twins, embed)]):
+        words_a = [word for i in sorted({i for i, _ in group}) for word in ranges[0][i]]
+        words_b = [word for j in sorted({j for _, j in group}) for word in ranges[1][j]]
+        if max(len(words_a), len(words_b)) <= _LONGEST_PASSAGE:
+            found.append((words_a, words_b))
+        else:
+            found += [(ranges[0][i], ranges[1][j]) for i, j in group]
+    return found
+
+
+def _twins(left: list[Keys], right: list[Keys]) -> list[tuple[int, int]]:
+    waiting = defaultdict(list)
+    for j in reversed(range(len(right))):
+        waiting[right[j]].append(j)
+    return [(i, waiting[keys].pop()) for i, keys in enumerate(left) if waiting[keys]]
+
+
+def _nearest_links(
+    left: list[Keys], right: list[Keys], twins: list[tuple[int, int]], embed: Embed
+) -> list[tuple[int, int]]:
+    """Each sentence with no twin, and its nearest: among those with none, if there are any."""
+    rest_a = sorted(set(range(len(left))) - {i for i, _ in twins})
+    rest_b = sorted(set(range(len(right))) - {j for _, j in twins})
+    if not rest_a and not rest_b:
+        return []
+    pool_a, pool_b = rest_a or range(len(left)), rest_b or range(len(right))
+    vectors = unit(embed([*(left[i] for i in pool_a), *(right[j] for j in pool_b)]))
+    # Rounded, so that the last bits of a sum can't break a tie.
+    cosines = np.round(vectors[: len(pool_a)] @ vectors[len(pool_a) :].T, 4)
+    links = {(i, pool_b[j]) for i, j in zip(rest_a, cosines.argmax(1), strict=False)}
+    return sorted(links | {(pool_a[i], j) for j, i in zip(rest_b, cosines.argmax(0), strict=False)})
+
+
+def _connected(links: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+    """The links, grouped so that no two groups share a sentence."""
+    parent: dict[int, int] = {}
+
+    def root(node: int) -> int:
+        while parent.setdefault(node, node) != node:
+            parent[node] = node = parent[parent[node]]
+        return node
+
+    for i, j in links:
+        parent[root(i)] = root(~j)
+    groups = defaultdict(list)
+    for link in links:
+        groups[root(link[0])].append(link)
+    return list(groups.values())

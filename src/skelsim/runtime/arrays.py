@@ -1,0 +1,48 @@
+"""Array layouts that readers and networks share."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+Keys = tuple[str, ...]
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each vector along the last axis at unit length; a zero vector stays zero."""
+    return vectors / np.maximum(norms(vectors), 1e-12)[..., None]
+
+
+def norms(vectors: np.ndarray) -> np.ndarray:
+    """The length of each vector along the last axis."""
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def padded(
+    rows: Sequence[Sequence[float]], dtype: type = np.int64
+) -> tuple[np.ndarray, np.ndarray]:
+    """Ragged rows as one (rows, longest) array filled up with zeros, and their lengths."""
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    array = np.zeros(mask.shape, dtype)
+    array[mask] = np.fromiter(chain.from_iterable(rows), dtype)
+    return array, lengths
+
+
+def length_batches(lengths: Sequence[int], cells: int) -> Iterator[list[int]]:
+    """Positions in batches of similar length, each at most `cells` large once padded."""
+    batch: list[int] = []
+    for position in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[position] > cells:
+            yield batch
+            batch = []
+        batch.append(position)
+    if batch:
+        yield batch
+
+
+def quantised(table: np.ndarray) -> dict[str, np.ndarray]:
+    """A table as int8 codes with one scale a row: a quarter of the size."""
+    scales = np.maximum(np.abs(table).max(1), 1e-12) / 127
+    codes = np.rint(table / scales[:, None]).astype(np.int8)
+    return {"codes": codes, "scales": scales.astype(np.float32)}

@@ -1,0 +1,172 @@
+"""Word input: from the keys of each sentence to the padded arrays that a network reads."""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from skelsim.runtime.arrays import Keys, norms, padded, unit
+from skelsim.runtime.backbone import Backbone, TokenStates
+from skelsim.runtime.folder import Arrays, Folder
+
+SPELLING_WIDTH = 64
+# Beside its direction, a subword vector carries its rarity and whether the word was split.
+WORD_FACTS = 2
+
+
+class WordReader:
+    """The paper's input (4.1.3): pretrained vector ⊕ word2vec ⊕ the vector of the POS tag.
+
+    Row 0 of each table is zero, for padding and for unknown words and tags.
+    """
+
+    def __init__(self, vocabulary: str, tables: Arrays) -> None:
+        from skelsim.text.tagger import tag
+
+        self.vocabulary, self.tables = vocabulary, tables
+        names = json.loads(vocabulary)
+        self._words = {word: row for row, word in enumerate(names["words"], 1)}
+        self._tags = {name: row for row, name in enumerate(names["tags"], 1)}
+        self._tag = lru_cache(maxsize=1 << 15)(tag)
+        self.width = tables["codes"].shape[1] + tables["tags"].shape[1]
+
+    def knows(self, key: str) -> bool:
+        """Whether the word has a vector of its own."""
+        return key in self._words
+
+    def read(self, sentences: Sequence[Keys]) -> Arrays:
+        """vectors: (sentences, words, width); prior: each word's λ; lengths."""
+        words, lengths = padded([[self._words.get(key, 0) for key in keys] for keys in sentences])
+        tags, _ = padded([[self._tags.get(t, 0) for t in self._tag(keys)] for keys in sentences])
+        vectors = np.concatenate([_rows(self.tables, words), self.tables["tags"][tags]], axis=-1)
+        return {"vectors": vectors, "prior": self.tables["prior"][tags], "lengths": lengths}
+
+
+class SubwordReader:
+    """A word is the sum of its WordPieces' rows in a static table, whose length is its weight.
+
+    With a backbone, the sum of the pieces' token states joins it.
+    """
+
+    def __init__(self, vocabulary: str, tables: Arrays, backbone: TokenStates | None) -> None:
+        self.vocabulary, self.tables, self.backbone = vocabulary, tables, backbone
+        tokenizer = Tokenizer.from_str(vocabulary)
+        unknown = tokenizer.token_to_id("[UNK]")
+        self._edges = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+        self.static_width = tables["codes"].shape[1]
+        self.width = self.static_width + WORD_FACTS + (backbone.width if backbone else 0)
+
+        @lru_cache(maxsize=1 << 17)
+        def pieces(key: str) -> tuple[int, ...]:
+            return tuple(tokenizer.encode(key, add_special_tokens=False).ids) or (unknown,)
+
+        self.pieces = pieces
+
+    def knows(self, key: str) -> bool:
+        """Whether the word has a vector of its own."""
+        return len(self.pieces(key)) == 1
+
+    def read(self, sentences: Sequence[Keys]) -> Arrays:
+        """Arrays of shape (sentences, words, ...), and two of shape (sentences, ...).
+
+        vectors: static direction ⊕ WORD_FACTS ⊕ the backbone's direction.
+        pieces: each word's first piece, and its last if it has several.
+        spelling: unit vectors that are close for words that share their letters.
+        ids: equal where the words are.
+        lengths, and pooled: the static sentence vector ⊕ the backbone's, each of unit length.
+        """
+        words, ids, lengths = _numbered(sentences)
+        pieces = list(map(self.pieces, words))
+        static = self._static(pieces)
+        weight = norms(static)
+        ends = np.array([(0, 0), *((p[0], p[-1] if len(p) > 1 else 0) for p in pieces)])
+        facts = np.stack([np.log1p(weight / self.tables["typical"]), ends[:, 1] > 0], axis=1)
+        vectors = np.concatenate([unit(static), facts], axis=1, dtype=np.float32)[ids]
+        pooled = unit(static[ids].sum(1))
+        if self.backbone:
+            context, whole = self._context(self.backbone, sentences)
+            vectors = np.concatenate([vectors, unit(context)], axis=-1)
+            pooled = np.concatenate([pooled, whole], axis=-1)
+        return {
+            "vectors": vectors,
+            "pieces": ends[ids],
+            "spelling": _spelling(words)[ids],
+            "ids": ids,
+            "lengths": lengths,
+            "pooled": pooled,
+        }
+
+    def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
+        """Each sentence's vector, the sum over its pieces, which needs no network of ours."""
+        pieces = [self._joined(keys) for keys in sentences]
+        if self.backbone:
+            return np.stack([states.sum(0) for states in self._states(self.backbone, pieces)])
+        return self._static(pieces)[1:]
+
+    def _joined(self, keys: Keys) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(map(self.pieces, keys)))
+
+    def _static(self, bags: Sequence[Sequence[int]]) -> np.ndarray:
+        """Row 0 is zero, and row i + 1 is the sum of bag i."""
+        counts = np.fromiter(map(len, bags), np.int64, len(bags))
+        rows = _rows(self.tables, np.fromiter(chain.from_iterable(bags), np.int64))
+        sums = np.zeros((len(bags) + 1, self.static_width), np.float32)
+        starts = np.cumsum(counts) - counts
+        sums[1:] = rows[starts]
+        for offset in range(1, counts.max()):
+            longer = np.flatnonzero(counts > offset)
+            sums[longer + 1] += rows[starts[longer] + offset]
+        return sums
+
+    def _states(self, backbone: TokenStates, pieces: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
+        return backbone.states([(self._edges[0], *ids, self._edges[1]) for ids in pieces])
+
+    def _context(
+        self, backbone: TokenStates, sentences: Sequence[Keys]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        states = self._states(backbone, [self._joined(keys) for keys in sentences])
+        words = np.zeros((len(sentences), max(map(len, sentences)), backbone.width), np.float32)
+        for row, keys in enumerate(sentences):
+            counts = [len(self.pieces(key)) for key in keys]
+            words[row, : len(keys)] = (
+                np.repeat(np.eye(len(keys), dtype=np.float32), counts, 1) @ (states[row][1:-1])
+            )
+        return words, unit(np.stack([tokens.sum(0, dtype=np.float32) for tokens in states]))
+
+
+Reader = WordReader | SubwordReader
+
+
+def open_reader(folder: Folder, threads: int = 1) -> Reader:
+    """The reader that a model folder was trained with."""
+    tables = folder.section("input")
+    if folder.config.reader == "words":
+        return WordReader(folder.vocabulary, tables)
+    backbone = Backbone(folder.config.backbone, threads) if folder.config.backbone else None
+    return SubwordReader(folder.vocabulary, tables, backbone)
+
+
+def _rows(tables: Arrays, index: np.ndarray) -> np.ndarray:
+    return tables["codes"][index] * tables["scales"][index][..., None]
+
+
+def _numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The distinct words; each sentence as their numbers, from 1; the lengths."""
+    words = list(dict.fromkeys(chain.from_iterable(sentences)))
+    number = dict(zip(words, range(1, len(words) + 1), strict=True)).__getitem__
+    return words, *padded([list(map(number, keys)) for keys in sentences])
+
+
+def _spelling(words: Sequence[str]) -> np.ndarray:
+    """Hashed, signed counts of each word's letters and letter pairs, after a row of zeros."""
+    letters = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le"), np.uint32)
+    row = np.cumsum(letters[:-1] == ord(" "))
+    grams = np.concatenate([letters[:-1] * np.uint32(65599) + letters[1:], letters[1:]])
+    hashes = (grams * np.uint32(2654435761)) >> np.uint32(25)
+    cells = np.tile(row, 2) * SPELLING_WIDTH + (hashes >> 1)
+    signs = ((hashes & 1) * 2.0 - 1) * (grams != ord(" "))
+    counts = np.bincount(cells, signs, (len(words) + 1) * SPELLING_WIDTH)
+    return unit(counts.reshape(-1, SPELLING_WIDTH).astype(np.float32))

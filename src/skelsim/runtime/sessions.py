@@ -1,0 +1,31 @@
+"""ONNX Runtime, set up in one way for every graph."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from skelsim.runtime.folder import Arrays
+
+
+class Graph:
+    """An ONNX graph that takes the arrays it needs from a dict, and answers with a dict."""
+
+    def __init__(self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1):
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        # Shapes change from batch to batch, so a memory plan for each would only pile up.
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if weights:
+            arrays = [np.asarray(array, np.float32) for array in weights.values()]
+            values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
+            options.add_external_initializers(list(weights), values)
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self.shapes = {node.name: node.shape for node in self._session.get_outputs()}
+
+    def __call__(self, arrays: Arrays) -> Arrays:
+        outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
+        return dict(zip(self.shapes, outputs, strict=True))

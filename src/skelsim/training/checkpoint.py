@@ -1,0 +1,60 @@
+"""What a killed run needs in order to go on as if it had not been."""
+
+import pickle
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from skelsim.errors import InputError, StorageError
+
+CHECKPOINT_FORMAT = 1
+
+
+@dataclass
+class Progress:
+    """Where a run stands. No random state is kept: each step seeds its own.
+
+    run: a digest of the recipe and the data. sums: this epoch's terms so far.
+    history: one record for each finished epoch. best: the chosen epoch's weights.
+    """
+
+    run: str
+    epoch: int = 0
+    step: int = 0
+    sums: dict[str, float] = field(default_factory=dict)
+    history: list[dict[str, float]] = field(default_factory=list)
+    best_epoch: int | None = None
+    best: dict[str, Any] = field(default_factory=dict)
+
+
+def save_checkpoint(
+    path: Path, progress: Progress, network: torch.nn.Module, optimiser: torch.optim.Optimizer
+) -> None:
+    """Write the checkpoint whole or not at all."""
+    state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    torch.save({"format": CHECKPOINT_FORMAT, "progress": asdict(progress)} | state, partial)
+    partial.replace(path)
+
+
+def resume(
+    path: Path, run: str, network: torch.nn.Module, optimiser: torch.optim.Optimizer
+) -> Progress:
+    """Load the checkpoint into the network and the optimiser, if there is one."""
+    if not path.exists():
+        return Progress(run)
+    try:
+        state = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+        raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
+    if state["format"] != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
+        raise InputError(
+            f"{path} is from a run with another recipe or other data. "
+            "Repeat that run's command to finish it, choose another folder, or delete the file."
+        )
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    return Progress(**state["progress"])

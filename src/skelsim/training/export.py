@@ -1,0 +1,129 @@
+"""From torch to a model folder, and back."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from skelsim.config import ModelConfig
+from skelsim.errors import SkelsimError
+from skelsim.runtime.folder import COMPARER, ENCODER, Arrays, Folder, write_folder
+from skelsim.runtime.network import Runtime
+from skelsim.runtime.readers import Reader
+from skelsim.training.examples import Example, pair_batch
+from skelsim.training.networks.alignment import Tensors
+from skelsim.training.networks.network import Network
+
+_TOLERANCE = 1e-4
+_PER_WORD = ("vectors", "prior", "pieces", "spelling", "ids", "values", "states")
+_TRACED = (Example(("a", "small", "dog", "runs"), ("it", "ran")), Example(("go",), ("do", "not")))
+
+
+class ExportError(SkelsimError):
+    """The runtime and torch disagree on a model."""
+
+
+def export(
+    network: Network, reader: Reader, config: ModelConfig, path: Path, checks: Sequence[Example]
+) -> None:
+    """Write the model folder, unless the runtime disagrees with torch on the `checks`.
+
+    Weights are stored as float16, and the network is left on the CPU with those rounded weights.
+    """
+    network = network.cpu().half().float().eval()
+    weights = {f"input.{name}": table for name, table in reader.tables.items()}
+    for name, tensor in network.state_dict().items():
+        if tensor.is_floating_point():
+            weights[f"network.{name}"] = tensor.half().numpy()
+    with torch.no_grad():
+        batch = pair_batch(reader, _TRACED, network.device)
+        graphs = {
+            ENCODER: _graph(network.encoder, batch),
+            COMPARER: _graph(network.comparer, batch | network.encoder(batch)),
+        }
+    folder = Folder(config, weights, reader.vocabulary, graphs)
+    check_parity(network, Runtime(folder, reader), checks)
+    write_folder(path, folder)
+
+
+def check_parity(network: Network, runtime: Runtime, examples: Sequence[Example]) -> None:
+    """Raise ExportError unless the runtime's outputs are torch's."""
+    ours = runtime.compare([keys for example in examples for keys in (example.a, example.b)])
+    with torch.no_grad():
+        theirs = network(pair_batch(runtime.reader, examples, network.device))
+    for name in ours.keys() & {"score", "same", "kinds"}:
+        if not np.allclose(ours[name], theirs[name].numpy(), _TOLERANCE, _TOLERANCE):
+            gap = np.abs(ours[name] - theirs[name].numpy()).max()
+            raise ExportError(
+                f"the runtime's {name} is {gap:.2g} off torch's; nothing was written."
+            )
+
+
+def load_weights(network: Network, weights: Arrays) -> None:
+    """Copy stored weights into a network.
+
+    A layer that has gained inputs, as `large`'s have over `base`'s, starts with zeros for them.
+    """
+    state = network.state_dict()
+    for name, array in weights.items():
+        state[name].zero_()[tuple(map(slice, array.shape))] = torch.tensor(array)
+
+
+class _Positional(nn.Module):
+    """A module over dicts, with the positional arguments that tracing needs."""
+
+    def __init__(self, module: nn.Module, names: list[str]) -> None:
+        super().__init__()
+        self.module, self.names = module, names
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.module(dict(zip(self.names, inputs, strict=True))).values())
+
+
+def _graph(module: nn.Module, batch: Tensors) -> bytes:
+    """The module as ONNX, with its weights named and left out."""
+    names, outputs = list(batch), list(module(batch))
+    batch = {name: batch[name] for name in names if name not in outputs}
+    axes = {
+        name: {0: f"{name}_rows"} | ({1: "words"} if name in _PER_WORD else {}) for name in batch
+    }
+    stream = io.BytesIO()
+    with warnings.catch_warnings():
+        # Tracing warns of what it might get wrong; check_parity tests what it did.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            _Positional(module, list(batch)).eval(),
+            tuple(batch.values()),
+            stream,  # type: ignore[arg-type]
+            input_names=list(batch),
+            output_names=outputs,
+            dynamic_axes=axes | {name: {0: f"{name}_rows"} for name in outputs},
+            opset_version=18,
+            do_constant_folding=False,
+            export_params=False,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(stream.getvalue())
+    for node in model.graph.node:
+        node.doc_string = node.name = ""
+        node.input[:] = [name.removeprefix("module.") for name in node.input]
+    for output in model.graph.output:
+        output.type.tensor_type.ClearField("shape")
+    inputs = [item for item in model.graph.input if not item.name.startswith("module.")]
+    del model.graph.input[:]
+    model.graph.input.extend(inputs)
+    for name, tensor in module.state_dict().items():
+        if tensor.is_floating_point():
+            weight = model.graph.initializer.add(
+                name=name,
+                data_type=onnx.TensorProto.FLOAT,
+                dims=tensor.shape,
+                data_location=onnx.TensorProto.EXTERNAL,
+            )
+            weight.external_data.add(key="location", value="weights")
+    return model.SerializeToString()

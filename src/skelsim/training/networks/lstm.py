@@ -1,0 +1,83 @@
+"""LSTMs over padded batches, and over many short windows at once."""
+
+import torch
+from torch import Tensor, nn
+
+from skelsim.training.networks.indexing import count_up_to, positions, take
+
+# Added to a gate's input, this shuts the gate completely.
+_SHUT = -1e4
+
+
+class Lstm(nn.Module):
+    """One direction. Its initial hidden state is random in training, and their mean after."""
+
+    mean_state: Tensor
+    draws: Tensor
+
+    def __init__(self, inputs: int, width: int, noise: float = 0.0) -> None:
+        super().__init__()
+        self.width, self.noise = width, noise
+        bound = width**-0.5
+        # Gates in torch's order: input, forget, cell, output.
+        self.input_weight = nn.Parameter(torch.empty(4 * width, inputs).uniform_(-bound, bound))
+        self.state_weight = nn.Parameter(torch.empty(4 * width, width).uniform_(-bound, bound))
+        self.bias = nn.Parameter(torch.tensor([0.0, 1, 0, 0]).repeat_interleave(width))
+        self.register_buffer("mean_state", torch.zeros(width))
+        self.register_buffer("draws", torch.zeros((), dtype=torch.long))
+
+    def forward(self, x: Tensor, reset: Tensor | None = None) -> Tensor:
+        """x: (batch, steps, inputs) → (batch, steps, width).
+
+        At a step where `reset` (batch, steps) is true, the state becomes zero.
+        """
+        weight = self.input_weight
+        if reset is not None:
+            shut = weight.new_tensor([_SHUT, _SHUT, 0, 0]).repeat_interleave(self.width)
+            weight = torch.cat([weight, shut[:, None]], 1)
+            x = torch.cat([x, reset[..., None].float()], 2)
+        state = self._initial_state(x)
+        weights = [weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
+        # The functional form takes the widened weight, and still runs the fused kernels.
+        options = True, 1, 0.0, torch.is_grad_enabled(), False, True
+        return torch.lstm(x, (state, torch.zeros_like(state)), weights, *options)[0]
+
+    def _initial_state(self, x: Tensor) -> Tensor:
+        if not (self.training and self.noise):
+            return self.mean_state + x.new_zeros(1, x.shape[0], self.width)
+        state = self.noise * torch.randn(1, x.shape[0], self.width, device=x.device)
+        self.draws += len(x)
+        self.mean_state += (state[0] - self.mean_state).sum(0) / self.draws
+        return state
+
+
+class BiLstm(nn.Module):
+    """Two LSTMs, each of half the width; the backward one starts at each row's last word."""
+
+    def __init__(self, inputs: int, width: int, noise: float = 0.0) -> None:
+        super().__init__()
+        self.ahead = Lstm(inputs, width // 2, noise)
+        self.back = Lstm(inputs, width - width // 2, noise)
+
+    def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
+        """x: (batch, words, inputs) → (batch, words, width)."""
+        mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)
+        return torch.cat([self.ahead(x), take(self.back(take(x, mirror)), mirror)], 2)
+
+
+def read_windows(lstm: Lstm, x: Tensor, first: Tensor, last: Tensor, live: Tensor) -> Tensor:
+    """The last state of `lstm` over the words from first[b, i] to last[b, i], in that direction.
+
+    A row's windows are laid end to end, with a reset between them, and read in one pass: that
+    wastes far less than padding each to the longest.
+
+    x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
+    """
+    sizes = ((last - first).abs() + 2) * live
+    ends = sizes.cumsum(1)
+    steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
+    window = count_up_to(ends, steps).clamp(max=ends.shape[1] - 1)
+    done = steps - (ends - sizes).gather(1, window)
+    source = first.gather(1, window) + done * (last - first).sign().gather(1, window)
+    reset = steps >= ends.gather(1, window) - 1
+    return take(lstm(take(x, source * ~reset), reset), (ends - 2).clamp(min=0))

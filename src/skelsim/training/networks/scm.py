@@ -1,0 +1,81 @@
+"""SCM, the similarity calculation models. Each takes the pairs' sides in rows 2i and 2i + 1.
+
+Each answers with `score` (pairs,), from 0 to 1, and most with `levels` (pairs, levels), the log
+chance of each score level.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from skelsim.training.networks.alignment import Alignment, Tensors
+
+
+class Scm(nn.Module):
+    """h = σ(W× (hL * hR) + W+ |hL - hR| + b), p = softmax(W h + b), y = rᵀp (eq. 18-22)."""
+
+    def __init__(self, inputs: int, width: int, levels: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(2 * inputs, width)
+        self.output = nn.Linear(width, levels)
+
+    def forward(self, batch: Tensors) -> Tensors:
+        hidden = self.hidden(_product_and_difference(batch["sentence"])).sigmoid()
+        return _scored(self.output(hidden))
+
+
+class Manhattan(nn.Module):
+    """MaLSTM's similarity: exp(-‖hL - hR‖₁)."""
+
+    def forward(self, batch: Tensors) -> Tensors:
+        sentence = batch["sentence"]
+        return {"score": (-(sentence[::2] - sentence[1::2]).abs().sum(1)).exp()}
+
+
+class AlignedScm(nn.Module):
+    """The paper's product and difference beside word alignment, with the verdict and its kinds.
+
+    The pooled vectors' cosine sets a first score, which the rest only corrects: that keeps the
+    score sound on domains that training did not cover.
+
+    It adds `same` (pairs,), a logit, and Alignment's `kinds` and `links`.
+    """
+
+    def __init__(
+        self, inputs: int, width: int, levels: int, alignment: Alignment, dropout: float
+    ) -> None:
+        super().__init__()
+        cosines = 1 + alignment.context
+        self.alignment = alignment
+        self.hidden = nn.Linear(2 * inputs + 2 * alignment.width + cosines, width)
+        self.dropout = nn.Dropout(dropout)
+        self.output = nn.Linear(width, levels)
+        self.same = nn.Linear(width, 1)
+        self.anchor = nn.Parameter(torch.full((cosines,), 1 / cosines))
+
+    def forward(self, batch: Tensors) -> Tensors:
+        sides, kinds, links = self.alignment(batch)
+        parts = [
+            _product_and_difference(batch["sentence"]),
+            (sides[::2] + sides[1::2]) / 2,
+            (sides[::2] - sides[1::2]).abs(),
+            batch["cosines"],
+        ]
+        hidden = self.dropout(self.hidden(torch.cat(parts, 1)).relu())
+        logits = self.output(hidden)
+        first = (batch["cosines"] * self.anchor).sum(1, keepdim=True)
+        scored = _scored(logits - 14 * (_level_values(logits) - (1.1 * first - 0.2)) ** 2)
+        return scored | {"same": self.same(hidden)[:, 0], "kinds": kinds, "links": links}
+
+
+def _product_and_difference(sentence: Tensor) -> Tensor:
+    left, right = sentence[::2], sentence[1::2]
+    return torch.cat([left * right, (left - right).abs()], 1)
+
+
+def _level_values(logits: Tensor) -> Tensor:
+    return torch.linspace(0, 1, int(logits.shape[1]), device=logits.device)
+
+
+def _scored(logits: Tensor) -> Tensors:
+    levels = logits.log_softmax(1)
+    return {"score": (levels.exp() * _level_values(logits)).sum(1), "levels": levels}

@@ -1,0 +1,110 @@
+"""SRM, the sentence representation models: CC-LSTM, AS-LSTM and the baselines.
+
+Each takes x (batch, words, inputs), the skeleton as booleans (batch, words) and the lengths. Each
+returns the sentence vectors (batch, width) and a state for each word (batch, words, width).
+"""
+
+import torch
+from torch import Tensor, nn
+
+from skelsim.training.networks.attention import Attention
+from skelsim.training.networks.indexing import count_up_to, positions, take, word_mask
+from skelsim.training.networks.lstm import BiLstm, Lstm, read_windows
+
+
+class BiLstmEncoder(nn.Module):
+    """S = att(BiLSTM(x)): a baseline, and the sentence layer of both models (eq. 11-12, 16-17)."""
+
+    def __init__(self, inputs: int, width: int, noise: float) -> None:
+        super().__init__()
+        self.lstm = BiLstm(inputs, width, noise)
+        self.attention = Attention(width)
+
+    def forward(self, x: Tensor, skeleton: Tensor | None, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.lstm(x, lengths)
+        return self.attention(states, word_mask(x, lengths)), states
+
+
+class LstmEncoder(nn.Module):
+    """The last state of one LSTM: the LSTM baseline, and MaLSTM's encoder."""
+
+    def __init__(self, inputs: int, width: int, noise: float) -> None:
+        super().__init__()
+        self.lstm = Lstm(inputs, width, noise)
+
+    def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.lstm(x)
+        return take(states, lengths[:, None] - 1)[:, 0], states
+
+
+class CcLstm(nn.Module):
+    """c = LSTM(previous skeleton word … word) ⊕ LSTM(word … next skeleton word) (eq. 8-10)."""
+
+    def __init__(self, inputs: int, width: int, noise: float) -> None:
+        super().__init__()
+        context = max(width // 4, 1)
+        self.before = Lstm(inputs, context)
+        self.after = Lstm(inputs, context)
+        self.sentence = BiLstmEncoder(2 * context, width, noise)
+
+    def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        seen = skeleton.long().cumsum(1)
+        places = _skeleton_places(seen, lengths)
+        previous = places.gather(1, seen - skeleton.long()).clamp(min=0)
+        following = torch.minimum(places.gather(1, seen + 1), lengths[:, None] - 1)
+        mask, here = word_mask(x, lengths), positions(x) + torch.zeros_like(seen)
+        before = read_windows(self.before, x, previous, here, mask)
+        after = read_windows(self.after, x, here, following, mask)
+        return self.sentence(torch.cat([before, after], 2), None, lengths)
+
+
+class AsLstm(nn.Module):
+    """sk = att(BiLSTM(pre-modifiers, word), BiLSTM(word, post-modifiers)) (eq. 13-15).
+
+    A skeleton word's state is that of its slot. A qualifier's is that of the next skeleton word's
+    slot, or of the last one.
+    """
+
+    def __init__(self, inputs: int, width: int, noise: float) -> None:
+        super().__init__()
+        self.modifiers = BiLstm(inputs, width)
+        self.attention = Attention(width)
+        self.sentence = BiLstmEncoder(width, width, noise)
+
+    def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        seen = skeleton.long().cumsum(1)
+        count = seen[:, -1]
+        places = _skeleton_places(seen, lengths)
+        here = places[:, 1:-1]
+        live = word_mask(here, count)
+        halves = [
+            self._both_ways(x, places[:, :-2] + 1, here, live),
+            self._both_ways(x, here, places[:, 2:] - 1, live),
+        ]
+        sentence, slots = self.sentence(self.attention(torch.stack(halves, 2)), None, count)
+        return sentence, take(slots, torch.minimum(seen - skeleton.long(), count[:, None] - 1))
+
+    def _both_ways(self, x: Tensor, first: Tensor, last: Tensor, live: Tensor) -> Tensor:
+        ahead = read_windows(self.modifiers.ahead, x, first, last, live)
+        return torch.cat([ahead, read_windows(self.modifiers.back, x, last, first, live)], 2)
+
+
+class Parallel(nn.Module):
+    """Encoders of several widths over the same input and actions, concatenated (3.2.3)."""
+
+    def __init__(self, kind: str, inputs: int, widths: tuple[int, ...], noise: float) -> None:
+        super().__init__()
+        kinds = {"as-lstm": AsLstm, "cc-lstm": CcLstm, "bilstm": BiLstmEncoder}
+        encoder = kinds.get(kind, LstmEncoder)
+        self.networks = nn.ModuleList(encoder(inputs, width, noise) for width in widths)
+
+    def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        sentences, words = zip(*(net(x, skeleton, lengths) for net in self.networks), strict=True)
+        return torch.cat(sentences, 1), torch.cat(words, 2)
+
+
+def _skeleton_places(seen: Tensor, lengths: Tensor) -> Tensor:
+    """Each row's -1, the positions of its skeleton words, and then its length, once or more."""
+    ranks = torch.arange(seen.max() + 1, device=seen.device)  # type: ignore[call-overload]
+    places = torch.minimum(count_up_to(seen, ranks), lengths[:, None])
+    return nn.functional.pad(places, (1, 0), value=-1)

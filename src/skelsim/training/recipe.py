@@ -1,0 +1,113 @@
+"""Recipes: TOML files that say what to train, and how."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from skelsim.config import NetworkConfig, Settings, first_problem
+from skelsim.errors import InputError
+
+RECIPES = Path(__file__).parent / "recipes"
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Line = tuple[float, float]
+
+
+class InputSettings(Settings):
+    """The paper's word input (4.1.3)."""
+
+    word2vec: PositiveInt = 50
+    pos: PositiveInt = 20
+    # Besides the training vocabulary, the model keeps this many of the commonest words.
+    common_words: NonNegativeInt = 100_000
+    # The mean length that the pretrained vectors are scaled to, whatever their source.
+    length: PositiveFloat = 6.0
+
+
+class TrainingSettings(Settings):
+    """The optimiser and the schedule. The defaults are the paper's (4.1.3)."""
+
+    seed: NonNegativeInt = 0
+    # Epochs on fixed skeletons, which come before `epochs` and set δ.
+    pretrain_epochs: NonNegativeInt = 0
+    epochs: PositiveInt = 30
+    # Stop after this many epochs with no better validation figure. 0: keep the last epoch.
+    patience: NonNegativeInt = 6
+    batch: PositiveInt = 32
+    learning_rate: PositiveFloat = 0.0014
+    decay: Annotated[float, Field(gt=0, le=1)] = 0.95
+    # Also warm the rate up over the first steps, and take it down to zero by the last.
+    anneal: bool = False
+    l2: NonNegativeFloat = 1e-5
+    dropout: Rate = 0.5
+    hidden_dropout: Rate = 0.0
+    # Weights whose names start with one of these are left as they are.
+    freeze: tuple[str, ...] = ()
+    # The labels of the least and the most similar pairs; by default, read from the data.
+    label_range: tuple[float, float] | None = None
+
+
+class PolicySettings(Settings):
+    """REINFORCE. With no rewards, PNet's most likely actions are used as they are."""
+
+    rewards: tuple[Literal["pos", "length", "loss"], ...] = ("pos", "length", "loss")
+    # Action sequences drawn for Rpos and Reward_L, which cost no pass through the network.
+    samples: Annotated[int, Field(ge=2)] = 32
+    # Eq. 3: the curve, and the slope and intercept of the lines below and above it.
+    alpha: PositiveFloat = 0.4
+    beta: float = 0.08
+    low: Line = (0.06, 1.8)
+    high: Line = (0.6, 1.6)
+    # The weights of the policy's loss and of the supervised role loss, beside the similarity loss.
+    weight: NonNegativeFloat = 1.0
+    role_weight: NonNegativeFloat = 0.0
+
+
+class Recipe(Settings):
+    """A recipe file."""
+
+    input: InputSettings = InputSettings()
+    network: NetworkConfig = NetworkConfig()
+    training: TrainingSettings = TrainingSettings()
+    policy: PolicySettings = PolicySettings()
+
+
+def read_recipe(recipe: str | Path, settings: Sequence[str] = ()) -> Recipe:
+    """A shipped recipe by name, or a TOML file, with each `section.key=value` applied."""
+    shipped = RECIPES / f"{recipe}.toml"
+    path = shipped if shipped.parent == RECIPES and shipped.is_file() else Path(recipe)
+    if not path.is_file():
+        names = ", ".join(sorted(p.stem for p in RECIPES.glob("paper-*.toml")))
+        raise InputError(f'there is no recipe "{recipe}". Give a TOML file or one of: {names}.')
+    try:
+        tree = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    for setting in settings:
+        _apply(tree, setting)
+    try:
+        return Recipe.model_validate(tree)
+    except ValidationError as error:
+        raise InputError(f"recipe {recipe}: {first_problem(error)}.") from None
+
+
+def _apply(tree: dict[str, Any], setting: str) -> None:
+    name, equals, text = (part.strip() for part in setting.partition("="))
+    section, dot, key = name.partition(".")
+    if not (equals and dot and isinstance(tree.setdefault(section, {}), dict)):
+        raise InputError(
+            f'a setting reads section.key=value, as training.epochs=5; not "{setting}".'
+        )
+    try:
+        tree[section][key] = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        tree[section][key] = text

@@ -1,0 +1,66 @@
+"""What a run leaves beside the model: its figures, its learning curve and a model card."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from skelsim.training.checkpoint import Progress
+from skelsim.training.recipe import Recipe
+
+_COSTS = {"loss": "similarity loss", "pos": "Rpos", "length": "Reward_L"}
+_FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC", "accuracy": "accuracy"}
+
+
+@dataclass(frozen=True)
+class Report:
+    """A finished run.
+
+    before, after: the validation figures of the starting model, if any, and of the one written.
+    history: each epoch's mean costs, training seconds and validation figures.
+    """
+
+    train_pairs: int
+    dev_pairs: int
+    best_epoch: int
+    before: dict[str, float] | None
+    after: dict[str, float]
+    history: list[dict[str, float]]
+
+
+def summarise(progress: Progress, train_pairs: int, dev_pairs: int) -> Report:
+    """The report of a finished run."""
+    figures = {r["epoch"]: {k: r[k] for k in _FIGURES if k in r} for r in progress.history}
+    best = progress.best_epoch or 0
+    return Report(train_pairs, dev_pairs, best, figures.get(0), figures[best], progress.history)
+
+
+def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> None:
+    """Write training.json, learning-curve.png and README.md into a model's folder."""
+    record = {"recipe": recipe.model_dump()} | asdict(report)
+    (path / "training.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    _learning_curve(report).savefig(path / "learning-curve.png", dpi=120)
+    rows = "".join(f"| {_FIGURES[name]} | {value:.4f} |\n" for name, value in report.after.items())
+    card = (
+        f"# A skelsim model\n\nTrained from {origin} on {report.train_pairs:,} pairs. Epoch "
+        f"{report.best_epoch} was chosen on {report.dev_pairs:,} validation pairs, so these "
+        f"figures lean high.\n\n| Validation | |\n|---|---|\n{rows}\n"
+        "`training.json` has every setting and every epoch.\n\n"
+        "![The learning curve](learning-curve.png)\n"
+    )
+    (path / "README.md").write_text(card, encoding="utf-8")
+
+
+def _learning_curve(report: Report) -> Figure:
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    panels = {"Training": _COSTS, "Validation": _FIGURES}
+    for axes, (title, names) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+        for name, label in names.items():
+            if points := [(r["epoch"], r[name]) for r in report.history if name in r]:
+                axes.plot(*zip(*points, strict=True), marker=".", label=label)
+        axes.axvline(report.best_epoch, color="grey", linestyle=":", label="chosen")
+        axes.set(title=title, xlabel="epoch")
+        axes.locator_params("x", integer=True)
+        axes.legend()
+    return figure

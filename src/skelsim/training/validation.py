@@ -1,0 +1,70 @@
+"""Figures on held-out examples, during training."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from skelsim.jobs.metrics import auc, pearson, spearman
+from skelsim.runtime.arrays import length_batches
+from skelsim.runtime.readers import Reader
+from skelsim.training.examples import Example, RoleExample, pair_batch, role_batch
+from skelsim.training.networks.network import Network
+
+_BATCH_WORDS = 1024
+_CHOSEN_ON = ("pearson", "auc", "role_f1")
+
+
+@torch.no_grad()
+def predict(network: Network, reader: Reader, examples: Sequence[Example]) -> np.ndarray:
+    """(examples, 2): the score, from 0 to 1, and the logit of `same`, NaN with no verdict head."""
+    network.eval()
+    found = np.full((len(examples), 2), np.nan)
+    for batch in length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS):
+        outputs = network(pair_batch(reader, [examples[i] for i in batch], network.device))
+        for column, name in enumerate(("score", "same")):
+            if name in outputs:
+                found[batch, column] = outputs[name].cpu().numpy()
+    return found
+
+
+def pair_figures(network: Network, reader: Reader, examples: Sequence[Example]) -> dict[str, float]:
+    """Pearson and Spearman where scores are known; AUC and accuracy where verdicts are."""
+    score, logit = predict(network, reader, examples).T
+    labels, same = np.array([(e.score, e.same) for e in examples]).reshape(-1, 2).T
+    figures = {}
+    if (graded := ~np.isnan(labels)).any():
+        figures["pearson"] = pearson(score[graded], labels[graded])
+        figures["spearman"] = spearman(score[graded], labels[graded])
+    if (judged := ~np.isnan(same + logit)).any():
+        figures["auc"] = auc(logit[judged], same[judged] > 0.5)
+        figures["accuracy"] = float(((logit[judged] >= 0) == (same[judged] > 0.5)).mean())
+    return figures
+
+
+@torch.no_grad()
+def role_figures(
+    network: Network, reader: Reader, examples: Sequence[RoleExample]
+) -> dict[str, float]:
+    """role_f1, over the words that are in either skeleton."""
+    network.eval()
+    chosen, wanted = [], []
+    for batch in length_batches([len(e.keys) for e in examples], _BATCH_WORDS):
+        tensors = role_batch(reader, [examples[i] for i in batch], network.device)
+        reading = network.encoder.read(tensors)
+        chosen += reading.greedy()[reading.mask].tolist()
+        wanted += tensors["target_roles"][reading.mask].tolist()
+    return {"role_f1": role_f1(chosen, wanted)} if examples else {}
+
+
+def role_f1(chosen: Sequence[int], wanted: Sequence[int]) -> float:
+    """Micro F1 of the skeleton's roles: a qualifier on both sides counts for nothing."""
+    ours, theirs = np.array(chosen), np.array(wanted)
+    return float(
+        2 * ((ours == theirs) & (ours > 0)).sum() / ((ours > 0).sum() + (theirs > 0).sum())
+    )
+
+
+def merit(figures: dict[str, float]) -> float:
+    """The one number on which the best epoch is chosen. An undefined figure counts as the worst."""
+    return float(np.nan_to_num([figures[k] for k in _CHOSEN_ON if k in figures], nan=-1).sum())

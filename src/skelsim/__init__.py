@@ -7,21 +7,35 @@ from skelsim.errors import SkelsimError, SkelsimWarning
 from skelsim.results import Comparison, Reason, Skeleton, Word
 
 if TYPE_CHECKING:
+    from skelsim.jobs.evaluation import Evaluation, evaluate
+    from skelsim.jobs.running import Run
+    from skelsim.jobs.score import score_file
     from skelsim.model import Model, load
 
 __all__ = [
     "Comparison",
+    "Evaluation",
     "Model",
     "Reason",
+    "Run",
     "Skeleton",
     "SkelsimError",
     "SkelsimWarning",
     "Word",
+    "evaluate",
     "load",
+    "score_file",
 ]
 
 # Imported on first use, so that `skelsim --help` loads no numpy.
-_MODULES = {"Model": "model", "load": "model"}
+_MODULES = {
+    "Model": "model",
+    "load": "model",
+    "Evaluation": "jobs.evaluation",
+    "evaluate": "jobs.evaluation",
+    "Run": "jobs.running",
+    "score_file": "jobs.score",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from skelsim.cli import texts, train
+from skelsim.cli import evaluate, score, serve, texts, train
 from skelsim.errors import SkelsimError, SkelsimWarning
 
 app = typer.Typer(
@@ -21,8 +21,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(texts.compare)
+app.command()(score.score)
 app.command()(texts.skeleton)
+app.command()(evaluate.evaluate)
 app.command()(train.train)
+app.command()(serve.serve)
 
 
 def main(arguments: list[str] | None = None) -> None:

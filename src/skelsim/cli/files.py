@@ -1,0 +1,86 @@
+"""What the commands for files share: their flags and their progress bar."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from skelsim.jobs.running import Run
+
+File = Annotated[
+    str, Argument(metavar="FILE", help="A table, a folder of them, or - for standard input.")
+]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="OUT", help="The file to write [default: standard output]."),
+]
+TextColumn = Annotated[str | None, Option("-c", metavar="COL", help="The texts' column.")]
+Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="A spreadsheet's sheet.")]
+Encoding = Annotated[str | None, Option("--encoding", metavar="NAME", help="Such as cp1251.")]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")
+]
+Ray = Annotated[
+    str | None, Option("--ray", metavar="ADDRESS", help="Run on this Ray cluster, or on: local.")
+]
+
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
+
+
+@contextmanager
+def running(ray: str | None = None, *, bar: bool = True) -> Iterator["Run"]:
+    """A job's Run, with a progress bar if standard error is a terminal."""
+    from skelsim.jobs.running import Run
+
+    progress = _Bar()
+    try:
+        yield Run(ray, progress.show if bar and sys.stderr.isatty() else None)
+    finally:
+        progress.close()
+
+
+def streams_to_terminal(output: str | None) -> bool:
+    """Whether rows appear on the screen as they are done, where a bar would garble them."""
+    return output in (None, "-") and sys.stdout.isatty()
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, without characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+class _Bar:
+    """Appears only once a job has taken a while, so that a short one never imports rich."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._display: Any = None
+        self._tasks: dict[str, Any] = {}
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if now < self._due and not (done == total and stage in self._tasks):
+            return
+        self._due = now + _REDRAW_SECONDS
+        if self._display is None:
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+            console = Console(stderr=True)
+            self._display = Progress(
+                *columns, console=console, transient=True, redirect_stdout=False
+            )
+            self._display.start()
+        if stage not in self._tasks:
+            self._tasks[stage] = self._display.add_task(stage)
+        self._display.update(self._tasks[stage], completed=done, total=total)
+
+    def close(self) -> None:
+        if self._display is not None:
+            self._display.stop()

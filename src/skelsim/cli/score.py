@@ -1,0 +1,31 @@
+"""`score`."""
+
+import skelsim
+from skelsim.cli import files
+from skelsim.cli.options import ColumnA, ColumnB, Json, ModelName, Threads
+
+
+def score(
+    file: files.File,
+    a: ColumnA = None,
+    b: ColumnB = None,
+    output: files.Output = None,
+    model: ModelName = "base",
+    threads: Threads = None,
+    as_json: Json = False,
+    ray: files.Ray = None,
+    sheet: files.Sheet = None,
+    encoding: files.Encoding = None,
+    header: files.Header = None,
+) -> None:
+    """Score a file of pairs: every row and column, plus score, same, verdict and reasons."""
+    from skelsim.jobs.rows import save_table
+    from skelsim.jobs.score import score_table
+    from skelsim.tables import open_table
+
+    with (
+        open_table(file, sheet=sheet, encoding=encoding, header=header) as table,
+        files.running(ray, bar=not files.streams_to_terminal(output)) as run,
+    ):
+        scored = score_table(table, skelsim.load(model, threads=threads), a=a, b=b, run=run)
+        save_table(scored, output, json=as_json)

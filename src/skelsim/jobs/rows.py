@@ -1,0 +1,51 @@
+"""The texts in a table's rows, and a job's result table written out."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from skelsim.errors import InputError
+from skelsim.tables import Row, Table, cell_text, write_table
+from skelsim.tables.table import warn
+from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import is_blank
+
+_WRITTEN_ROWS = 256
+
+
+def row_text(row: Row, column: int) -> str:
+    """The row's text; "" if it is missing or has no word."""
+    text = cell_text(row.cells[column])
+    return "" if is_blank(text) else text
+
+
+def check_texts(table: Table, *columns: int) -> None:
+    """Before any work: refuse a text that is too long, and count the rows with an empty one."""
+    empty, first = 0, 0
+    for row in table:
+        lengths = [len(row_text(row, column)) for column in columns]
+        if (longest := max(lengths)) > MAX_CHARACTERS:
+            name = table.columns[columns[lengths.index(longest)]].strip()
+            raise InputError(
+                f"{table.name}, row {row.number}: {name} has {longest:,} characters, and the "
+                f"limit is {MAX_CHARACTERS:,}. Shorten it, or split it into several rows."
+            )
+        if not all(lengths):
+            empty, first = empty + 1, first or row.number
+    if empty:
+        rows = "1 row has" if empty == 1 else f"{empty:,} rows have"
+        warn(f"{table.name}: {rows} an empty text, and so no results. The first is row {first}.")
+
+
+def column_texts(table: Table, column: int) -> list[str]:
+    """Every row's text, checked; "" where there is none."""
+    check_texts(table, column)
+    return [row_text(row, column) for row in table]
+
+
+def save_table(table: Table, output: str | Path | None, *, json: bool = False) -> None:
+    """Write a job's table to a file, or to standard output (None or "-")."""
+    with write_table(output, table.columns, json=json, total=table.total) as writer:
+        cells: Iterator[list[object]] = (row.cells for row in table)
+        while batch := list(islice(cells, _WRITTEN_ROWS)):
+            writer.write(batch)

@@ -1,0 +1,91 @@
+"""Running a model over many texts: in batches, here or on a cluster, with progress."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from skelsim.errors import InputError
+from skelsim.model import Model
+
+Item = TypeVar("Item", bound=Sequence[Any])
+
+# A batch ends at either limit, so that long texts take no more memory than short ones.
+_BATCH_ITEMS = 2048
+_BATCH_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where a job runs, and who hears how far it is.
+
+    ray: a Ray cluster's address, or "local"; by default the job runs in this process.
+    progress: called with the stage's name, the rows done and the rows in all.
+    """
+
+    ray: str | None = None
+    progress: Callable[[str, int, int], None] | None = None
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(stage, done, total)
+
+    def map(self, work: Callable[..., Any], model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
+        """`work(model, task)` for each task, in order."""
+        if self.ray is None:
+            return (work(model, task) for task in tasks)
+        from skelsim.jobs.cluster import map_on_ray
+
+        return map_on_ray(work, model, tasks, self.ray)
+
+
+HERE = Run()
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Texts, or pairs of texts, in batches of bounded size."""
+    batch: list[Item] = []
+    characters = 0
+    for item in items:
+        batch.append(item)
+        characters += len(item) if isinstance(item, str) else sum(map(len, item))
+        if len(batch) == _BATCH_ITEMS or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
+    """(texts, dimensions) unit vectors; zeros for an empty text."""
+    if not texts:
+        return model.encode([])
+    done = 0
+    for part in run.map(_encode, model, batches(texts)):
+        if not done:
+            vectors = np.empty((len(texts), part.shape[1]), np.float32)
+        vectors[done : done + len(part)] = part
+        done += len(part)
+        run.report("encoding", done, len(texts))
+    return vectors
+
+
+def _encode(model: Model, texts: list[str]) -> np.ndarray:
+    filled = model.encode([text for text in texts if text])
+    vectors = np.zeros((len(texts), filled.shape[1]), np.float32)
+    vectors[[bool(text) for text in texts]] = filled
+    return vectors
+
+
+def require_verdict(model: Model, job: str, threshold: float | None) -> None:
+    """Refuse a model that gives no `same`, and a threshold that `same` can't be held to."""
+    if not model.has_verdict:
+        raise InputError(
+            f"{job} needs a verdict, and the model {model.name} gives only a score. "
+            "Use base or large."
+        )
+    if threshold is not None and not 0 < threshold <= 1:
+        raise InputError(
+            f"the threshold is a value of `same`: above 0 and at most 1, not {threshold}."
+        )

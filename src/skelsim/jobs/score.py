@@ -1,0 +1,61 @@
+"""Scoring every pair of a table, in constant memory."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from skelsim.jobs.rows import check_texts, row_text, save_table
+from skelsim.jobs.running import HERE, Run, batches
+from skelsim.model import Model, load
+from skelsim.results import describe
+from skelsim.tables import SAME, SCORE, Row, Table, open_table, pair_columns, with_added
+
+RESULT_COLUMNS = (SCORE, SAME, "verdict", "reasons")
+NO_RESULT = (None,) * len(RESULT_COLUMNS)
+
+
+def score_file(
+    source: str | Path,
+    output: str | Path | None,
+    model: Model | None = None,
+    *,
+    a: str | None = None,
+    b: str | None = None,
+    run: Run = HERE,
+) -> None:
+    """Write every row and column of `source` to `output`, plus score, same, verdict and reasons.
+
+    a, b: the columns of the two texts, if they are not obvious.
+    """
+    with open_table(source) as table:
+        save_table(score_table(table, model or load(), a=a, b=b, run=run), output)
+
+
+def score_table(
+    table: Table, model: Model, *, a: str | None = None, b: str | None = None, run: Run = HERE
+) -> Table:
+    """`table` with the results' columns. It is checked now, and scored as its rows are read."""
+    left, right = pair_columns(table, a, b)
+    check_texts(table, left, right)
+
+    def rows() -> Iterator[Row]:
+        pairs = ((row_text(row, left), row_text(row, right)) for row in table)
+        results = chain.from_iterable(run.map(_score, model, batches(pairs)))
+        for done, (row, result) in enumerate(zip(table, results, strict=True), 1):
+            run.report("scoring", done, table.total)
+            yield Row(row.number, [*row.cells, *result])
+
+    return Table(table.name, with_added(table.columns, RESULT_COLUMNS), table.total, rows)
+
+
+def result_cells(result: Any) -> tuple[Any, ...]:
+    """The cells of RESULT_COLUMNS, from a comparison or a match."""
+    reasons = describe(result.reasons) if result.verdict else None
+    return result.score, result.same, result.verdict, reasons
+
+
+def _score(model: Model, pairs: list[tuple[str, str]]) -> list[tuple[Any, ...]]:
+    whole = [pair for pair in pairs if all(pair)]
+    results = iter(model.compare_many([a for a, _ in whole], [b for _, b in whole]))
+    return [result_cells(next(results)) if all(pair) else NO_RESULT for pair in pairs]

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from skelsim.training.edits import negation, order, roles, substitution, surface, voice
+from skelsim.training.edits import frames, negation, order, roles, substitution, surface, voice
 from skelsim.training.edits.lexicon import word_list
 
 PASSIVE, SWAPPED_PASSIVE = partial(voice.to_passive, False), partial(voice.to_passive, True)
@@ -75,3 +75,9 @@ def test_requests_and_indirect_questions_take_their_own_ending(outcomes):
     assert {"Please lock an old door.", "Can you lock an old door?"} <= requests
     questions = {b for _, b, _ in outcomes(surface.indirect_question, "where")}
     assert "I want to know where he went." in questions
+
+
+def test_a_statement_never_replaces_a_command_that_a_request_could_wrap(outcomes):
+    relation = partial(frames.relation, "", {})
+    assert outcomes(relation, "sued")
+    assert not outcomes(relation, "lock")

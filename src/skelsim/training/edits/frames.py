@@ -34,7 +34,7 @@ def relation(kind: str, names: Names, s: Sentence, rng: Random) -> Change | None
             rng.sample(split_entry(rng.choice(read_sections("fillers")[f"{sort} scales"])), 2),
         )
         wordings = [wording.replace("{more}", more).replace("{less}", less) for wording in wordings]
-    if s.is_question or (symmetric and kind == "roles"):
+    if s.is_question or s.is_command or (symmetric and kind == "roles"):
         return None
     (x, y), (z, _) = _fillers(sort, names, rng), _fillers(sort, names, rng)
     thing = "the " + rng.choice(rng.choice(read_sections("fillers")["THING"]).split(","))

@@ -7,14 +7,22 @@ from skelsim.errors import SkelsimError, SkelsimWarning
 from skelsim.results import Comparison, Reason, Skeleton, Word
 
 if TYPE_CHECKING:
+    from skelsim.jobs.duplicates import Duplicate, Duplicates, dedupe
     from skelsim.jobs.evaluation import Evaluation, evaluate
+    from skelsim.jobs.index import Index
+    from skelsim.jobs.matches import Match, Matches
     from skelsim.jobs.running import Run
     from skelsim.jobs.score import score_file
     from skelsim.model import Model, load
 
 __all__ = [
     "Comparison",
+    "Duplicate",
+    "Duplicates",
     "Evaluation",
+    "Index",
+    "Match",
+    "Matches",
     "Model",
     "Reason",
     "Run",
@@ -22,6 +30,7 @@ __all__ = [
     "SkelsimError",
     "SkelsimWarning",
     "Word",
+    "dedupe",
     "evaluate",
     "load",
     "score_file",
@@ -34,6 +43,12 @@ _MODULES = {
     "Evaluation": "jobs.evaluation",
     "evaluate": "jobs.evaluation",
     "Run": "jobs.running",
+    "Duplicate": "jobs.duplicates",
+    "Duplicates": "jobs.duplicates",
+    "dedupe": "jobs.duplicates",
+    "Index": "jobs.index",
+    "Match": "jobs.matches",
+    "Matches": "jobs.matches",
     "score_file": "jobs.score",
 }
 

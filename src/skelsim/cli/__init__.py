@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from skelsim.cli import evaluate, score, serve, texts, train
+from skelsim.cli import dedupe, evaluate, score, search, serve, texts, train
 from skelsim.errors import SkelsimError, SkelsimWarning
 
 app = typer.Typer(
@@ -23,6 +23,9 @@ app = typer.Typer(
 app.command()(texts.compare)
 app.command()(score.score)
 app.command()(texts.skeleton)
+app.command()(search.index)
+app.command()(search.search)
+app.command()(dedupe.dedupe)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(serve.serve)

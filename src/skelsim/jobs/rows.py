@@ -1,6 +1,7 @@
 """The texts in a table's rows, and a job's result table written out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.text.words import is_blank
 
 _WRITTEN_ROWS = 256
+
+
+class _OnlyTryingError(Exception):
+    pass
 
 
 def row_text(row: Row, column: int) -> str:
@@ -41,6 +46,13 @@ def column_texts(table: Table, column: int) -> list[str]:
     """Every row's text, checked; "" where there is none."""
     check_texts(table, column)
     return [row_text(row, column) for row in table]
+
+
+def check_output(output: str | Path | None) -> None:
+    """Refuse an output that can't be written, before a job that writes only at its end."""
+    if output is not None and str(output) != "-":
+        with suppress(_OnlyTryingError), write_table(output, ["text"]):
+            raise _OnlyTryingError
 
 
 def save_table(table: Table, output: str | Path | None, *, json: bool = False) -> None:

@@ -43,14 +43,14 @@ class Run:
 HERE = Run()
 
 
-def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+def batches(items: Iterable[Item], most: int = _BATCH_ITEMS) -> Iterator[list[Item]]:
     """Texts, or pairs of texts, in batches of bounded size."""
     batch: list[Item] = []
     characters = 0
     for item in items:
         batch.append(item)
         characters += len(item) if isinstance(item, str) else sum(map(len, item))
-        if len(batch) == _BATCH_ITEMS or characters >= _BATCH_CHARACTERS:
+        if len(batch) == most or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:

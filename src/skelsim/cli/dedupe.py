@@ -1,0 +1,68 @@
+"""`dedupe`."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+import skelsim
+from skelsim.cli import files
+from skelsim.cli.options import Json, ModelName, Threads
+
+
+def dedupe(
+    file: files.File,
+    column: files.TextColumn = None,
+    output: files.Output = None,
+    drop: Annotated[bool, Option("--drop", help="Write only the kept rows.")] = False,
+    against: Annotated[
+        str | None, Option(metavar="FILE", help="Look for each row in this file instead.")
+    ] = None,
+    against_column: Annotated[
+        str | None, Option(metavar="COL", help="That file's texts [default: as -c].")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(metavar="P", help="The `same` that makes a duplicate [default: a cautious one]."),
+    ] = None,
+    cache: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Keep the work here, to try other thresholds quickly."),
+    ] = None,
+    model: ModelName = "base",
+    threads: Threads = None,
+    as_json: Json = False,
+    ray: files.Ray = None,
+    sheet: files.Sheet = None,
+    encoding: files.Encoding = None,
+    header: files.Header = None,
+) -> None:
+    """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
+    from skelsim.jobs.dedupe import dedupe_table
+    from skelsim.jobs.duplicates import DEFAULT_THRESHOLD
+    from skelsim.jobs.rows import check_output, column_texts, save_table
+    from skelsim.tables import open_table, text_column
+
+    check_output(output)
+    others = None
+    if against is not None:
+        with open_table(against, encoding=encoding, header=header) as other:
+            others = column_texts(other, text_column(other, against_column or column))
+    with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
+        with files.running(ray) as run:
+            found = dedupe_table(
+                table,
+                skelsim.load(model, threads=threads),
+                column=column,
+                against=others,
+                threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
+                cache=cache,
+                run=run,
+            )
+        save_table(found.kept() if drop else found.marked(), output, json=as_json)
+    duplicates = found.duplicates
+    print(
+        f"Duplicates: {len(duplicates) - len(duplicates.kept):,} of {len(duplicates):,} rows, "
+        f"at a threshold of {duplicates.threshold:g}.",
+        file=sys.stderr,
+    )

@@ -1,0 +1,153 @@
+"""`index` and `search`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import skelsim
+from skelsim.cli import files
+from skelsim.cli.options import Json, Threads, print_json
+from skelsim.errors import InputError
+from skelsim.results import describe
+
+if TYPE_CHECKING:
+    from skelsim.jobs.matches import Match, Matches
+    from skelsim.jobs.running import Run
+
+IndexModel = Annotated[
+    str | None,
+    Option("--model", "-m", help="base, large, a folder or a hub id [default: the index's own]."),
+]
+
+
+def index(
+    file: files.File,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The index's folder.")],
+    column: files.TextColumn = None,
+    add: Annotated[bool, Option("--add", help="Add to the index in DIR.")] = False,
+    model: IndexModel = None,
+    threads: Threads = None,
+    as_json: Json = False,
+    ray: files.Ray = None,
+    sheet: files.Sheet = None,
+    encoding: files.Encoding = None,
+    header: files.Header = None,
+) -> None:
+    """Store a file's rows for `search`. It replaces any index in DIR, unless you --add."""
+    from skelsim.jobs.store import check_folder, is_index
+    from skelsim.tables import open_table
+
+    check_folder(output)
+    verb = "Added to" if add else "Replaced" if is_index(output) else "Wrote"
+    with (
+        open_table(file, sheet=sheet, encoding=encoding, header=header) as table,
+        files.running(ray) as run,
+    ):
+        built = _index(output if add else None, model, threads, run)
+        built.add_table(table, column, run=run)
+        built.save(output, run=run)
+    if as_json:
+        print_json({"index": str(output), "added": table.total, "rows": len(built)})
+    else:
+        print(f"{verb} the index {output}. Rows: {len(built):,}.")
+
+
+def search(
+    source: Annotated[
+        str, Option("--in", metavar="FILE_OR_INDEX", help="A table, or an index's folder.")
+    ],
+    query: Annotated[str | None, Argument(help="A text, or - for standard input.")] = None,
+    k: Annotated[
+        int | None, Option("-k", min=1, help="How many matches [default: 5; 1 with --queries].")
+    ] = None,
+    same_only: Annotated[
+        bool, Option("--same-only", help="Only rows that mean the same; perhaps none.")
+    ] = False,
+    threshold: Annotated[
+        float | None, Option(metavar="P", help="Only rows whose `same` is at least this.")
+    ] = None,
+    shortlist: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many of the nearest texts to rescore.")
+    ] = None,
+    column: files.TextColumn = None,
+    queries: Annotated[
+        str | None, Option(metavar="FILE", help="Match every row of this file.")
+    ] = None,
+    query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
+    output: files.Output = None,
+    model: IndexModel = None,
+    threads: Threads = None,
+    as_json: Json = False,
+    sheet: files.Sheet = None,
+    encoding: files.Encoding = None,
+    header: files.Header = None,
+) -> None:
+    """Find the rows that match a text best, or match one file against another."""
+    if (query is None) == (queries is None):
+        raise InputError("give either a text to search for, or --queries FILE.")
+    if queries is None and (output or query_column):
+        raise InputError("-o and --query-column go with --queries FILE.")
+    from skelsim.jobs.join import search_table
+    from skelsim.jobs.matches import Wanted
+    from skelsim.jobs.rows import check_output, save_table
+    from skelsim.jobs.store import is_index
+    from skelsim.model.texts import checked_text
+    from skelsim.tables import open_table
+
+    def opened(run: "Run") -> "skelsim.Index":
+        stored = is_index(Path(source))
+        if stored and column:
+            raise InputError(f"{source} is an index, whose column is chosen already. Leave out -c.")
+        found = _index(Path(source) if stored else None, model, threads, run)
+        wanted.check(found.model)
+        if not stored:
+            with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
+                found.add_table(table, column, run=run)
+        return found
+
+    wanted = Wanted(k or (1 if queries else 5), same_only, threshold, shortlist)
+    if queries is None:
+        text = checked_text(sys.stdin.read() if query == "-" else query, "the query")
+        with files.running() as run:
+            matches = next(opened(run).search_many([text], wanted))
+        _print_matches(matches, as_json)
+        return
+    check_output(output)
+    with (
+        open_table(queries, encoding=encoding, header=header) as table,
+        files.running(bar=not files.streams_to_terminal(output)) as run,
+    ):
+        joined = search_table(table, opened(run), wanted, column=query_column, run=run)
+        save_table(joined, output, json=as_json)
+
+
+def _index(
+    folder: Path | None, model: str | None, threads: int | None, run: "Run"
+) -> "skelsim.Index":
+    """The index in `folder`, or an empty one."""
+    if folder is None:
+        return skelsim.Index(skelsim.load(model or "base", threads=threads))
+    chosen = skelsim.load(model, threads=threads) if model else None
+    return skelsim.Index.load(folder, chosen, threads=threads, run=run)
+
+
+def _print_matches(matches: "Matches", as_json: bool) -> None:
+    if as_json:
+        print_json([replace(match, row=match.row + 1) for match in matches])
+    elif matches:
+        print("\n".join(map(_lines, matches)))
+    if not matches:
+        nearest = (
+            f". The nearest rejected row:\n{_lines(miss)}" if (miss := matches.rejected) else ""
+        )
+        print(f"no match{nearest}", file=sys.stderr if as_json else sys.stdout)
+
+
+def _lines(match: "Match") -> str:
+    verdict = f"  {match.verdict:<9} {match.same:.3f}" if match.verdict else ""
+    head = f"{match.score:.2f}{verdict}  row {match.row + 1}: "
+    why = f"\n{'':<{len(head)}}{files.printable(describe(match.reasons))}" if match.reasons else ""
+    return f"{head}{files.printable(match.text)}{why}"

@@ -1,0 +1,117 @@
+"""The nearest vectors by cosine: exactly, in blocks, and through a usearch graph."""
+
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+# Against a batch of queries, a block's cosines take 32 MB.
+_BLOCK_ROWS = 4096
+# HNSW's breadth of search, when linking a vector and when answering a query.
+_EXPANSION_ADD = 128
+_EXPANSION_SEARCH = 256
+
+Found = tuple[np.ndarray, np.ndarray]
+
+
+class Vectors:
+    """Unit vectors, each with its row. They are searched exactly until `link` is called.
+
+    graph: the vectors that are linked, as int8.
+    grown: whether any have been linked since it was handed over.
+    blocks: the rest, as (rows, vectors).
+    """
+
+    def __init__(self, threads: int, graph: Any = None) -> None:
+        self.threads, self.graph, self.grown = threads, graph, False
+        self.blocks: list[Found] = []
+        self._lock = Lock()
+
+    @property
+    def unlinked(self) -> int:
+        return sum(len(rows) for rows, _ in self.blocks)
+
+    def add(self, rows: np.ndarray, vectors: np.ndarray) -> None:
+        """Take on the arrays; large ones are not copied."""
+        with self._lock:
+            if self.blocks and len(self.blocks[-1][0]) + len(rows) <= _BLOCK_ROWS:
+                last = self.blocks.pop()
+                rows, vectors = np.concatenate([last[0], rows]), np.concatenate([last[1], vectors])
+            for start in range(0, len(rows), _BLOCK_ROWS):
+                part = slice(start, start + _BLOCK_ROWS)
+                self.blocks.append((rows[part], vectors[part]))
+
+    def link(self) -> None:
+        """Move the first block into the graph."""
+        rows, vectors = self.blocks.pop(0)
+        if self.graph is None:
+            self.graph = _graph(vectors.shape[1])
+        self.graph.add(rows.astype(np.uint64), np.ascontiguousarray(vectors), threads=self.threads)
+        self.grown = True
+
+    def nearest(self, queries: np.ndarray, k: int, floor: float = -2) -> Found:
+        """The rows and the cosines, each (queries, k), of the nearest vectors above `floor`.
+
+        The nearest comes first, and the earlier row of two as near. Row -1 fills up.
+        """
+        rows = np.full((len(queries), k), -1)
+        cosines = np.full((len(queries), k), floor, np.float32)
+
+        def merge(which: Any, more_rows: np.ndarray, more_cosines: np.ndarray) -> None:
+            all_rows = np.hstack([rows[which], more_rows])
+            all_cosines = np.hstack([cosines[which], more_cosines])
+            order = np.lexsort((all_rows, -all_cosines))[:, :k]
+            rows[which] = np.take_along_axis(all_rows, order, 1)
+            cosines[which] = np.take_along_axis(all_cosines, order, 1)
+
+        with self._lock:
+            if self.graph is not None:
+                merge(slice(None), *self._walk(queries, k))
+            for block_rows, vectors in self.blocks:
+                tile = products(queries, vectors, self.threads)
+                which = np.flatnonzero(tile.max(1) > cosines[:, -1])
+                tile = tile[which]
+                best = np.argpartition(tile, -min(k, len(vectors)))[:, -k:]
+                merge(which, block_rows[best], np.take_along_axis(tile, best, 1))
+        return rows, cosines
+
+    def _walk(self, queries: np.ndarray, k: int) -> Found:
+        found = self.graph.search(queries, k, threads=min(self.threads, len(queries)))
+        rows, distances = np.atleast_2d(found.keys, found.distances)
+        counts = np.reshape(getattr(found, "counts", rows.shape[1]), (-1, 1))
+        filled = np.arange(rows.shape[1]) < counts
+        return rows.astype(np.int64), np.where(filled, 1 - distances, -np.inf)
+
+
+def products(a: np.ndarray, b: np.ndarray, threads: int) -> np.ndarray:
+    """`a @ b.T` on at most `threads` cores."""
+    with _pools().limit(limits=threads, user_api="blas"):
+        return a @ b.T
+
+
+def open_graph(stored: Any, dimensions: int, *, growing: bool) -> Any:
+    """A graph from the bytes that it saved: a view of them, or a copy that can grow."""
+    graph = _graph(dimensions)
+    (graph.load if growing else graph.view)(stored)
+    graph.expansion_add, graph.expansion_search = _EXPANSION_ADD, _EXPANSION_SEARCH
+    return graph
+
+
+def _graph(dimensions: int) -> Any:
+    from usearch.index import Index
+
+    return Index(
+        ndim=dimensions,
+        metric="cos",
+        dtype="i8",
+        expansion_add=_EXPANSION_ADD,
+        expansion_search=_EXPANSION_SEARCH,
+        enable_key_lookups=False,
+    )
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    return ThreadpoolController()

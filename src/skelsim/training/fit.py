@@ -148,7 +148,9 @@ class Trainer:
     @cached_property
     def _pair_sizes(self) -> tuple[np.ndarray, np.ndarray]:
         lengths = np.array([max(len(pair.a), len(pair.b)) for pair in self.data.pairs])
-        return lengths, np.array([pair.repeat for pair in self.data.pairs])
+        return lengths, self.recipe.training.portion * np.array(
+            [pair.repeat for pair in self.data.pairs]
+        )
 
     def _samples(self, epoch: int) -> bool:
         learned = self.network.encoder.config.skeleton in ("binary", "roles")

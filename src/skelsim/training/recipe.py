@@ -42,6 +42,8 @@ class TrainingSettings(Settings):
     epochs: PositiveInt = 30
     # Stop after this many epochs with no better validation figure. 0: keep the last epoch.
     patience: NonNegativeInt = 6
+    # The part of the training pairs that one epoch serves; the next epochs serve the others.
+    portion: Annotated[float, Field(gt=0, le=1)] = 1.0
     batch: PositiveInt = 32
     learning_rate: PositiveFloat = 0.0014
     decay: Annotated[float, Field(gt=0, le=1)] = 0.95

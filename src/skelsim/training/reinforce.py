@@ -35,9 +35,8 @@ def reinforce_step(
     drawn = torch.multinomial(log_policy.detach().exp().flatten(0, 1), policy.samples, True)
     drawn = drawn.T.view(policy.samples, *mask.shape)
     log_chance = (log_policy.permute(2, 0, 1).gather(0, drawn) * mask).sum(2)
-    actions = with_a_skeleton(drawn, log_policy, mask)
 
-    skeleton = (actions > 0).float()
+    skeleton = (drawn > 0).float() * mask
     costs = {
         "pos": pos_cost(skeleton, batch["prior"], mask, delta),
         "length": length_cost(skeleton.sum(2), batch["lengths"].float(), policy),
@@ -49,7 +48,7 @@ def reinforce_step(
         # The same random draws for both passes, so that only the actions differ.
         with torch.no_grad(), torch.random.fork_rng([mask.device] if mask.is_cuda else []):
             baseline = similarity_loss(network.compare(batch, reading, reading.greedy()), batch)
-    pair_loss, loss = _losses(network, batch, reading, actions[0])
+    pair_loss, loss = _losses(network, batch, reading, with_a_skeleton(drawn[0], log_policy, mask))
     if "loss" in policy.rewards:
         excess[0] += (pair_loss.detach() - baseline).repeat_interleave(2)
 

@@ -10,17 +10,20 @@ _SHUT = -1e4
 
 
 class Lstm(nn.Module):
-    """One direction. Its initial hidden state is random in training, and their mean after."""
+    """One direction. Its initial hidden state is random in training, and their mean after.
+
+    size: how large the input's entries are expected to be, which scales the first weights.
+    """
 
     mean_state: Tensor
     draws: Tensor
 
-    def __init__(self, inputs: int, width: int, noise: float = 0.0) -> None:
+    def __init__(self, inputs: int, width: int, noise: float = 0.0, size: float = 1.0) -> None:
         super().__init__()
         self.width, self.noise = width, noise
         bound = width**-0.5
         # Gates in torch's order: input, forget, cell, output.
-        self.input_weight = nn.Parameter(torch.empty(4 * width, inputs).uniform_(-bound, bound))
+        self.input_weight = nn.Parameter(torch.randn(4 * width, inputs) * inputs**-0.5 / size)
         self.state_weight = nn.Parameter(torch.empty(4 * width, width).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.tensor([0.0, 1, 0, 0]).repeat_interleave(width))
         self.register_buffer("mean_state", torch.zeros(width))
@@ -54,10 +57,10 @@ class Lstm(nn.Module):
 class BiLstm(nn.Module):
     """Two LSTMs, each of half the width; the backward one starts at each row's last word."""
 
-    def __init__(self, inputs: int, width: int, noise: float = 0.0) -> None:
+    def __init__(self, inputs: int, width: int, noise: float = 0.0, size: float = 1.0) -> None:
         super().__init__()
-        self.ahead = Lstm(inputs, width // 2, noise)
-        self.back = Lstm(inputs, width - width // 2, noise)
+        self.ahead = Lstm(inputs, width // 2, noise, size)
+        self.back = Lstm(inputs, width - width // 2, noise, size)
 
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """x: (batch, words, inputs) → (batch, words, width)."""

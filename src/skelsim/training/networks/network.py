@@ -28,12 +28,22 @@ class Reading(NamedTuple):
         return with_a_skeleton(self.log_policy.argmax(2), self.log_policy, self.mask)
 
 
+class PairDropout(nn.Dropout):
+    """One mask for all the words of both sides: with more, dropout would look like a difference."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        shape = (len(x) + 1) // 2, *[1] * (x.dim() - 2), x.shape[-1]
+        return x * super().forward(x.new_ones(shape)).repeat_interleave(2, 0)[: len(x)]
+
+
 class WordInput(nn.Module):
     """The reader's vectors with dropout; with a lexicon, joined by it and projected."""
 
     def __init__(self, config: NetworkConfig, reader: Reader, dropout: float) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = PairDropout(dropout)
         self.width = reader.width
         self.lexicon = None
         if config.lexicon and isinstance(reader, SubwordReader):
@@ -103,7 +113,7 @@ class Network(nn.Module):
         super().__init__()
         shape = config.network
         self.encoder = Encoder(shape, reader, dropout)
-        self.dropout = nn.Dropout(hidden_dropout)
+        self.dropout = PairDropout(hidden_dropout)
         sizes = sum(shape.widths), shape.scm_width, config.levels
         self.comparer: nn.Module
         if shape.alignment and isinstance(reader, SubwordReader):
@@ -120,9 +130,7 @@ class Network(nn.Module):
     def compare(self, batch: Tensors, reading: Reading, actions: Tensor) -> Tensors:
         """The comparer's outputs when the sentences are built on `actions`."""
         encoded = self.encoder.represent(reading, actions, batch["lengths"])
-        # One mask for both sides: with two, dropout itself would look like a difference.
-        keep = self.dropout(torch.ones_like(encoded["sentence"][::2])).repeat_interleave(2, 0)
-        return self.comparer(batch | encoded | {"sentence": encoded["sentence"] * keep})
+        return self.comparer(batch | encoded | {"sentence": self.dropout(encoded["sentence"])})
 
     def forward(self, batch: Tensors) -> Tensors:
         return self.comparer(batch | self.encoder(batch))

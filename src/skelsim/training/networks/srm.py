@@ -11,13 +11,16 @@ from skelsim.training.networks.attention import Attention
 from skelsim.training.networks.indexing import count_up_to, positions, take, word_mask
 from skelsim.training.networks.lstm import BiLstm, Lstm, read_windows
 
+# An LSTM's states are small. A second layer that does not allow for it starts out nearly mute.
+_STATE_SIZE = 0.25
+
 
 class BiLstmEncoder(nn.Module):
     """S = att(BiLSTM(x)): a baseline, and the sentence layer of both models (eq. 11-12, 16-17)."""
 
-    def __init__(self, inputs: int, width: int, noise: float) -> None:
+    def __init__(self, inputs: int, width: int, noise: float, size: float = 1.0) -> None:
         super().__init__()
-        self.lstm = BiLstm(inputs, width, noise)
+        self.lstm = BiLstm(inputs, width, noise, size)
         self.attention = Attention(width)
 
     def forward(self, x: Tensor, skeleton: Tensor | None, lengths: Tensor) -> tuple[Tensor, Tensor]:
@@ -45,7 +48,7 @@ class CcLstm(nn.Module):
         context = max(width // 4, 1)
         self.before = Lstm(inputs, context)
         self.after = Lstm(inputs, context)
-        self.sentence = BiLstmEncoder(2 * context, width, noise)
+        self.sentence = BiLstmEncoder(2 * context, width, noise, _STATE_SIZE)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         seen = skeleton.long().cumsum(1)
@@ -69,7 +72,7 @@ class AsLstm(nn.Module):
         super().__init__()
         self.modifiers = BiLstm(inputs, width)
         self.attention = Attention(width)
-        self.sentence = BiLstmEncoder(width, width, noise)
+        self.sentence = BiLstmEncoder(width, width, noise, _STATE_SIZE)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         seen = skeleton.long().cumsum(1)

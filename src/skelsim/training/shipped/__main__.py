@@ -1,0 +1,42 @@
+"""The command that builds a shipped model."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from skelsim.model.loading import locate
+from skelsim.training.natural.labelling import label_entailment, label_scores
+from skelsim.training.shipped.build import Builder, install
+from skelsim.training.shipped.sources import Sources
+
+
+def build(
+    model: Literal["base", "large"],
+    data: Annotated[Path, Option(exists=True, help="The data folder.")],
+    parser: Annotated[Path, Option(exists=True, help="en_core_web_lg's folder.")],
+    wordnet: Annotated[Path, Option(exists=True, help="WordNet 3.0's folder.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
+    labels: Annotated[Path, Option(exists=True, help="The project's labels.")] = Path("labels"),
+    work: Annotated[Path, Option(help="For caches and checkpoints.")] = Path("work"),
+    start: Annotated[str, Option("--from", help="The base that large starts from.")] = "base",
+    label_all: Annotated[bool, Option(help="First let the teachers finish (hours).")] = False,
+    settings: Annotated[
+        list[str] | None, Option("--set", help="KEY=VALUE, in every stage.")
+    ] = None,
+    device: str | None = None,
+) -> None:
+    """Build a shipped model. Repeat the command to resume it."""
+    logging.basicConfig(level=logging.WARNING)
+    logging.getLogger("skelsim").setLevel(logging.INFO)
+    if label_all:
+        label_entailment(data, labels)
+        label_scores(data, labels)
+    builder = Builder(Sources(data, labels, work, parser, wordnet), settings or (), device)
+    install(builder.base() if model == "base" else builder.large(locate(start)), output)
+
+
+if __name__ == "__main__":
+    typer.run(build)

@@ -1,0 +1,92 @@
+"""The stages that make a shipped model. Each leaves a model folder, from which the next starts."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from safetensors.numpy import load_file
+
+from skelsim.config import ModelConfig
+from skelsim.runtime.backbone import Backbone
+from skelsim.runtime.folder import CONFIG, FILES, read_folder
+from skelsim.runtime.readers import SubwordReader
+from skelsim.training.cached import cache_backbone
+from skelsim.training.export import export, load_weights
+from skelsim.training.fit import Data, Trainer
+from skelsim.training.int8 import read_tokenizer
+from skelsim.training.minilm import minilm_folder
+from skelsim.training.recipe import Recipe, read_recipe
+from skelsim.training.shipped.calibration import calibrate
+from skelsim.training.shipped.sources import Sources
+from skelsim.training.table import distil_table
+from skelsim.training.train import CHECKPOINT, choose_device, new_network
+from skelsim.training.word_input import subword_reader
+
+BACKBONE = "Xenova/all-MiniLM-L6-v2"
+# Encoding is most of the cost of training `large`, so it sees a part of the large sources.
+_LARGE_SHARE = 0.3
+
+
+@dataclass
+class Builder:
+    """settings: changes to every stage's recipe, as "section.key=value"."""
+
+    sources: Sources
+    settings: Sequence[str] = ()
+    device: str | None = None
+
+    def base(self) -> Path:
+        """PNet's warm start on roles, then every part on pairs, then REINFORCE."""
+        table = load_file(distil_table(self.sources.data, self.sources.work))["table"]
+        reader = subword_reader(table, read_tokenizer(minilm_folder()))
+        start = None
+        if self._recipe("base").network.skeleton == "roles":
+            start = self._stage("roles", reader, self.sources.for_roles(), None)
+        data = self.sources.for_pairs(share=1)
+        return self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
+
+    def large(self, base: Path) -> Path:
+        """`base`, with the backbone's token states as further inputs, trained on."""
+        folder = read_folder(base)
+        reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
+        cache_backbone(reader)
+        data = self.sources.for_pairs(_LARGE_SHARE)
+        return self._stage("reinforce", reader, data, self._stage("large", reader, data, base))
+
+    def _recipe(self, name: str) -> Recipe:
+        """Every stage trains the network of the recipe `base`."""
+        network = read_recipe("base", self.settings).network
+        return read_recipe(name, self.settings).model_copy(update={"network": network})
+
+    def _stage(self, name: str, reader: SubwordReader, data: Data, start: Path | None) -> Path:
+        recipe = self._recipe(name)
+        if recipe.policy.rewards:
+            policy = recipe.policy.model_copy(update=self.sources.length_curve())
+            recipe = recipe.model_copy(update={"policy": policy})
+        earlier = read_folder(start) if start else None
+        inputs = recipe.model_dump_json(), earlier and earlier.fingerprint, len(data.pairs)
+        path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
+        if (path / CONFIG).exists():
+            return path
+        backbone = BACKBONE if reader.backbone else None
+        config = ModelConfig(reader="subwords", backbone=backbone, network=recipe.network)
+        network = new_network(config, reader, recipe)
+        if earlier:
+            load_weights(network, earlier.section("network"))
+        network.to(choose_device(self.device))
+        progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
+        (path / "history.json").write_text(json.dumps(progress.history, indent=1))
+        if name == "reinforce":
+            calibrate(network, reader, self.sources.verdicts)
+        export(network, reader, config, path, self.sources.verdicts[:16])
+        return path
+
+
+def install(stage: Path, output: Path) -> None:
+    """Copy a stage's model, without its training records, into `output`."""
+    output.mkdir(parents=True, exist_ok=True)
+    for name in (*FILES, CONFIG):
+        shutil.copyfile(stage / name, output / name)

@@ -1,0 +1,67 @@
+"""The policy starts untrained, and has one reward term to learn from."""
+
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from skelsim.config import ModelConfig, NetworkConfig
+from skelsim.training.networks.network import Network
+from skelsim.training.recipe import PolicySettings
+from skelsim.training.reinforce import reinforce_step
+
+WORDS, KINDS = 10, 8
+
+
+class LikesOddWords(Network):
+    """The similarity loss falls as the skeleton becomes the odd words."""
+
+    def compare(self, batch, reading, actions):
+        right = ((actions > 0) == (batch["words"] % 2 == 1)).float().mean(1)
+        return {"score": right.view(-1, 2).mean(1)}
+
+
+def random_batch():
+    words = torch.randint(KINDS, (32, WORDS))
+    return {
+        "words": words,
+        "vectors": 3 * torch.eye(KINDS)[words],
+        "prior": torch.where(words < 2, 0.9, 0.1),
+        "lengths": torch.full((32,), WORDS),
+        "target_score": torch.ones(16),
+    }
+
+
+def learned(rewards, steps, **curve):
+    torch.manual_seed(0)
+    shape = NetworkConfig(widths=(4,), policy_width=16, state_noise=0)
+    network = LikesOddWords(
+        ModelConfig(reader="words", network=shape), SimpleNamespace(width=KINDS)
+    )
+    optimiser = torch.optim.Adam(network.parameters(), 0.01)
+    for _ in range(steps):
+        loss, _ = reinforce_step(
+            network, random_batch(), PolicySettings(rewards=rewards, **curve), 1
+        )
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+    batch = random_batch()
+    return batch["words"], network.encoder.read(batch).log_policy[..., 1].exp()
+
+
+def test_rpos_alone_teaches_the_tags_with_a_high_lambda():
+    words, chance = learned(("pos",), 60)
+    assert ((chance > 0.5) == (words < 2)).float().mean() > 0.97
+
+
+def test_the_similarity_loss_alone_teaches_the_words_that_lower_it():
+    words, chance = learned(("loss",), 150)
+    assert ((chance > 0.5) == (words % 2 == 1)).float().mean() > 0.95
+
+
+@pytest.mark.parametrize(("beta", "count"), [(-0.07, 3), (0.33, 7)])
+def test_reward_l_alone_teaches_the_number_of_skeleton_words(beta, count):
+    # An untrained policy chooses five of the ten words.
+    _, chance = learned(("length",), 40, beta=beta)
+    assert (chance.sum(1) - count).abs().mean() < 0.6

@@ -1,0 +1,49 @@
+"""`serve`: the HTTP API and the web page."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import skelsim
+from skelsim.cli.options import Threads
+
+IndexModel = Annotated[
+    str | None,
+    Option(
+        "--model", "-m", help="base, large, a folder or a hub id [default: base, or the index's]."
+    ),
+]
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    index: Annotated[Path | None, Option(metavar="DIR", help="An index for /v1/search.")] = None,
+    api_key: Annotated[
+        str | None, Option(envvar="SKELSIM_API_KEY", help="A key that clients must send.")
+    ] = None,
+    max_body: Annotated[int, Option(min=1, help="MiB in a JSON request.")] = 2,
+    max_texts: Annotated[int, Option(min=1, help="Texts in a list.")] = 2048,
+    max_queue: Annotated[int, Option(min=1, help="Requests at once.")] = 256,
+    max_upload: Annotated[int, Option(min=1, help="MiB in an uploaded file, unpacked.")] = 16,
+    max_rows: Annotated[int, Option(min=1, help="Rows in an uploaded file.")] = 50_000,
+    model: IndexModel = None,
+    threads: Threads = None,
+) -> None:
+    """Serve the web page and the HTTP API, with OpenAI's embeddings and Cohere's rerank."""
+    from skelsim import server
+
+    if index is None:
+        stored, loaded = None, skelsim.load(model or "base", threads=threads)
+    else:
+        chosen = skelsim.load(model, threads=threads) if model else None
+        stored = skelsim.Index.load(index, chosen, threads=threads)
+        loaded = stored.model
+    limits = server.Limits(max_body << 20, max_texts, max_queue, max_upload << 20, max_rows)
+    # Having finished its requests, uvicorn raises the signal again: that is a clean end.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit(0))
+    server.serve(loaded, host=host, port=port, index=stored, api_key=api_key, limits=limits)

@@ -1,0 +1,57 @@
+"""Listening on a port."""
+
+import ipaddress
+import socket
+import sys
+import warnings
+
+import uvicorn
+
+from skelsim.errors import InputError, SkelsimWarning
+from skelsim.jobs.index import Index
+from skelsim.model import Model
+from skelsim.server.app import create_app
+from skelsim.server.limits import Limits
+
+
+def serve(
+    model: Model,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    index: Index | None = None,
+    api_key: str | None = None,
+    limits: Limits | None = None,
+) -> None:
+    """Serve until SIGTERM or Ctrl-C, then finish the requests under way. Port 0 is any free one."""
+    app = create_app(model, index=index, api_key=api_key, limits=limits)
+    # The first call is the slow one.
+    model.compare("The server starts.", "A server is starting.")
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        if not (api_key or ipaddress.ip_address(address).is_loopback):
+            warnings.warn(
+                f"anyone who can reach {host} can use this server. Give it a key with --api-key "
+                "or SKELSIM_API_KEY.",
+                SkelsimWarning,
+                stacklevel=2,
+            )
+        shown = f"[{host}]" if ":" in host else host
+        print(f"Serving on http://{shown}:{port}", file=sys.stderr, flush=True)
+        # No access log: an address may hold the names of a user's file and columns.
+        config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(
+            f"can't listen on {host}, port {port}: {error.strerror}. "
+            "Choose another --host or --port."
+        ) from None
+    # Connections inherit it. Without it, each answer's body waits for its headers' ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

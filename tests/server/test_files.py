@@ -1,0 +1,120 @@
+import gzip
+import io
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlsxwriter
+from pytest import approx
+from python_calamine import CalamineWorkbook
+
+import skelsim
+from skelsim.jobs.score import score_file
+
+PAIRS = (
+    "id,first,second\n"
+    "007,The tenant sued the landlord.,The landlord sued the tenant.\n"
+    '9007199254740993,"=Lock the door, please.",\n'
+    "3,Where is my parcel?,where is my PARCEL?\n"
+)
+
+
+def workbook(cells):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for (row, column), text in cells.items():
+            sheet.write_string(row, column, text)
+    return file.getvalue()
+
+
+def parquet(texts):
+    file = io.BytesIO()
+    pq.write_table(pa.table({"text": texts}), file, compression="zstd")
+    return file.getvalue()
+
+
+def test_preview_gives_the_columns_and_the_obvious_pair(client):
+    answer = client.post("/v1/files/preview?name=a.csv.gz", content=gzip.compress(PAIRS.encode()))
+    found = answer.json()
+    assert found["columns"] == ["id", "first", "second"]
+    assert (found["total"], found["pair"], found["text"]) == (3, [2, 3], None)
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_a_scored_file_exports_to_what_the_command_writes(client, server, model, tmp_path):
+    (tmp_path / "in.csv").write_text(PAIRS)
+    score_file(tmp_path / "in.csv", tmp_path / "out.csv", model)
+    result = client.post("/v1/files/score?name=in.csv", content=PAIRS).json()
+    assert "1 row has an empty text" in result.pop("warnings")[0]
+    assert client.post("/v1/files/export", json=result).text == (tmp_path / "out.csv").read_text()
+    book = client.post("/v1/files/export?format=xlsx", json=result).content
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(book)).get_sheet_by_index(0).to_python()
+    assert rows[2][:2] == ["9007199254740993", "=Lock the door, please."]
+    assert rows[3][3] == 5
+    assert not [path for path in server.temp.iterdir() if path.is_dir()]
+
+
+def test_dedupe_gives_the_librarys_answer(client, model):
+    texts = ["Where is my parcel?", "Can I pay by card?", "WHERE is my parcel?"]
+    book = workbook({(row, 0): text for row, text in enumerate(["question", *texts])})
+    result = client.post("/v1/files/dedupe?name=a.xlsx&column=question", content=book).json()
+    assert result["columns"] == ["question", "duplicate_of", "score", "same"]
+    assert result["rows"][2] == [texts[2], 1, approx(5), approx(1)]
+    kept = [found.duplicate_of is None for found in skelsim.dedupe(texts, model)]
+    assert [row[1] is None for row in result["rows"]] == kept
+
+
+def test_parquet_is_read_within_the_memory_limit(client):
+    found = client.post("/v1/files/preview", content=parquet(["Lock the door."])).json()
+    assert found["rows"] == [["Lock the door."]]
+
+
+def test_a_files_name_is_never_a_path(client, tmp_path):
+    (tmp_path / "STS.gs.mine.txt").write_text("4.2\n")
+    named = tmp_path / "STS.input.mine.txt"
+    named.write_text("Not this one.\tNor this one.\n")
+    content = "A dog is running.\tA cat is sleeping.\n"
+    response = client.post("/v1/files/preview", params={"name": str(named)}, content=content)
+    assert "A dog is running." in response.text
+    assert "4.2" not in response.text and "this one" not in response.text
+    assert named.read_text() == "Not this one.\tNor this one.\n"
+
+
+@pytest.mark.parametrize(
+    ("make", "status", "cause"),
+    [
+        (lambda: b"x" * (2**20 + 1), 413, "1,048,576 bytes"),
+        (lambda: gzip.compress(b"x" * 2**22), 413, "unpacked"),
+        (lambda: workbook({(row, 0): "x " * 9000 for row in range(99)}), 413, "unpacked"),
+        (lambda: parquet(["x " * 9000] * 99), 413, "unpacked"),
+        (lambda: b"text\n" + b"a b\n" * 501, 413, "the limit is 500"),
+        (lambda: b"", 400, "empty"),
+        (lambda: b"%PDF-1.7", 400, "not a table"),
+        (lambda: PAIRS.encode(), 400, "Its columns are: id, first, second"),
+    ],
+)
+def test_a_bad_upload_is_refused_with_its_cause(client, make, status, cause):
+    response = client.post("/v1/files/dedupe", content=make())
+    assert response.status_code == status
+    assert cause in response.json()["error"]["message"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory limit is Linux's")
+def test_a_sheet_with_a_far_cell_does_not_end_the_server(client):
+    book = workbook({(0, 0): "text", (5000, 16_383): "stray"})
+    response = client.post("/v1/files/preview", content=book)
+    assert "too much memory" in response.json()["error"]["message"]
+    assert client.get("/health").status_code == 200
+
+
+def test_export_takes_any_cells_under_our_columns_names_but_no_ragged_rows(client):
+    grid = {"columns": ["score", "duplicate_of"], "rows": [["high", 1.5], [10**400, None]]}
+    assert client.post("/v1/files/export", json=grid).text.startswith(
+        "score,duplicate_of\nhigh,1.5"
+    )
+    huge = client.post("/v1/files/export", json={"columns": ["score"], "rows": [[10**400]]})
+    assert huge.status_code == 200
+    ragged = client.post("/v1/files/export", json=grid | {"rows": [["x"]]})
+    assert "rows[0] has 1 cells" in ragged.json()["error"]["message"]

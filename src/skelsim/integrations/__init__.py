@@ -1,0 +1,1 @@
+"""skelsim inside other libraries. Import the module for the one that you use."""

@@ -1,0 +1,23 @@
+"""LangChain's embeddings interface. Needs the `langchain` extra."""
+
+import os
+
+from skelsim.errors import require_extra
+from skelsim.model import Model, load
+
+require_extra("langchain", "langchain_core")
+
+from langchain_core.embeddings import Embeddings  # noqa: E402
+
+
+class SkelsimEmbeddings(Embeddings):
+    """Unit vectors from a loaded model, or from anything that `skelsim.load` takes."""
+
+    def __init__(self, model: Model | str | os.PathLike[str] = "base") -> None:
+        self.model = model if isinstance(model, Model) else load(model)
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return self.model.encode(texts).tolist()
+
+    def embed_query(self, text: str) -> list[float]:
+        return self.model.encode(text).tolist()

@@ -1,0 +1,168 @@
+"""Load `skelsim serve` with concurrent clients, each sending one compare request after another.
+
+    python benchmarks/load.py --data $DATA
+
+Prints JSON: the rate, the latencies, the errors, the server's memory over time (on Linux) and how
+a sample of the answers compares with the library's. Exits with 1 on any error or mismatch.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import skelsim
+from skelsim.training.corpus import read_corpus
+
+HOST = "127.0.0.1"
+SENTENCES = 100_000
+CHECKED = 1000
+TOLERANCE = 1e-4
+
+Pair = tuple[str, str]
+
+
+@dataclass
+class Run:
+    seconds: list[float] = field(default_factory=list)
+    answers: list[tuple[Pair, bytes]] = field(default_factory=list)
+    errors: Counter[str] = field(default_factory=Counter)
+    metrics: list[dict[str, float]] = field(default_factory=list)
+
+
+def distinct_pairs(sentences: list[str]) -> Iterator[Pair]:
+    """No pair comes twice, and no sentence until all have been used."""
+    for step in count(1, 2):
+        for i in range(0, len(sentences), 2):
+            yield sentences[i], sentences[(i + step) % len(sentences)]
+
+
+async def exchange(stream: Any, request: bytes) -> tuple[str, bytes]:
+    """One request on a kept connection. An HTTP library would take CPU from the server."""
+    reader, writer = stream
+    writer.write(request)
+    head = await reader.readuntil(b"\r\n\r\n")
+    length = int(head.partition(b"content-length: ")[2].partition(b"\r")[0])
+    return head[9:12].decode(), await reader.readexactly(length)
+
+
+async def client(port: int, pairs: Iterator[Pair], until: float, run: Run) -> None:
+    head = f"POST /v1/compare HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\n"
+    try:
+        stream = await asyncio.open_connection(HOST, port)
+        while (started := time.perf_counter()) < until:
+            a, b = next(pairs)
+            body = json.dumps({"a": a, "b": b})
+            request = f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode()
+            status, answer = await exchange(stream, request)
+            if status == "200":
+                run.seconds.append(time.perf_counter() - started)
+                run.answers.append(((a, b), answer))
+            else:
+                run.errors[status] += 1
+        stream[1].close()
+    except (OSError, EOFError) as error:
+        run.errors[type(error).__name__] += 1
+
+
+async def read_metrics(port: int) -> dict[str, float]:
+    stream = await asyncio.open_connection(HOST, port)
+    _, text = await exchange(stream, f"GET /metrics HTTP/1.1\r\nHost: {HOST}\r\n\r\n".encode())
+    stream[1].close()
+    return {name: float(value) for name, value in re.findall(r"(?m)^(\w+) (\S+)$", text.decode())}
+
+
+async def load(port: int, pairs: Iterator[Pair], clients: int, seconds: float) -> dict[str, Any]:
+    run = Run(metrics=[await read_metrics(port)])
+    started, own_cpu = time.perf_counter(), time.process_time()
+    tasks = asyncio.gather(*(client(port, pairs, started + seconds, run) for _ in range(clients)))
+    for tenth in range(1, 11):
+        await asyncio.sleep(started + seconds * tenth / 10 - time.perf_counter())
+        run.metrics.append(await read_metrics(port))
+    await tasks
+    elapsed, done = time.perf_counter() - started, len(run.seconds)
+    if not done:
+        sys.exit(f"no request was answered: {dict(run.errors)}")
+    first, last = run.metrics[0], await read_metrics(port)
+    cpu = last.get("process_cpu_seconds_total", 0) - first.get("process_cpu_seconds_total", 0)
+    memory = (sample.get("process_resident_memory_bytes", 0) for sample in run.metrics)
+    batch = last["skelsim_batch_requests_sum"] / last["skelsim_batch_requests_count"]
+    p50, p99 = np.percentile(run.seconds, [50, 99]) * 1000
+    return {
+        "clients": clients,
+        "seconds": round(elapsed, 1),
+        "requests": done,
+        "requests_per_second": round(done / elapsed, 1),
+        "p50_ms": round(p50, 1),
+        "p99_ms": round(p99, 1),
+        "errors": dict(run.errors),
+        "mean_batch": round(batch, 1),
+        "server_cpu_ms_per_request": round(1000 * cpu / done, 2),
+        "generator_cpu_ms_per_request": round(1000 * (time.process_time() - own_cpu) / done, 2),
+        "memory_mb_at_each_tenth": [round(size / 1e6) for size in memory],
+        "sample": random.Random(0).sample(run.answers, min(CHECKED, done)),
+    }
+
+
+def mismatches(model: skelsim.Model, sample: list[tuple[Pair, bytes]]) -> int:
+    """How many answers differ from the library's for the same pair on its own."""
+    wrong = 0
+    for pair, raw in sample:
+        got, want = json.loads(raw), model.compare(*pair)
+        wrong += (
+            abs(got["score"] - want.score) > TOLERANCE
+            or abs((got["same"] or 0) - (want.same or 0)) > TOLERANCE
+            or got["verdict"] != want.verdict
+            or [(r["kind"], r["a"], r["b"]) for r in got["reasons"]]
+            != [(r.kind, r.a, r.b) for r in want.reasons]
+        )
+    return wrong
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, with corpus/")
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--clients", type=int, default=64)
+    parser.add_argument("--model", default="base")
+    parser.add_argument("--threads", help="the server's --threads")
+    options = parser.parse_args()
+    corpus = [line for lines in read_corpus(options.data).values() for line in lines]
+    sentences = random.Random(0).sample(corpus, min(SENTENCES, len(corpus)))
+    command = [sys.executable, "-m", "skelsim", "serve", "--host", HOST, "--port", "0"]
+    command += ["--model", options.model]
+    command += ["--threads", options.threads] if options.threads else []
+    environment = os.environ | {"SKELSIM_API_KEY": ""}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            assert server.stderr
+            if not (line := server.stderr.readline()).startswith("Serving on"):
+                sys.exit(line + server.stderr.read())
+            port, pairs = int(line.rpartition(":")[2]), distinct_pairs(sentences)
+            report = asyncio.run(load(port, pairs, options.clients, options.seconds))
+        finally:
+            server.terminate()
+        sys.stderr.write(server.stderr.read())
+    sample = report.pop("sample")
+    report["mean_words"] = round(np.mean([len(text.split()) for text in sentences]), 1)
+    report["checked"] = len(sample)
+    report["mismatches"] = mismatches(skelsim.load(options.model, threads=1), sample)
+    print(json.dumps(report, indent=2))
+    sys.exit(bool(report["errors"] or report["mismatches"]))
+
+
+if __name__ == "__main__":
+    main()

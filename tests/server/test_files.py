@@ -1,6 +1,9 @@
+import asyncio
 import gzip
 import io
 import sys
+import threading
+from unittest.mock import AsyncMock
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,6 +14,8 @@ from python_calamine import CalamineWorkbook
 
 import skelsim
 from skelsim.jobs.score import score_file
+from skelsim.results import Comparison
+from skelsim.server import create_app
 
 PAIRS = (
     "id,first,second\n"
@@ -118,3 +123,35 @@ def test_export_takes_any_cells_under_our_columns_names_but_no_ragged_rows(clien
     assert huge.status_code == 200
     ragged = client.post("/v1/files/export", json=grid | {"rows": [["x"]]})
     assert "rows[0] has 1 cells" in ragged.json()["error"]["message"]
+
+
+@pytest.mark.parametrize("rows", [[["x"]] * 501, [[0] * 300_000]], ids=["rows", "cells"])
+def test_a_large_export_gets_a_413(client, rows):
+    response = client.post("/v1/files/export", json={"columns": ["text"], "rows": rows})
+    assert response.status_code == 413
+
+
+def test_a_job_stops_when_its_client_leaves(model, monkeypatch):
+    begun, left, calls = threading.Event(), threading.Event(), []
+
+    def compare_many(texts_a, texts_b):
+        calls.append(len(texts_a))
+        begun.set()
+        assert left.wait(30)
+        return [Comparison(0.0, 0.0, "different", (), ())] * len(texts_a)
+
+    unread = [{"type": "http.request", "body": b"text_a,text_b\n" + b"one,two\n" * 5000}]
+
+    async def receive():
+        if unread:
+            return unread.pop()
+        await asyncio.to_thread(begun.wait, 30)
+        asyncio.get_running_loop().call_soon(left.set)
+        return {"type": "http.disconnect"}
+
+    monkeypatch.setattr(model, "compare_many", compare_many)
+    scope = {"type": "http", "method": "POST", "path": "/v1/files/score", "headers": []}
+    send = AsyncMock()
+    asyncio.run(create_app(model)(scope | {"query_string": b""}, receive, send))
+    assert 0 < sum(calls) < 5000
+    send.assert_not_called()

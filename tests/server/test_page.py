@@ -100,7 +100,7 @@ def test_a_file_is_scored_sorted_downloaded_and_deduplicated(visit, model):
     expect(page.get_by_label("Second text").locator(":checked")).to_have_text("rewrite")
     page.get_by_role("button", name="Run").press("Enter")
     same = 1 + (model.compare("Can I pay by card?", MARKUP).verdict == "same")
-    expect(page.locator("#summary")).to_have_text(f"3 rows · {same} same · {2 - same} different")
+    expect(page.locator("#summary")).to_contain_text(f"3 rows · {same} same · {2 - same} different")
     expect(page.locator("#file-note")).to_contain_text("faq.csv: 1 row has an empty text")
     expect(column(page, 3).nth(1)).to_have_text(MARKUP)
     page.get_by_role("button", name="id", exact=True).press("Enter")
@@ -118,7 +118,7 @@ def test_a_file_is_scored_sorted_downloaded_and_deduplicated(visit, model):
     page.get_by_label("Job").select_option("Find duplicates")
     page.locator("#column").select_option("question")
     page.get_by_role("button", name="Run").click()
-    expect(page.locator("#summary")).to_have_text("3 rows · 1 duplicate")
+    expect(page.locator("#summary")).to_contain_text("3 rows · 1 duplicate")
     expect(column(page, 4)).to_have_text(["", "", "1"])
 
 

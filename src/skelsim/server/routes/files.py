@@ -18,6 +18,7 @@ from skelsim.jobs.dedupe import dedupe_table
 from skelsim.jobs.rows import save_table
 from skelsim.jobs.running import Run
 from skelsim.jobs.score import score_table
+from skelsim.server.limits import Limits
 from skelsim.server.notes import noted
 from skelsim.server.replies import Error, Refusal, documented, reply
 from skelsim.server.routes.native import Strict, Warned
@@ -36,8 +37,12 @@ Choice = Annotated[str | None, Query(description="A column's name, or its number
 
 
 class Grid(Strict):
-    columns: list[str] = Field(min_length=1, max_length=16_384, examples=[["text", "score"]])
-    rows: list[list[str | int | float | None]] = Field(examples=[[["Lock the door.", 4.5]]])
+    columns: list[str] = Field(
+        min_length=1, max_length=16_384, fail_fast=True, examples=[["text", "score"]]
+    )
+    rows: list[Annotated[list[str | int | float | None], Field(fail_fast=True)]] = Field(
+        fail_fast=True, examples=[[["Lock the door.", 4.5]]]
+    )
 
 
 class Result(Grid, Warned):
@@ -107,9 +112,7 @@ async def dedupe_file(
 async def export(request: Request, format: Literal["csv", "xlsx"] = "csv") -> Response:
     """A result's rows, in the order given, as a file."""
     service = service_of(request)
-    content, _ = await service.call(
-        "file", _exported, await request.body(), format, service.limits.rows
-    )
+    content, _ = await service.call("file", _exported, await request.body(), format, service.limits)
     headers = {"Content-Disposition": f'attachment; filename="skelsim.{format}"'}
     return Response(content, 200, headers, _XLSX if format == "xlsx" else "text/csv")
 
@@ -141,13 +144,16 @@ def _grid(table: Table, most: int | None = None) -> dict[str, Any]:
     return {"columns": table.columns, "rows": [row.cells for row in islice(table, most)]}
 
 
-def _exported(body: bytes, suffix: str, most_rows: int) -> bytes:
+def _exported(body: bytes, suffix: str, limits: Limits) -> bytes:
+    # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
+    if body.count(b",") + body.count(b"[") > (most_cells := limits.upload // 4):
+        raise Refusal(413, f"the table has more cells and commas than the limit, {most_cells:,}.")
     try:
         grid = Grid.model_validate_json(body)
     except ValidationError as error:
         raise InputError(f"{first_problem(error)}.") from None
-    if len(grid.rows) > most_rows:
-        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {most_rows:,}.")
+    if len(grid.rows) > limits.rows:
+        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {limits.rows:,}.")
     for position, cells in enumerate(grid.rows):
         if len(cells) != len(grid.columns):
             raise InputError(f"rows[{position}] has {len(cells)} cells, not {len(grid.columns)}.")

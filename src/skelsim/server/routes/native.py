@@ -42,8 +42,9 @@ class CompareAnswer(Warned):
 
 
 class ScoreRequest(Strict):
-    texts_a: list[First]
-    texts_b: list[Second]
+    # Listing every bad item of a long list would stall the event loop.
+    texts_a: list[First] = Field(fail_fast=True)
+    texts_b: list[Second] = Field(fail_fast=True)
 
 
 class ScoreAnswer(Warned):

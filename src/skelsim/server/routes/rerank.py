@@ -19,7 +19,9 @@ class RerankRequest(BaseModel):
 
     model: str | None = Field(None, description="Any name: the server has one model.")
     query: str = Field(examples=["Lock the back door."])
-    documents: list[str] = Field(min_length=1, examples=[["Open a window.", "Bolt the rear door."]])
+    documents: list[str] = Field(
+        min_length=1, fail_fast=True, examples=[["Open a window.", "Bolt the rear door."]]
+    )
     top_n: int | None = Field(None, ge=1)
 
 

@@ -25,7 +25,10 @@ async function send(route, choices, doing, show) {
 
 /** The server knows the file under a name of its own, and the choices as the command's flags. */
 const inPageWords = (message) =>
-  message.replace(/^upload[.a-z]*/, () => file.name).replace("with --sheet", "under Sheet");
+  message
+    .replace(/^upload[.a-z]*/, () => file.name)
+    .replace(/first is row \d+/, "$& of the file")
+    .replace("with --sheet", "under Sheet");
 
 function choose(chosen) {
   if (!chosen) return;
@@ -67,7 +70,7 @@ function run(event) {
       job === "score"
         ? ["same", "different"].map((verdict) => `${count("verdict", (cell) => cell === verdict).toLocaleString("en")} ${verdict}`)
         : [counted(count("duplicate_of", (cell) => cell !== null), "duplicate")];
-    byId("summary").textContent = [counted(rows.length, "row"), ...found].join(" · ");
+    byId("summary").textContent = [counted(rows.length, "row"), ...found, "click a heading to sort"].join(" · ");
     byId("downloads").hidden = false;
     showTable(columns, rows, added);
   });

@@ -22,7 +22,10 @@ DEFAULT_THRESHOLD = 0.7
 # The cosine that the nearest kept text needs in order to be compared, then the second nearest,
 # and so on. A paraphrase with a low cosine is nearly always the nearest; rows from one template
 # have thousands of neighbours, and comparing them all would take hours.
-COSINE_FLOORS = (0.7, 0.75, 0.8, 0.85)
+COSINE_FLOORS = (0.65, 0.75, 0.8, 0.85)
+# With few texts there is time for a longer shortlist.
+FEW_TEXTS = 5000
+FEW_TEXTS_FLOORS = (0.55,) * 8
 # Past this many kept texts, a graph is quicker than comparing every vector.
 EXACT_ROWS = 200_000
 _STEP_ROWS = 2048
@@ -121,6 +124,8 @@ class _Pass:
     def __init__(self, evidence: Evidence, threshold: float) -> None:
         self._evidence, self._threshold = evidence, threshold
         self._within = evidence.start is None
+        few = len(evidence.texts) - (evidence.start or 0) <= FEW_TEXTS
+        self._floors = FEW_TEXTS_FLOORS if few else COSINE_FLOORS
         self._kept = Vectors(evidence.model.threads)
         self._found: dict[int, Duplicate] = {}
 
@@ -187,8 +192,8 @@ class _Pass:
 
     def _candidates(self, rows: np.ndarray, vectors: np.ndarray) -> Iterator["_Candidates"]:
         """The nearest kept texts, and all near ones of this step, as those may yet be dropped."""
-        floor = min(COSINE_FLOORS)
-        others, cosines = self._kept.nearest(vectors, len(COSINE_FLOORS), floor)
+        floor = min(self._floors)
+        others, cosines = self._kept.nearest(vectors, len(self._floors), floor)
         if self._within:
             own = np.tril(products(vectors, vectors, self._kept.threads), -1)
             others = np.hstack([others, np.broadcast_to(rows, own.shape)])
@@ -196,7 +201,7 @@ class _Pass:
         for other, cosine in zip(others, cosines, strict=True):
             near = np.flatnonzero(cosine > np.float32(floor))
             near = near[np.argsort(-cosine[near], kind="stable")]
-            yield _Candidates(other[near], cosine[near])
+            yield _Candidates(other[near], cosine[near], self._floors)
 
 
 @dataclass(slots=True)
@@ -205,12 +210,13 @@ class _Candidates:
 
     rows: np.ndarray
     cosines: np.ndarray
+    floors: tuple[float, ...]
     place: int = 0
     compared: int = 0
 
     def next(self) -> int | None:
-        left = self.place < len(self.rows) and self.compared < len(COSINE_FLOORS)
-        if left and self.cosines[self.place] > COSINE_FLOORS[self.compared]:
+        left = self.place < len(self.rows) and self.compared < len(self.floors)
+        if left and self.cosines[self.place] > self.floors[self.compared]:
             return int(self.rows[self.place])
         return None
 

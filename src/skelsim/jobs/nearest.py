@@ -82,7 +82,7 @@ class Vectors:
         rows, distances = np.atleast_2d(found.keys, found.distances)
         counts = np.reshape(getattr(found, "counts", rows.shape[1]), (-1, 1))
         filled = np.arange(rows.shape[1]) < counts
-        return rows.astype(np.int64), np.where(filled, 1 - distances, -np.inf)
+        return rows.astype(np.int64), 1 - np.where(filled, distances, np.inf)
 
 
 def products(a: np.ndarray, b: np.ndarray, threads: int) -> np.ndarray:

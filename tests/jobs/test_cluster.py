@@ -1,0 +1,74 @@
+import copy
+import os
+import signal
+
+import numpy as np
+import pytest
+
+import skelsim
+from skelsim.errors import StorageError
+from skelsim.jobs import cluster, running
+from skelsim.tables import open_table, write_table
+
+ray = pytest.importorskip("ray")
+ON_RAY = skelsim.Run(ray="local")
+TEXTS = [f"The {who} paid {n} euros." for who in ("tenant", "baker", "pilot") for n in range(10)]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def local_ray():
+    with cluster.connected("local", cores=2):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(running, "_BATCH_CHARACTERS", 200)
+
+
+def test_local_means_loopback_and_no_api_server():
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
+    assert "dashboard" not in ray._private.worker._global_node.all_processes
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_a_folder_is_scored_as_without_ray(base, tmp_path):
+    pairs = [[f"{n:03}", a, b] for n, (a, b) in enumerate(zip(TEXTS, TEXTS[::-1], strict=True))]
+    pairs[7][1], pairs[9][2] = "", "Это предложение написано по-русски."
+    (folder := tmp_path / "in").mkdir()
+    for name, part in (("1.parquet", pairs[:20]), ("2.csv", pairs[20:])):
+        with write_table(folder / name, ["id", "text_a", "text_b"]) as writer:
+            writer.write(part)
+    skelsim.score_file(folder, tmp_path / "here.csv", base)
+    with pytest.warns(skelsim.SkelsimWarning, match="don't look like English"):
+        skelsim.score_file(folder, tmp_path / "ray.csv", base, run=ON_RAY)
+    assert (tmp_path / "ray.csv").read_bytes() == (tmp_path / "here.csv").read_bytes()
+    with open_table(tmp_path / "ray.csv") as scored:
+        assert [row.cells[:3] for row in scored] == pairs
+
+
+def test_vectors_keep_their_order_from_one_dataset_to_the_next(base, monkeypatch):
+    monkeypatch.setattr(cluster, "_TASKS_PER_ACTOR", 1)
+    vectors = running.encoded(TEXTS[:20], base, ON_RAY)
+    np.testing.assert_allclose(vectors, base.encode(TEXTS[:20]), atol=1e-5)
+
+
+def test_a_killed_workers_task_is_done_by_another(base, tmp_path):
+    killed = tmp_path / "killed"
+
+    def work(model, text):
+        if text == TEXTS[3] and not killed.exists():
+            killed.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return model.encode(text)
+
+    vectors = list(ON_RAY.map(work, base, TEXTS[:8]))
+    assert killed.exists()
+    np.testing.assert_allclose(vectors, base.encode(TEXTS[:8]), atol=1e-5)
+
+
+def test_a_worker_with_another_model_is_refused(base):
+    older = copy.copy(base)
+    older.fingerprint = "older"
+    with pytest.raises(StorageError, match="same skelsim and model on every node"):
+        skelsim.Index.build(TEXTS[:1], older, run=ON_RAY)

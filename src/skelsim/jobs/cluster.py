@@ -29,7 +29,7 @@ def map_on_ray(
 
         actors = max(int(ray.cluster_resources().get("CPU", 1)), 1)
         numbered = ({"number": n, "task": cloudpickle.dumps(t)} for n, t in enumerate(tasks))
-        done, early = 0, {}
+        done, early = 0, dict[int, bytes]()
         while wave := list(islice(numbered, _TASKS_PER_ACTOR * actors)):
             answers = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
                 _Actor,

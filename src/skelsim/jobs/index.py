@@ -21,8 +21,8 @@ from skelsim.tables.columns import distinct
 from skelsim.tables.table import warn
 
 # Saving links the vectors into the graph once this many are outside it. One core searches that
-# many exactly in about 3 ms.
-EXACT_ROWS = 30_000
+# many exactly in about 2 ms.
+EXACT_ROWS = 10_000
 _QUERIES_AT_ONCE = 256
 
 

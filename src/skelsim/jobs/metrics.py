@@ -6,7 +6,9 @@ from numpy.typing import ArrayLike
 
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r."""
-    dx, dy = (np.asarray(v, np.float64) - np.mean(v, dtype=np.float64) for v in (x, y))
+    if np.size(x) < 2:
+        return float("nan")
+    dx, dy = (v - v.mean() for v in (np.asarray(x, np.float64), np.asarray(y, np.float64)))
     if np.ptp(dx) == 0 or np.ptp(dy) == 0:
         return float("nan")
     return float(dx @ dy / np.sqrt((dx @ dx) * (dy @ dy)))

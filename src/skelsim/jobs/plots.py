@@ -37,7 +37,7 @@ def plot_evaluation(found: Evaluation, path: str | Path) -> None:
         _, precisions, recalls = curve(found.predictions, found.labels > 0)
         axes.step([0, *recalls], [precisions[0], *precisions], where="pre")
         axes.axhline(found.labels.mean(), color="grey", linewidth=1, label="chance")
-        if found.threshold is not None:
+        if found.recall is not None and found.precision is not None:
             label = f"{found.measure} ≥ {found.threshold:.3g}"
             axes.plot(found.recall, found.precision, "o", label=label)
         axes.legend(loc="lower left")

@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from skelsim.cli import dedupe, evaluate, score, search, serve, texts, train
+from skelsim.cli import dedupe, evaluate, reproduce, score, search, serve, texts, train
 from skelsim.errors import SkelsimError, SkelsimWarning
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(search.search)
 app.command()(dedupe.dedupe)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
+app.command()(reproduce.reproduce)
 app.command()(serve.serve)
 
 

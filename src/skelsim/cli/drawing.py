@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from skelsim.cli.files import printable
 from skelsim.results import Comparison, Skeleton, Word
 
 _COLOURS = {
@@ -34,7 +35,7 @@ def draw_comparison(result: Comparison, a: Skeleton, b: Skeleton) -> None:
         colour = "green" if result.verdict == "same" else "red"
         console.print(f"verdict  [bold {colour}]{result.verdict}[/] (same: {result.same:.3f})")
     for reason in result.reasons:
-        console.print(Text(f"reason   {_printable(str(reason))}"))
+        console.print(Text(f"reason   {printable(str(reason))}"))
     marked_a = {i for reason in result.reasons for i in reason.words_a}
     marked_b = {j for reason in result.reasons for j in reason.words_b}
     table = Table.grid(padding=(0, 2))
@@ -69,10 +70,6 @@ def _rows(
 def _cells(word: Word, marked: bool) -> list[Text]:
     colour = _COLOURS[word.role]
     return [
-        Text(_printable(word.text), f"{colour} reverse" if marked else colour),
+        Text(printable(word.text), f"{colour} reverse" if marked else colour),
         Text(word.role, colour),
     ]
-
-
-def _printable(text: str) -> str:
-    return "".join(char for char in text if char.isprintable())

@@ -12,6 +12,13 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 ColumnA = Annotated[str | None, Option("-a", metavar="COL", help="The first text's column.")]
 ColumnB = Annotated[str | None, Option("-b", metavar="COL", help="The second text's column.")]
 LabelColumn = Annotated[str | None, Option("--label", metavar="COL", help="The labels' column.")]
+Device = Annotated[str | None, Option("--device", help="cpu or cuda [default: cuda when present].")]
+Vectors = Annotated[
+    str | None,
+    Option(
+        "--vectors", help="A GloVe or word2vec file, a spaCy folder or base [default: get GloVe]."
+    ),
+]
 
 
 def print_json(result: Any) -> None:

@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from skelsim.cli.options import ColumnA, ColumnB, Json, LabelColumn, Threads, print_json
+from skelsim.cli.files import Encoding, Header, Sheet
+from skelsim.cli.options import (
+    ColumnA,
+    ColumnB,
+    Device,
+    Json,
+    LabelColumn,
+    Threads,
+    Vectors,
+    print_json,
+)
 from skelsim.errors import InputError, require_extra
 
 
@@ -26,10 +36,10 @@ def train(
     a: ColumnA = None,
     b: ColumnB = None,
     label: LabelColumn = None,
-    vectors: Annotated[
-        str | None,
-        Option(help="A GloVe or word2vec file, a spaCy folder or base [default: get GloVe]."),
-    ] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    header: Header = None,
+    vectors: Vectors = None,
     text: Annotated[
         list[str] | None, Option(metavar="FILE", help="More text for word2vec.")
     ] = None,
@@ -37,7 +47,7 @@ def train(
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Change a setting of the recipe."),
     ] = None,
-    device: Annotated[str | None, Option(help="cpu or cuda [default: cuda when present].")] = None,
+    device: Device = None,
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
@@ -48,10 +58,10 @@ def train(
         raise InputError(
             "--vectors and --text are for a recipe; --from keeps the model's own words."
         )
-    require_extra("train", "torch", "onnx", "gensim", "nltk", "matplotlib")
+    require_training()
     from skelsim.training import train as training
 
-    job = training.Job(train, output, dev, a, b, label, settings or (), device, threads)
+    job = training.Job(train, output, dev, a, b, label, settings or (), device, threads, sheet, encoding, header)
     if start is not None:
         report = training.fine_tune(start, job)
     else:
@@ -65,3 +75,8 @@ def train(
     for name, after in report.after.items():
         before = f"{report.before[name]:.4f} before, " if report.before else ""
         print(f"{name:<9} {before}{after:.4f}{' after' if before else ''}")
+
+
+def require_training() -> None:
+    """Refuse, with the install command, unless the libraries of training are there."""
+    require_extra("train", "torch", "onnx", "gensim", "nltk", "matplotlib", "pooch")

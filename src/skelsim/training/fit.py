@@ -54,10 +54,14 @@ class Trainer:
     data: Data
     checkpoint: Path
     keep_start: bool = False
+    quiet: bool = False
 
     def fit(self) -> Progress:
         """Train, and leave the network with the chosen epoch's weights."""
-        settings, console = self.recipe.training, Console(stderr=True, highlight=False)
+        settings, console = (
+            self.recipe.training,
+            Console(stderr=True, highlight=False, quiet=self.quiet),
+        )
         for name, weight in self.network.named_parameters():
             weight.requires_grad = not name.startswith(settings.freeze)
         # Adam's weight decay is the gradient of eq. 23's L2 term.

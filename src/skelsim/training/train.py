@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from math import isnan
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from skelsim.config import ModelConfig
 from skelsim.errors import InputError
 from skelsim.model.loading import locate
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.folder import CONFIG, read_folder
+from skelsim.runtime.folder import CONFIG, Folder, read_folder
 from skelsim.runtime.readers import Reader, open_reader
-from skelsim.tables import cell_text, open_table, read_labelled
+from skelsim.tables import LabelledPairs, cell_text, open_table, read_labelled
 from skelsim.training.cached import cache_backbone
 from skelsim.training.examples import Example, keys_of
 from skelsim.training.export import export, load_weights
@@ -36,6 +35,7 @@ class Job:
     """The files of a run, and where it runs.
 
     a, b, label: column names, where they are not obvious.
+    sheet, encoding, header: how to read the files, where that is not obvious.
     settings: changes to the recipe, each as "section.key=value".
     device: "cpu", "cuda", "cuda:1", ...; by default CUDA when it is present.
     """
@@ -49,6 +49,14 @@ class Job:
     settings: Sequence[str] = ()
     device: str | None = None
     threads: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+
+    def read(self, path: str | Path) -> LabelledPairs:
+        """The labelled pairs of one of the files."""
+        with open_table(path, sheet=self.sheet, encoding=self.encoding, header=self.header) as table:
+            return read_labelled(table, self.a, self.b, self.label)
 
 
 def train(
@@ -88,9 +96,7 @@ def fine_tune(model: str | Path, job: Job) -> Report:
     plan = plan.model_copy(update={"network": folder.config.network})
     verdicts = folder.config.network.alignment > 0
     device, split = _prepare(job, plan, verdicts)
-    reader = cache_backbone(open_reader(folder, torch.get_num_threads()))
-    network = new_network(folder.config, reader, plan)
-    load_weights(network, folder.section("network"))
+    network, reader = stored_network(folder, plan)
     network.to(device)
     pairs = _anchored(network, reader, split.train) if verdicts else split.train
     data = Data(pairs, split.dev)
@@ -104,6 +110,14 @@ def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
     """A network with the recipe's dropout and seeded weights."""
     torch.manual_seed(recipe.training.seed)
     return Network(config, reader, recipe.training.dropout, recipe.training.hidden_dropout)
+
+
+def stored_network(folder: Folder, recipe: Recipe) -> tuple[Network, Reader]:
+    """A model folder's network in torch, with the recipe's dropout, and its reader."""
+    reader = cache_backbone(open_reader(folder, torch.get_num_threads()))
+    network = new_network(folder.config, reader, recipe)
+    load_weights(network, folder.section("network"))
+    return network, reader
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -127,8 +141,7 @@ def _prepare(job: Job, recipe: Recipe, verdicts: bool) -> tuple[torch.device, Sp
     if job.threads:
         torch.set_num_threads(job.threads)
     device = choose_device(job.device)
-    read = partial(read_labelled, a=job.a, b=job.b, label=job.label)
-    split = read_split(read, job.train, job.dev, settings.label_range, verdicts, settings.seed)
+    split = read_split(job.read, job.train, job.dev, settings.label_range, verdicts, settings.seed)
     try:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:

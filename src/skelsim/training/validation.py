@@ -1,14 +1,15 @@
 """Figures on held-out examples, during training."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import torch
 
 from skelsim.jobs.metrics import auc, pearson, spearman
-from skelsim.runtime.arrays import length_batches
+from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
-from skelsim.training.examples import Example, RoleExample, pair_batch, role_batch
+from skelsim.training.examples import Example, RoleExample, as_tensors, pair_batch
 from skelsim.training.networks.network import Network
 
 _BATCH_WORDS = 1024
@@ -43,17 +44,22 @@ def pair_figures(network: Network, reader: Reader, examples: Sequence[Example]) 
 
 
 @torch.no_grad()
+def choose_actions(network: Network, reader: Reader, sentences: Sequence[Keys]) -> list[list[int]]:
+    """PNet's likeliest action for each word."""
+    network.eval()
+    chosen = {}
+    for batch in length_batches(list(map(len, sentences)), _BATCH_WORDS):
+        tensors = as_tensors(reader.read([sentences[i] for i in batch]), network.device)
+        chosen.update(zip(batch, network.encoder.read(tensors).greedy().tolist(), strict=True))
+    return [chosen[i][: len(keys)] for i, keys in enumerate(sentences)]
+
+
 def role_figures(
     network: Network, reader: Reader, examples: Sequence[RoleExample]
 ) -> dict[str, float]:
-    """role_f1, over the words that are in either skeleton."""
-    network.eval()
-    chosen, wanted = [], []
-    for batch in length_batches([len(e.keys) for e in examples], _BATCH_WORDS):
-        tensors = role_batch(reader, [examples[i] for i in batch], network.device)
-        reading = network.encoder.read(tensors)
-        chosen += reading.greedy()[reading.mask].tolist()
-        wanted += tensors["target_roles"][reading.mask].tolist()
+    """role_f1, if there are examples."""
+    chosen = list(chain(*choose_actions(network, reader, [e.keys for e in examples])))
+    wanted = [role for example in examples for role in example.roles]
     return {"role_f1": role_f1(chosen, wanted)} if examples else {}
 
 

@@ -1,5 +1,7 @@
 """LSTMs over padded batches, and over many short windows at once."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -68,19 +70,25 @@ class BiLstm(nn.Module):
         return torch.cat([self.ahead(x), take(self.back(take(x, mirror)), mirror)], 2)
 
 
-def read_windows(lstm: Lstm, x: Tensor, first: Tensor, last: Tensor, live: Tensor) -> Tensor:
-    """The last state of `lstm` over the words from first[b, i] to last[b, i], in that direction.
+def read_windows(
+    lstms: Sequence[Lstm], x: Tensor, first: Tensor, last: Tensor, live: Tensor
+) -> Tensor:
+    """An LSTM's last state over the words from first[b, i] to last[b, i]. A second LSTM reads the
+    same words backwards, and its last state is appended.
 
     A row's windows are laid end to end, with a reset between them, and read in one pass: that
     wastes far less than padding each to the longest.
 
     x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
     """
-    sizes = ((last - first).abs() + 2) * live
+    sizes = (last - first + 2) * live
     ends = sizes.cumsum(1)
     steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
     window = count_up_to(ends, steps).clamp(max=ends.shape[1] - 1)
-    done = steps - (ends - sizes).gather(1, window)
-    source = first.gather(1, window) + done * (last - first).sign().gather(1, window)
-    reset = steps >= ends.gather(1, window) - 1
-    return take(lstm(take(x, source * ~reset), reset), (ends - 2).clamp(min=0))
+    left = ends.gather(1, window) - 2 - steps
+    reset = left < 0
+    sources = last.gather(1, window) - left, first.gather(1, window) + left
+    states = [
+        lstm(take(x, source * ~reset), reset) for lstm, source in zip(lstms, sources, strict=False)
+    ]
+    return take(torch.cat(states, 2), (ends - 2).clamp(min=0))

@@ -56,8 +56,8 @@ class CcLstm(nn.Module):
         previous = places.gather(1, seen - skeleton.long()).clamp(min=0)
         following = torch.minimum(places.gather(1, seen + 1), lengths[:, None] - 1)
         mask, here = word_mask(x, lengths), positions(x) + torch.zeros_like(seen)
-        before = read_windows(self.before, x, previous, here, mask)
-        after = read_windows(self.after, x, here, following, mask)
+        before = read_windows([self.before], x, previous, here, mask)
+        after = read_windows([self.after], x, here, following, mask)
         return self.sentence(torch.cat([before, after], 2), None, lengths)
 
 
@@ -79,17 +79,14 @@ class AsLstm(nn.Module):
         count = seen[:, -1]
         places = _skeleton_places(seen, lengths)
         here = places[:, 1:-1]
-        live = word_mask(here, count)
-        halves = [
-            self._both_ways(x, places[:, :-2] + 1, here, live),
-            self._both_ways(x, here, places[:, 2:] - 1, live),
-        ]
-        sentence, slots = self.sentence(self.attention(torch.stack(halves, 2)), None, count)
+        # Each slot's two windows, side by side: (batch, 2 * slots).
+        first = torch.stack([places[:, :-2] + 1, here], 2).flatten(1)
+        last = torch.stack([here, places[:, 2:] - 1], 2).flatten(1)
+        cells = self.modifiers.ahead, self.modifiers.back
+        halves = read_windows(cells, x, first, last, word_mask(first, 2 * count))
+        halves = halves.reshape(x.shape[0], -1, 2, self.attention.w.numel())
+        sentence, slots = self.sentence(self.attention(halves), None, count)
         return sentence, take(slots, torch.minimum(seen - skeleton.long(), count[:, None] - 1))
-
-    def _both_ways(self, x: Tensor, first: Tensor, last: Tensor, live: Tensor) -> Tensor:
-        ahead = read_windows(self.modifiers.ahead, x, first, last, live)
-        return torch.cat([ahead, read_windows(self.modifiers.back, x, last, first, live)], 2)
 
 
 class Parallel(nn.Module):

@@ -21,10 +21,12 @@ from skelsim.training.shipped.families import Family, source_of
 # Scores, 0-5, for pairs whose difference is known by construction. People rate a contradiction
 # as about the same thing, and a score teacher can't see a role swap, so we set these ourselves.
 # An entity or other content may matter much or little, which only the rated pairs can teach.
-_KEPT = 4.75
-_REWORDED = 4.55
-_ALTERED = {"negation": 2.9, "antonym": 2.7, "roles": 1.8, "number": 3.3, "quantifier": 3.4}
+_KEPT = 4.85
+_REWORDED = 4.6
+_ALTERED = {"negation": 2.8, "antonym": 2.5, "roles": 1.6, "number": 3.3, "quantifier": 3.4}
 _LONGEST = 56
+# Edits that move words and keep the meaning look just like role swaps, and are slow to be learned.
+_HARMLESS_SWAPS = {"conjunct_order", "planted_mutual_verb", "planted_link", "planted_relation"}
 _CONTENT = KINDS.index("content")
 _keys = cache(keys_of)
 
@@ -85,13 +87,14 @@ def _natural(pair: NaturalPair, share: float) -> Example | None:
     # teacher finds equivalent, and sees no contradiction either, neither is believed.
     if score >= 4.3 and same < 0.5 and (pair.contradiction or 0) < 0.5:
         same = 0.5
-    repeat = 0.5 if same > 0.5 else 0.08 if isnan(score) else 0.35
+    repeat = 0.5 if same > 0.5 else 0.06 if isnan(score) else 0.45
     return _rated(pair.text_a, pair.text_b, score, same, repeat / share)
 
 
 def _edited(edit: Edit, share: float) -> Example:
-    a, b, repeat = _keys(edit.text_a), _keys(edit.text_b), 0.17 / share
+    a, b, repeat = _keys(edit.text_a), _keys(edit.text_b), 0.15 / share
     if not edit.kind:
+        repeat *= 2 if _HARMLESS_SWAPS.intersection(edit.edits) else 1
         score = _REWORDED if edit.natural else _KEPT
         return Example(a, b, score / 5, 1.0, marks=((), ()), repeat=repeat)
     score = _ALTERED.get(edit.kind, nan) - 0.2 * edit.natural

@@ -1,0 +1,163 @@
+"""The paper's claims, each as differences that should be above zero."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skelsim.jobs.metrics import pearson, spearman
+from skelsim.reproduce.plan import ALL_REWARDS, RULE
+from skelsim.reproduce.tables import PUBLISHED, Outcome
+
+_RESAMPLES = 1000
+# all-MiniLM-L6-v2's Spearman on STS-B test, from benchmarks/accuracy.py.
+_PRETRAINED = 0.820
+_SKELETON_MODELS = ("CC-LSTM", "AS-LSTM")
+
+
+class Difference(NamedTuple):
+    """A difference with its 95% interval, which is a point for a plain count."""
+
+    what: str
+    value: float
+    low: float
+    high: float
+
+
+def verdict(differences: list[Difference]) -> str:
+    """Held if every interval is above zero, and not held if any is below it."""
+    if any(difference.high < 0 for difference in differences):
+        return "not held"
+    return "held" if all(difference.low > 0 for difference in differences) else "within noise"
+
+
+def bootstrap(
+    what: str,
+    labels: np.ndarray,
+    first: np.ndarray | float,
+    second: np.ndarray | float,
+    metric: Any = pearson,
+) -> Difference:
+    """metric(first) - metric(second), resampling the pairs, for both alike, and each one's seeds.
+
+    Each side is predictions, (seeds, pairs), or a published figure.
+    """
+    rng = np.random.default_rng(0)
+
+    def figure(side: np.ndarray | float, pairs: np.ndarray, draw: bool) -> float:
+        if not isinstance(side, np.ndarray):
+            return side
+        seeds = side[rng.integers(len(side), size=len(side))] if draw else side
+        return float(np.mean([metric(y[pairs], labels[pairs]) for y in seeds]))
+
+    every = np.arange(len(labels))
+    draws = (rng.choice(every, len(every)) for _ in range(_RESAMPLES))
+    gaps = [figure(first, pairs, True) - figure(second, pairs, True) for pairs in draws]
+    low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
+    return Difference(what, figure(first, every, False) - figure(second, every, False), low, high)
+
+
+def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
+    """The claims that rest on this experiment."""
+
+    def above(first: str, second: str, subset: str | None = None) -> Difference:
+        kept = outcome.subsets[subset] if subset else slice(None)
+        sides = (outcome.predictions(setup)[:, kept] for setup in (first, second))
+        return bootstrap(f"{first} - {second}", outcome.labels[kept], *sides)
+
+    match outcome.experiment:
+        case "table1":
+            ours = outcome.predictions("AS-LSTM")
+            yield (
+                "On SICK, AS-LSTM beats the models trained on the same data",
+                [
+                    *(above("AS-LSTM", other) for other in ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM")),
+                    *(
+                        bootstrap(f"AS-LSTM - {k}", outcome.labels, ours, v[0])
+                        for k, v in PUBLISHED.items()
+                    ),
+                ],
+            )
+            yield (
+                "Parallel networks beat either alone",
+                [above("AS-LSTM", f"AS-LSTM ({w})") for w in (300, 900)],
+            )
+            yield "Learned skeletons suit the task better than given ones", [above("AS-LSTM", RULE)]
+        case "table2":
+            models = ("LSTM", *_SKELETON_MODELS)
+            yield (
+                "300 suits short pairs",
+                [above(f"{m} (300)", f"{m} (900)", "short") for m in models],
+            )
+            yield (
+                "900 suits long pairs",
+                [above(f"{m} (900)", f"{m} (300)", "long") for m in models],
+            )
+            yield (
+                "Both skeleton models do well on long pairs",
+                [
+                    above(f"{m} ({w})", f"LSTM ({w})", "long")
+                    for m, w in product(_SKELETON_MODELS, (300, 900))
+                ],
+            )
+        case "table3":
+            yield (
+                "On STS-B, both are below pretrained transformers",
+                [
+                    bootstrap(
+                        f"all-MiniLM-L6-v2 - {m}, Spearman",
+                        outcome.labels,
+                        _PRETRAINED,
+                        outcome.predictions(m),
+                        spearman,
+                    )
+                    for m in _SKELETON_MODELS
+                ],
+            )
+            yield (
+                "On STS-B, both are above a model trained on the train split alone",
+                [above(model, "BiLSTM") for model in _SKELETON_MODELS],
+            )
+        case "table4":
+            yield "CC-LSTM suits MSRvid", [above("CC-LSTM", "AS-LSTM")]
+        case "table5" | "table6":
+            yield from _tag_claims(outcome)
+        case "figure7":
+            yield "Reward_L adds to the loss alone", [above("L", "N")]
+            yield "Rpos adds to the loss alone", [above("P", "N")]
+            yield "All three rewards add to Rpos", [above(ALL_REWARDS, "P")]
+            yield (
+                "L and P peak sooner than N, and P sooner than L",
+                [_sooner(outcome, *pair) for pair in (("L", "N"), ("P", "N"), ("P", "L"))],
+            )
+            yield "All three rewards peak sooner than P", [_sooner(outcome, ALL_REWARDS, "P")]
+            yield "BiLSTM overfits sooner", [_sooner(outcome, "BiLSTM (300)", ALL_REWARDS)]
+
+
+def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
+    learned = {row["tag"]: row["learned"] for row in outcome.rows()}
+
+    def gap(what: str, value: float) -> Difference:
+        return Difference(what, value, value, value)
+
+    if outcome.experiment == "table5":
+        chosen = [tag for tag in learned if tag.startswith(("NN", "VB"))]
+        yield "Nouns and verbs are chosen", [gap(f"{t} - ½", learned[t] - 0.5) for t in chosen]
+        others = [tag for tag in ("CD", "DT", "IN", "JJ", "RB") if tag in learned]
+        yield "CD, DT, IN, JJ and RB are not", [gap(f"½ - {t}", 0.5 - learned[t]) for t in others]
+    else:
+        nouns = max(learned.get(tag, 0) for tag in ("NN", "NNS"))
+        high = [tag for tag in ("JJ", "VBG", "VBD", "CD", "IN") if tag in learned]
+        yield (
+            "Accuracy is higher for JJ, VBG, VBD, CD and IN than for NN and NNS",
+            [gap(f"{tag} - nouns", learned[tag] - nouns) for tag in high],
+        )
+
+
+def _sooner(outcome: Outcome, first: str, second: str) -> Difference:
+    """With so few seeds, the interval is the whole range of differences between them."""
+    early, late = ([run["best_epoch"] for run in outcome.results[s]] for s in (first, second))
+    gaps = np.subtract.outer(late, early)
+    what = f"epochs that {first} is ahead of {second}"
+    return Difference(what, float(gaps.mean()), float(gaps.min()), float(gaps.max()))

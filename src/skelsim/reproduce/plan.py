@@ -1,0 +1,112 @@
+"""Which training runs each experiment needs. Experiments share a run by its name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from skelsim.errors import InputError
+from skelsim.training.recipe import Recipe, read_recipe
+
+
+class Setup(NamedTuple):
+    """A recipe and its changes. A "-dev" setup trains on train + validation, for as many epochs
+    as its `plain` twin chose.
+    """
+
+    recipe: str
+    settings: tuple[str, ...] = ()
+    plain: str | None = None
+
+
+class Run(NamedTuple):
+    """One training run."""
+
+    dataset: str
+    setup: str
+    seed: int
+
+
+OURS = "large, fine-tuned (ours)"
+RULE = "AS-LSTM, rule-made skeletons (ours)"
+_MODELS = ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM", "AS-LSTM")
+_REWARDS = {"N": '["loss"]', "L": '["loss", "length"]', "P": '["loss", "pos"]'}
+SETUPS = {
+    **{name: Setup(f"paper-{name.lower()}") for name in _MODELS},
+    **{f"{name}-dev": Setup(f"paper-{name.lower()}", plain=name) for name in _MODELS[2:]},
+    **{
+        f"{name} ({width})": Setup(f"paper-{name.lower()}", (f"network.widths=[{width}]",))
+        for name in _MODELS
+        for width in (300, 900)
+    },
+    **{
+        name: Setup("paper-as-lstm", ("network.widths=[300]", f"policy.rewards={rewards}"))
+        for name, rewards in _REWARDS.items()
+    },
+    RULE: Setup("paper-as-lstm", ("network.skeleton=fixed",)),
+    OURS: Setup("fine-tune"),
+}
+ALL_REWARDS = "AS-LSTM (300)"
+# Each experiment's data set and setups.
+EXPERIMENTS = {
+    "table1": (
+        "sick",
+        [*_MODELS, ALL_REWARDS, "AS-LSTM (900)", *(f"{m}-dev" for m in _MODELS[2:]), RULE, OURS],
+    ),
+    "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
+    "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM"]),
+    "table4": ("msrvid", ["CC-LSTM", "AS-LSTM"]),
+    "table5": ("sick", ["AS-LSTM"]),
+    "table6": ("sick", ["AS-LSTM"]),
+    "figure6": ("sick", []),
+    "figure7": ("sick", [*_REWARDS, ALL_REWARDS, "BiLSTM (300)"]),
+}
+_ABLATION_SEEDS = 3
+QUICK_PAIRS = 160
+_QUICK = ("training.epochs=2", "training.learning_rate=0.01", "input.common_words=0")
+_QUICK_NETWORK = ("network.policy_width=16", "network.scm_width=16")
+_QUICK_SHRINK = 25
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to reproduce.
+
+    only: some of EXPERIMENTS; by default all. seeds: of each run; the ablation has 3 at least.
+    quick: tiny networks on a sample, over base's word vectors, to try the whole path.
+    vectors: as for training.
+    """
+
+    data: Path
+    output: Path
+    only: Sequence[str] = ()
+    seeds: int = 1
+    quick: bool = False
+    vectors: str | None = None
+    device: str | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.only if name not in EXPERIMENTS]:
+            raise InputError(f'there is no "{unknown[0]}". Choose from: {", ".join(EXPERIMENTS)}.')
+        if self.seeds < 1:
+            raise InputError(f"seeds must be 1 or more, not {self.seeds}.")
+
+    @property
+    def experiments(self) -> list[str]:
+        return [name for name in EXPERIMENTS if name in self.only or not self.only]
+
+    def runs(self, experiment: str) -> list[Run]:
+        """The experiment's runs; a "-dev" one comes after its twin."""
+        dataset, setups = EXPERIMENTS[experiment]
+        seeds = max(self.seeds, _ABLATION_SEEDS) if experiment == "figure7" else self.seeds
+        return [Run(dataset, setup, seed) for setup in setups for seed in range(seeds)]
+
+    def recipe(self, run: Run, *more: str) -> Recipe:
+        """The run's recipe at this plan's size."""
+        setup = SETUPS[run.setup]
+        settings = [*setup.settings, f"training.seed={run.seed}"]
+        if self.quick:
+            widths = read_recipe(setup.recipe, settings).network.widths
+            small = f"network.widths={[max(width // _QUICK_SHRINK, 4) for width in widths]}"
+            settings += [*_QUICK, *_QUICK_NETWORK, small]
+        return read_recipe(setup.recipe, [*settings, *more])

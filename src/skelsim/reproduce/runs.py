@@ -1,0 +1,125 @@
+"""Carrying out runs. Each leaves one JSON file, and a run whose file is there is not repeated."""
+
+import json
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skelsim.config import ModelConfig
+from skelsim.errors import InputError, StorageError
+from skelsim.model.loading import locate
+from skelsim.reproduce.datasets import Dataset, read_dataset
+from skelsim.reproduce.plan import OURS, QUICK_PAIRS, SETUPS, Plan, Run
+from skelsim.runtime.folder import read_folder
+from skelsim.runtime.readers import WordReader
+from skelsim.training.examples import keys_of
+from skelsim.training.fit import Data, Trainer
+from skelsim.training.recipe import Recipe
+from skelsim.training.train import choose_device, new_network, stored_network
+from skelsim.training.validation import choose_actions, predict
+from skelsim.training.word_input import word_reader
+
+RUN_FORMAT = 1
+Result = dict[str, Any]
+_TIMED_PAIRS = 96
+
+
+class Runner:
+    """Holds what runs share: the data sets and their word input."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.device = plan, choose_device(plan.device)
+        self.vectors = "base" if plan.quick else plan.vectors
+        self.dataset = cache(self._dataset)
+        self._reader = cache(self._word_reader)
+        self._seconds: dict[str, float] = {}
+
+    def path(self, run: Run) -> Path:
+        name = "-".join(re.findall(r"\w+", f"{run.dataset} {run.setup} {run.seed}".lower()))
+        return self.plan.output / "runs" / f"{name}.json"
+
+    def result(self, run: Run) -> Result:
+        """history, best_epoch, and on the test split: predictions, and for SICK, skeletons."""
+        path = self.path(run)
+        vectors = Path(self.vectors or "GloVe").name
+        made_by = {"recipe": self.plan.recipe(run).model_dump(mode="json"), "vectors": vectors}
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(".partial")
+            partial.write_text(json.dumps({"format": RUN_FORMAT} | made_by | self._train(run)))
+            partial.replace(path)
+            path.with_suffix(".pt").unlink()
+        try:
+            result = json.loads(path.read_text())
+        except ValueError:
+            raise StorageError(f"{path} is damaged. Delete it to repeat that run.") from None
+        if any(result.get(key) != value for key, value in made_by.items()):
+            raise InputError(
+                f"{path} was made at another size or with other vectors. Choose another -o."
+            )
+        return result
+
+    def longest_seconds(self, run: Run) -> float:
+        """How long the run takes if it never stops early, from timing a few of its steps."""
+        recipe = self.plan.recipe(run, "training.pretrain_epochs=0", "training.epochs=1")
+        shape = f"{run.dataset} {recipe.network} {run.setup == OURS}"
+        with tempfile.TemporaryDirectory() as folder:
+            if shape not in self._seconds:
+                trainer = self._trainer(run, recipe, Path(folder, "timed.pt"))
+                pairs = trainer.data.pairs
+                sample = pairs[:: max(len(pairs) // _TIMED_PAIRS, 1)]
+                timed = replace(trainer, data=Data(sample), quiet=True).fit()
+                self._seconds[shape] = timed.history[-1]["seconds"] * len(pairs) / len(sample)
+        schedule = self.plan.recipe(run).training
+        return self._seconds[shape] * (schedule.pretrain_epochs + schedule.epochs)
+
+    def _train(self, run: Run) -> Result:
+        dataset, recipe = self.dataset(run.dataset), self.plan.recipe(run)
+        if plain := SETUPS[run.setup].plain:
+            chosen = self.result(run._replace(setup=plain))["best_epoch"]
+            recipe = self.plan.recipe(
+                run, f"training.epochs={chosen - recipe.training.pretrain_epochs}"
+            )
+        trainer = self._trainer(run, recipe, self.path(run).with_suffix(".pt"))
+        if plain:
+            trainer.data = Data([*trainer.data.pairs, *trainer.data.dev])
+        progress = trainer.fit()
+        test = dataset.examples(dataset.test)
+        scores = predict(trainer.network, trainer.reader, test)[:, 0]
+        result = {
+            "history": progress.history,
+            "best_epoch": progress.best_epoch,
+            "predictions": (dataset.lowest + (5 - dataset.lowest) * scores).round(3).tolist(),
+        }
+        if (run.dataset, run.setup) == ("sick", "AS-LSTM"):
+            sentences = [keys for pair in test for keys in (pair.a, pair.b)]
+            actions = choose_actions(trainer.network, trainer.reader, sentences)
+            result["skeletons"] = ["".join(map(str, row)) for row in actions]
+        return result
+
+    def _trainer(self, run: Run, recipe: Recipe, checkpoint: Path) -> Trainer:
+        dataset = self.dataset(run.dataset)
+        if run.setup == OURS:
+            folder = read_folder(locate("base" if self.plan.quick else "large"))
+            network, reader = stored_network(folder, recipe)
+        else:
+            reader = self._reader(run.dataset)
+            config = ModelConfig(reader="words", network=recipe.network, levels=6 - dataset.lowest)
+            network = new_network(config, reader, recipe)
+        data = Data(dataset.examples(dataset.train), dataset.examples(dataset.dev))
+        return Trainer(network.to(self.device), reader, recipe, data, checkpoint)
+
+    def _dataset(self, name: str) -> Dataset:
+        return read_dataset(self.plan.data, name, QUICK_PAIRS if self.plan.quick else None)
+
+    def _word_reader(self, name: str) -> WordReader:
+        """word2vec sees SICK and STS-B (4.1.3); but STS-B holds MSRvid's test sentences."""
+        sets: Sequence[str] = ("sick", "msrvid") if name == "msrvid" else ("sick", "stsb")
+        pairs = [pair for each in map(self.dataset, sets) for pair in (*each.train, *each.dev)]
+        sentences = dict.fromkeys(keys_of(text) for pair in pairs for text in pair[:2])
+        settings = self.plan.recipe(Run(name, "AS-LSTM", 0)).input
+        return word_reader(list(sentences), self.vectors, settings, seed=0)

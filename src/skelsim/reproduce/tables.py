@@ -1,0 +1,137 @@
+"""Tables 1-6, as rows of named figures."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from skelsim.jobs.metrics import pearson, spearman
+from skelsim.reproduce.plan import ALL_REWARDS, EXPERIMENTS
+from skelsim.reproduce.runs import Result, Runner
+from skelsim.text.tagger import tag
+from skelsim.training.examples import keys_of
+from skelsim.training.reference import reference_skeletons, skeleton_rates
+
+Rows = list[dict[str, Any]]
+
+TITLES = {
+    "table1": "Table 1. SICK test",
+    "table2": "Table 2. Pearson on SICK's long test pairs (both over 13 words) and short ones (both under 6)",
+    "table3": "Table 3. STS-B test",
+    "table4": "Table 4. MSRvid test",
+    "table5": "Table 5. The share of each tag's words in a skeleton, on SICK test",
+    "table6": "Table 6. Agreement with the reference skeletons, on SICK test",
+    "figure7": "The reward ablation, at width 300, on SICK",
+}
+# Pearson, Spearman and MSE on SICK test.
+PUBLISHED = {
+    "Dependency Tree-LSTM (Tai et al. 2015)": (0.8676, 0.8083, 0.2532),
+    "ConvNet (He et al. 2015)": (0.8686, 0.8047, None),
+}
+_FEWEST_OF_A_TAG = 0.002
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One experiment's runs."""
+
+    runner: Runner
+    experiment: str
+
+    @cached_property
+    def results(self) -> dict[str, list[Result]]:
+        """By setup, one for each seed."""
+        found = defaultdict(list)
+        for run in self.runner.plan.runs(self.experiment):
+            found[run.setup].append(self.runner.result(run))
+        return dict(found)
+
+    @cached_property
+    def test(self) -> list:
+        return self.runner.dataset(EXPERIMENTS[self.experiment][0]).test
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return np.array([pair.label for pair in self.test])
+
+    @cached_property
+    def subsets(self) -> dict[str, np.ndarray]:
+        """Which test pairs are long and which short, by words between spaces."""
+        words = np.array([[len(text.split()) for text in pair[:2]] for pair in self.test])
+        return {"long": words.min(1) > 13, "short": words.max(1) < 6}
+
+    def predictions(self, setup: str) -> np.ndarray:
+        """(seeds, test pairs)."""
+        return np.array([result["predictions"] for result in self.results[setup]])
+
+    def rows(self) -> Rows:
+        """The experiment's table."""
+        tables = {
+            "table2": self._by_length,
+            "table5": lambda: self._by_tag(agreement=False),
+            "table6": lambda: self._by_tag(agreement=True),
+            "figure7": self._ablation,
+        }
+        return tables.get(self.experiment, self._scores)()
+
+    def _scores(self) -> Rows:
+        figures: dict[str, Any] = dict(PUBLISHED) if self.experiment == "table1" else {}
+        for setup in self.results:
+            each = [
+                (pearson(y, self.labels), spearman(y, self.labels), np.mean((y - self.labels) ** 2))
+                for y in self.predictions(setup)
+            ]
+            figures[setup] = np.mean(each, 0).tolist()
+        names = "model", "Pearson", "Spearman", "MSE"
+        return [dict(zip(names, (name, *row), strict=True)) for name, row in figures.items()]
+
+    def _by_length(self) -> Rows:
+        return [
+            {"model": setup}
+            | {
+                f"{name} ({kept.sum()} pairs)": float(
+                    np.mean([pearson(y[kept], self.labels[kept]) for y in self.predictions(setup)])
+                )
+                for name, kept in self.subsets.items()
+            }
+            for setup in self.results
+        ]
+
+    def _by_tag(self, agreement: bool) -> Rows:
+        references, rates = reference_skeletons(), skeleton_rates()
+        sentences = [keys_of(text) for pair in self.test for text in pair[:2]]
+        tags = np.array([name for keys in sentences for name in tag(keys)])
+        wanted = _bits([bits for pair in self.test for bits in references[pair.id]])
+        learned = np.array([_bits(result["skeletons"]) for result in self.results["AS-LSTM"]])
+        rule = np.array([rates.get(name, 0) > 0.5 for name in tags])
+        columns = {"learned": learned.mean(0), "reference": wanted}
+        if agreement:
+            columns = {"learned": (learned == wanted).mean(0), "rule λ > 0.5": rule == wanted}
+        names, counts = np.unique(tags, return_counts=True)
+        common = names[np.argsort(-counts)][: (counts >= _FEWEST_OF_A_TAG * len(tags)).sum()]
+        groups = {"all": tags != "", **{str(name): tags == name for name in common}}
+        return [
+            {"tag": name, "words": int(kept.sum())}
+            | {column: float(values[kept].mean()) for column, values in columns.items()}
+            for name, kept in groups.items()
+        ]
+
+    def _ablation(self) -> Rows:
+        rows = []
+        for setup, results in self.results.items():
+            each = [pearson(y, self.labels) for y in self.predictions(setup)]
+            rows.append(
+                {
+                    "rewards": "A" if setup == ALL_REWARDS else setup,
+                    "test Pearson": float(np.mean(each)),
+                    "standard deviation": float(np.std(each, ddof=1)),
+                    "best epoch by seed": [result["best_epoch"] for result in results],
+                }
+            )
+        return rows
+
+
+def _bits(strings: list[str]) -> np.ndarray:
+    return np.array(list("".join(strings))) == "1"

@@ -1,0 +1,118 @@
+import hashlib
+import json
+import random
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from skelsim.errors import InputError
+from skelsim.reproduce import Plan, reproduce
+from skelsim.reproduce.claims import Difference, bootstrap, verdict
+from skelsim.reproduce.datasets import Source, fetch
+from skelsim.training.reference import reference_skeletons
+
+WORDS = "a man dog is eating running the big rice in park two".split()
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """The three sets' layouts, with made-up sentences as long as SICK's own under each id."""
+    folder, rng = tmp_path_factory.mktemp("data"), random.Random(0)
+    references = reference_skeletons()
+    short = [i for i, bits in references.items() if max(map(len, bits)) < 6][:12]
+    long = [i for i, bits in references.items() if 13 < min(map(len, bits)) < 16][:12]
+
+    def write(name, line, header=""):
+        rows = [
+            line.format(
+                i,
+                *(" ".join(rng.choices(WORDS, k=len(b))) for b in references[i]),
+                rng.uniform(1, 5),
+            )
+            for i in short + long
+        ]
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(header + "\n".join(rows) + "\n")
+
+    header = "pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n"
+    for split in ("train", "trial", "test_annotated"):
+        write(f"sick/SICK_{split}.txt", "{0}\t{1}\t{2}\t{3:.1f}\tNEUTRAL", header)
+    for split in ("train", "dev", "test"):
+        write(f"stsb/sts-{split}.csv", "main-captions\tMSRvid\t2012test\t{0:04}\t{3:.3f}\t{1}\t{2}")
+    for split in ("train", "test"):
+        write(f"msrvid/{split}/STS.input.MSRvid.txt", "{1}\t{2}")
+        write(f"msrvid/{split}/STS.gs.MSRvid.txt", "{3:.3f}")
+    return folder
+
+
+def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_path, capsys):
+    results = reproduce(Plan(data, tmp_path, quick=True))
+    assert capsys.readouterr().err.startswith("35 of 35 runs to go")
+    assert list(results["tables"]) == [*(f"table{n}" for n in range(1, 7)), "figure7"]
+    assert all((tmp_path / f"figure{n}.png").stat().st_size > 5000 for n in (6, 7))
+    assert (
+        "| Dependency Tree-LSTM (Tai et al. 2015) | 0.8676 |"
+        in (tmp_path / "report.md").read_text()
+    )
+    assert len(results["claims"]) == 18
+
+    def stored(name):
+        return json.loads((tmp_path / "runs" / f"{name}-0.json").read_text())
+
+    assert len(stored("sick-as-lstm-dev")["history"]) == stored("sick-as-lstm")["best_epoch"]
+    lines = (data / "stsb" / "sts-test.csv").read_text().splitlines()
+    sampled = [float(line.split("\t")[4]) for line in random.Random(0).sample(lines, len(lines))]
+    expected = np.corrcoef(sampled, stored("stsb-bilstm")["predictions"])[0, 1]
+    assert results["tables"]["table3"][0]["Pearson"] == pytest.approx(expected)
+
+    (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
+    again = reproduce(Plan(data, tmp_path, only=["table3"], quick=True))
+    assert capsys.readouterr().err.startswith("1 of 3 runs to go")
+    assert again["tables"] == {"table3": results["tables"]["table3"]}
+    with pytest.raises(InputError, match="another size"):
+        reproduce(Plan(data, tmp_path, only=["table3"], vectors="base"))
+
+
+def test_an_unknown_experiment_lists_the_choices(tmp_path):
+    with pytest.raises(InputError, match="table1, table2"):
+        Plan(tmp_path, tmp_path, only=["table9"])
+
+
+def test_the_bootstrap_tells_a_real_gap_from_noise():
+    rng = np.random.default_rng(0)
+    labels = rng.normal(size=500)
+    good, as_good, poor = (labels + rng.normal(0, noise, (1, 500)) for noise in (0.5, 0.5, 1))
+    gap = bootstrap("", labels, good, poor)
+    # r is 1 / sqrt(1 + noise²): 0.894 and 0.707.
+    assert gap.low < 0.187 < gap.high
+    assert verdict([gap]) == "held"
+    assert verdict([gap, bootstrap("", labels, good, as_good)]) == "within noise"
+    assert verdict([gap, bootstrap("", labels, poor, 0.85)]) == "not held"
+    assert verdict([Difference("", *[float("nan")] * 3)]) == "within noise"
+
+
+def test_missing_files_are_downloaded_checked_and_their_licence_shown(tmp_path, capsys):
+    (tmp_path / "remote.txt").write_text("pairs")
+    checksum = hashlib.sha256(b"pairs").hexdigest()
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    )
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    host = f"http://127.0.0.1:{server.server_port}/"
+    good = Source("Not for sale.", "", {"test/local.txt": ("remote.txt", checksum)})
+    try:
+        fetch(tmp_path / "set", good, host)
+        for file, cause in ((("remote.txt", "0" * 64), "SHA256"), (("gone.txt", checksum), "404")):
+            with pytest.raises(InputError, match=cause):
+                fetch(tmp_path / "set", Source("", "", {"bad.txt": file}), host)
+    finally:
+        server.shutdown()
+        server.server_close()
+    assert (tmp_path / "set/test/local.txt").read_text() == "pairs"
+    assert not (tmp_path / "set/bad.txt").exists()
+    assert "Not for sale." in capsys.readouterr().err
+    fetch(tmp_path / "set", good, host)
+    assert capsys.readouterr().err == ""

@@ -1,5 +1,6 @@
 """The tools that the benchmarks measure skelsim against."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ class OnnxMiniLM:
     """all-MiniLM-L6-v2 under ONNX Runtime, in sorted batches of 32 as sentence-transformers does."""
 
     def __init__(self) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer

@@ -16,7 +16,7 @@ from skelsim.jobs.running import HERE, Run
 from skelsim.model import Model
 from skelsim.tables import SAME, SCORE, Column, Row, Table, text_column, with_added
 from skelsim.tables.table import warn
-from skelsim.tables.writing import _whole_file
+from skelsim.tables.writing import whole_file
 
 _ADDED = (Column("duplicate_of", "d"), SCORE, SAME)
 _CACHE_KEY = "skelsim-dedupe-1"
@@ -72,7 +72,7 @@ def dedupe_table(
     digest = hashlib.sha256(about.encode()).hexdigest()
     if Path(cache).exists():
         _read_cache(Path(cache), digest, evidence)
-    with _whole_file(Path(cache)) as file:
+    with whole_file(Path(cache)) as file:
         duplicates = Duplicates(evidence, threshold, run)
         arrays = {
             "vectors": np.asarray(evidence.vectors),

@@ -30,13 +30,19 @@ def padded(
 
 
 def length_batches(lengths: Sequence[int], cells: int) -> Iterator[list[int]]:
-    """Positions in batches of similar length, each at most `cells` large once padded."""
+    """Positions in batches of similar length, each at most `cells` large once padded.
+
+    A batch also ends before its padding would cost more than starting another one does.
+    """
     batch: list[int] = []
+    filled = 0
     for position in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[position] > cells:
+        size = len(batch) * lengths[position]
+        if batch and (size + lengths[position] > cells or size - filled > cells // 10):
             yield batch
-            batch = []
+            batch, filled = [], 0
         batch.append(position)
+        filled += lengths[position]
     if batch:
         yield batch
 

@@ -1,9 +1,9 @@
 """ONNX Runtime, set up in one way for every graph."""
 
+import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from skelsim.runtime.folder import Arrays
 
@@ -12,6 +12,10 @@ class Graph:
     """An ONNX graph that takes the arrays it needs from a dict, and answers with a dict."""
 
     def __init__(self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1):
+        # Without this, importing ONNX Runtime sends telemetry over the network.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3

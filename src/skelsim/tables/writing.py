@@ -77,7 +77,7 @@ def write_table(
             suffix, packed = _format(Path(target))
             if suffix == ".xlsx":
                 check_size(total, len(columns))
-            file = stack.enter_context(_whole_file(Path(target)))
+            file = stack.enter_context(whole_file(Path(target)))
             if packed:
                 file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
         sink = stack.enter_context(closing(_FORMATS[suffix](file, typed)))
@@ -104,7 +104,7 @@ def _format(path: Path) -> tuple[str, bool]:
 
 
 @contextmanager
-def _whole_file(path: Path) -> Iterator[IO[bytes]]:
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` once it is complete."""
     final = path.resolve()
     draft = final.with_name(f".{final.name[:40]}.{os.urandom(6).hex()}.part")

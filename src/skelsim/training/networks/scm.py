@@ -8,6 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from skelsim.training.networks.alignment import Alignment, Tensors
+from skelsim.training.networks.indexing import word_mask
+
+_ANCHOR_PULL = 14
+_TRUST = 0.5
+# Negation, antonym and roles, among Alignment's logits: the kinds that a cosine can't see.
+_STRUCTURE = slice(1, 4)
 
 
 class Scm(nn.Module):
@@ -34,8 +40,9 @@ class Manhattan(nn.Module):
 class AlignedScm(nn.Module):
     """The paper's product and difference beside word alignment, with the verdict and its kinds.
 
-    The pooled vectors' cosine sets a first score, which the rest only corrects: that keeps the
-    score sound on domains that training did not cover.
+    The pooled vectors' cosine sets a first score, which the levels only correct. The correction is
+    taken in full where the network is sure of the same meaning or of a difference in structure,
+    and else in part: that keeps the score sound on domains that training did not cover.
 
     It adds `same` (pairs,), a logit, and Alignment's `kinds` and `links`.
     """
@@ -62,9 +69,20 @@ class AlignedScm(nn.Module):
         ]
         hidden = self.dropout(self.hidden(torch.cat(parts, 1)).relu())
         logits = self.output(hidden)
-        first = (batch["cosines"] * self.anchor).sum(1, keepdim=True)
-        scored = _scored(logits - 14 * (_level_values(logits) - (1.1 * first - 0.2)) ** 2)
-        return scored | {"same": self.same(hidden)[:, 0], "kinds": kinds, "links": links}
+        first = _cosine_score((batch["cosines"] * self.anchor).sum(1, keepdim=True))
+        scored = _scored(logits - _ANCHOR_PULL * (_level_values(logits) - first) ** 2)
+        same = self.same(hidden)[:, 0]
+
+        structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * word_mask(kinds, batch["lengths"])
+        structure = torch.maximum(structure[::2], structure[1::2]).amax(1)
+        sure = structure * (1 - same.sigmoid()) + same.sigmoid() ** 2
+        plain = _cosine_score(batch["cosines"].mean(1)).clamp(min=0)
+        score = plain + (_TRUST + (1 - _TRUST) * sure) * (scored["score"] - plain)
+        return scored | {"score": score, "same": same, "kinds": kinds, "links": links}
+
+
+def _cosine_score(cosine: Tensor) -> Tensor:
+    return 1.1 * cosine - 0.2
 
 
 def _product_and_difference(sentence: Tensor) -> Tensor:

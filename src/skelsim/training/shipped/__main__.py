@@ -1,5 +1,6 @@
 """The command that builds a shipped model."""
 
+import gc
 import logging
 from pathlib import Path
 from typing import Annotated, Literal
@@ -34,6 +35,8 @@ def build(
     if label_all:
         label_entailment(data, labels)
         label_scores(data, labels)
+    # Millions of small, lasting objects are about to be made, and collections would rescan them.
+    gc.set_threshold(200_000)
     builder = Builder(Sources(data, labels, work, parser, wordnet), settings or (), device)
     install(builder.base() if model == "base" else builder.large(locate(start)), output)
 

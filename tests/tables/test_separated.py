@@ -180,3 +180,18 @@ def test_a_row_of_empty_cells_keeps_its_place(saved, grid):
 
 def test_a_very_long_cell_is_read_whole(saved, grid):
     assert grid(saved(f'id,text\n1,"{"a, " * 100_000}"\n'))[1][1] == "a, " * 100_000
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["", "kind", "body"], ["0", "question", "Lift stuck"], ["1", "bug", "No sound"]],
+        [
+            ["Key", "Type", "Resolution", "Summary"],
+            ["A-1", "Bug", "Fixed", "The printer is on fire"],
+            ["A-2", "Question", "Duplicate", "No sound"],
+        ],
+    ],
+)
+def test_a_row_whose_values_are_known_names_is_no_header(saved, grid, rows):
+    assert grid(saved(joined(",", rows))) == rows

@@ -53,3 +53,11 @@ def is_blank(cells: Sequence[Any]) -> bool:
         if cell is not None and (not isinstance(cell, str) or cell.strip()):
             return False
     return True
+
+
+def used_width(cells: Sequence[Any]) -> int:
+    """How many cells there are, not counting blank ones at the end."""
+    count = len(cells)
+    while count and is_blank(cells[count - 1 : count]):
+        count -= 1
+    return count

@@ -5,7 +5,7 @@ from itertools import dropwhile, islice
 from typing import Any
 
 from skelsim.errors import InputError
-from skelsim.tables.cells import cell_text, filled, is_blank
+from skelsim.tables.cells import cell_text, filled, is_blank, used_width
 from skelsim.tables.columns import numbered
 from skelsim.tables.header import header_position, is_header
 from skelsim.tables.table import Row, Table, warn
@@ -29,13 +29,13 @@ def grid_table(name: str, grid: Grid, header: bool | list[str] | None, empty: st
     if header is True:
         columns, first = [cell_text(cell) for cell in head[0][1]], first + 1
     named = len(columns)
-    width, last, total, overfull = _used(columns), 0, 0, 0
+    width, last, total, overfull = used_width(columns), 0, 0, 0
     for count, (number, cells) in enumerate(dropwhile(lambda row: row[0] < first, grid()), 1):
         if is_blank(cells):
             continue
         last, total = number, count
         if len(cells) > width:
-            width = max(width, _used(cells))
+            width = max(width, used_width(cells))
             overfull = overfull or (number if width > named else 0)
     if overfull and header is True:
         warn(
@@ -64,7 +64,7 @@ def _guess_header(
     if top := header_position(rows):
         warn(
             f"{name}: the header is row {head[top][0]}. The rows above it are left out, "
-            f'from "{filled(rows[0])[0][:60]}" on.'
+            f'from "{filled(rows[0])[0][:60]}" on. If the first is the header, use --header.'
         )
         return head[top:], True
     found = is_header(rows)
@@ -73,11 +73,3 @@ def _guess_header(
     elif not found:
         warn(f"{name} seems to have no header, so its first row is data. If not, use --header.")
     return head, found is not False
-
-
-def _used(cells: list[Any]) -> int:
-    """How many cells there are, not counting blank ones at the end."""
-    count = len(cells)
-    while count and is_blank(cells[count - 1 : count]):
-        count -= 1
-    return count

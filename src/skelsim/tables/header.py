@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from skelsim.tables.cells import cell_answer, cell_text, filled
+from skelsim.tables.cells import cell_answer, cell_text, filled, used_width
 from skelsim.tables.names import is_known
 
 _MAX_TITLE_ROWS = 20
@@ -23,7 +23,9 @@ def header_position(rows: Sequence[Cells]) -> int:
         above = filled(rows[position - 1])
         wider, set_apart = width > most_filled, not above or above[0].startswith(("#", "```"))
         better_named = known > most_known and width >= most_filled
-        if better_named and (known > 1 or wider or set_apart):
+        # "Question" and "Duplicate" are also values: a ticket's type and its resolution.
+        is_row = used_width(row) <= max(map(used_width, rows[:position])) and _holds_data(row)
+        if better_named and not is_row and (known > 1 or wider or set_apart):
             return position
         below_title = most_filled == 1 or (set_apart and not most_known)
         if wider and below_title and is_header(rows[position:]) is not False:
@@ -62,6 +64,10 @@ def is_sentence(text: str) -> bool:
 
 def _known(row: Cells) -> int:
     return sum(map(is_known, filled(row)))
+
+
+def _holds_data(row: Cells) -> bool:
+    return any(is_sentence(text) or _has_digit(text) for text in filled(row) if not is_known(text))
 
 
 def _is_answer(text: str) -> bool:

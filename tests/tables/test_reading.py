@@ -122,3 +122,18 @@ def test_a_clean_csv_needs_no_heavy_library(saved):
         [sys.executable, "-c", code, saved("id,text\n1,a\n")], text=True
     )
     assert not heavy & set(loaded.split())
+
+
+def test_what_a_folder_leaves_out_is_named(saved, grid, tmp_path):
+    saved("text\na\n", "april.csv")
+    saved('{"text": "b"}\n', "may.ndjson")
+    saved("", "_SUCCESS")
+    saved('[{"text": "c"}]', "june.json")
+    (tmp_path / "year=2024").mkdir()
+    with pytest.warns(SkelsimWarning, match=r"leaving out june\.json and 1 more"):
+        assert grid(tmp_path) == [["text"], ["a"], ["b"]]
+
+
+def test_utf_16_without_its_mark_is_refused(saved):
+    with pytest.raises(InputError, match="can't be read as utf-16"):
+        open_table(saved("text\nIt rains.\n".encode("utf-16-le")), encoding="utf-16")

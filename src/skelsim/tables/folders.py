@@ -5,16 +5,24 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from skelsim.errors import InputError
-from skelsim.tables.table import Row, Table
+from skelsim.tables.table import Row, Table, warn
 
-_PART = re.compile(r"[^._~].*\.(parquet|(csv|tsv|jsonl)(\.gz)?)", re.I)
+_PART = re.compile(r".*\.(parquet|(csv|tsv|jsonl|ndjson)(\.gz)?)", re.I)
 
 
 def read_folder(folder: Path, read: Callable[[Path], Table]) -> Table:
     """The parts in name order, their rows numbered from 1. Hidden and empty files are skipped."""
-    paths = sorted(p for p in folder.iterdir() if _PART.fullmatch(p.name) and p.stat().st_size)
+    shown = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_", "~")))
+    others = [path for path in shown if not (_PART.fullmatch(path.name) and path.is_file())]
+    paths = [path for path in shown if path not in others and path.stat().st_size]
     if not paths:
         raise InputError(f"the folder {folder} has no .parquet, .csv, .tsv or .jsonl files.")
+    if others:
+        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
+        warn(
+            f"{folder}: leaving out {others[0].name}{more}. Only Parquet, CSV, TSV and JSON Lines "
+            "files are read, and no subfolders."
+        )
     parts = [read(path) for path in paths]
     first = parts[0]
     columns = list(first.columns)

@@ -49,6 +49,8 @@ class Source:
         except UnicodeDecodeError as error:
             near = error.object[max(error.start - 20, 0) : error.end + 20]
             raise self._undecodable(f"is not {encoding} throughout, near {near!r}") from error
+        except UnicodeError as error:
+            raise self._undecodable(f"can't be read as {encoding}: {error}") from error
 
     @cached_property
     def _encoding(self) -> str:

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import skelsim
@@ -146,3 +147,20 @@ def test_dedupe_marks_drops_and_finds_leaks(run):
     assert [row["duplicate_of"] for row in leaks] == ["", "", "", "3"]
     run(*dedupe, "--drop", "-o", "in.csv")
     assert Path("in.csv").read_text() == "id,text\n1,Tea is hot.\n2,\n4,where is my parcel?\n"
+
+
+def test_beside_an_index_the_sheet_is_the_queries(run):
+    with xlsxwriter.Workbook("asked.xlsx") as book:
+        for name in ("May", "June"):
+            book.add_worksheet(name).write_column(0, 0, ["text", f"Asked in {name}"])
+    run("index", "faq.csv", "-o", "faq")
+    (row,) = records(run("search", "--queries", "asked.xlsx", "--sheet", "June", "--in", "faq").out)
+    assert row["text"] == "Asked in June"
+
+
+def test_a_query_that_is_not_text_is_refused(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"caf\xe9 open"), "utf-8"))
+    with pytest.raises(SystemExit) as stop:
+        main(["search", "-", "--in", str(EXAMPLE)])
+    assert stop.value.code == 2
+    assert "standard input is not utf-8" in capsys.readouterr().err

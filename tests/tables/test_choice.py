@@ -57,3 +57,9 @@ def test_otherwise_the_message_lists_the_columns_and_names_the_flag(table, choos
 def test_an_id_and_a_text_are_no_pair(table):
     with pytest.raises(InputError, match="no obvious pair"):
         pair_columns(table("ref,body", "T-1,the cat"))
+
+
+def test_a_column_is_not_compared_with_itself(table):
+    # "1" is the second column's name, and "2" is its number.
+    with pytest.raises(InputError, match='column "1" compared with itself'):
+        pair_columns(table("0,1", "the cat,the dog"), "1", "2")

@@ -8,6 +8,7 @@ from typer import Option
 import skelsim
 from skelsim.cli import files
 from skelsim.cli.options import Json, ModelName, Threads
+from skelsim.errors import InputError
 
 
 def dedupe(
@@ -43,11 +44,14 @@ def dedupe(
     from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
 
+    if against is None and against_column:
+        raise InputError("--against-column goes with --against FILE.")
     check_output(output)
     others = None
     if against is not None:
         with open_table(against, encoding=encoding, header=header) as other:
-            others = column_texts(other, text_column(other, against_column or column))
+            position = text_column(other, against_column or column, "--against-column")
+            others = column_texts(other, position)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
         with files.running(ray) as run:
             found = dedupe_table(

@@ -4,9 +4,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+import skelsim
+from skelsim.errors import InputError
 
 if TYPE_CHECKING:
     from skelsim.jobs.running import Run
@@ -27,6 +31,12 @@ Header = Annotated[
 Ray = Annotated[
     str | None, Option("--ray", metavar="ADDRESS", help="Run on this Ray cluster, or on: local.")
 ]
+IndexModel = Annotated[
+    str | None,
+    Option(
+        "--model", "-m", help="base, large, a folder or a hub id [default: the index's, or base]."
+    ),
+]
 
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -42,6 +52,24 @@ def running(ray: str | None = None, *, bar: bool = True) -> Iterator["Run"]:
         yield Run(ray, progress.show if bar and sys.stderr.isatty() else None)
     finally:
         progress.close()
+
+
+def open_index(
+    folder: Path | None, model: str | None, threads: int | None, run: "Run"
+) -> "skelsim.Index":
+    """The index in `folder`, or an empty one."""
+    if folder is None:
+        return skelsim.Index(skelsim.load(model or "base", threads=threads))
+    chosen = skelsim.load(model, threads=threads) if model else None
+    return skelsim.Index.load(folder, chosen, threads=threads, run=run)
+
+
+def given_text(argument: str) -> str:
+    """The argument, or standard input if it is "-"."""
+    try:
+        return sys.stdin.read() if argument == "-" else argument
+    except UnicodeDecodeError as error:
+        raise InputError(f"standard input is not {error.encoding} text. Convert it.") from None
 
 
 def streams_to_terminal(output: str | None) -> bool:

@@ -17,18 +17,13 @@ if TYPE_CHECKING:
     from skelsim.jobs.matches import Match, Matches
     from skelsim.jobs.running import Run
 
-IndexModel = Annotated[
-    str | None,
-    Option("--model", "-m", help="base, large, a folder or a hub id [default: the index's own]."),
-]
-
 
 def index(
     file: files.File,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The index's folder.")],
     column: files.TextColumn = None,
     add: Annotated[bool, Option("--add", help="Add to the index in DIR.")] = False,
-    model: IndexModel = None,
+    model: files.IndexModel = None,
     threads: Threads = None,
     as_json: Json = False,
     ray: files.Ray = None,
@@ -46,7 +41,7 @@ def index(
         open_table(file, sheet=sheet, encoding=encoding, header=header) as table,
         files.running(ray) as run,
     ):
-        built = _index(output if add else None, model, threads, run)
+        built = files.open_index(output if add else None, model, threads, run)
         built.add_table(table, column, run=run)
         built.save(output, run=run)
     if as_json:
@@ -78,7 +73,7 @@ def search(
     ] = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
     output: files.Output = None,
-    model: IndexModel = None,
+    model: files.IndexModel = None,
     threads: Threads = None,
     as_json: Json = False,
     sheet: files.Sheet = None,
@@ -97,11 +92,12 @@ def search(
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
 
+    stored = is_index(Path(source))
+
     def opened(run: "Run") -> "skelsim.Index":
-        stored = is_index(Path(source))
         if stored and column:
             raise InputError(f"{source} is an index, whose column is chosen already. Leave out -c.")
-        found = _index(Path(source) if stored else None, model, threads, run)
+        found = files.open_index(Path(source) if stored else None, model, threads, run)
         wanted.check(found.model)
         if not stored:
             with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
@@ -110,28 +106,20 @@ def search(
 
     wanted = Wanted(k or (1 if queries else 5), same_only, threshold, shortlist)
     if queries is None:
-        text = checked_text(sys.stdin.read() if query == "-" else query, "the query")
+        text = checked_text(files.given_text(query or ""), "the query")
         with files.running() as run:
             matches = next(opened(run).search_many([text], wanted))
         _print_matches(matches, as_json)
         return
     check_output(output)
     with (
-        open_table(queries, encoding=encoding, header=header) as table,
+        open_table(
+            queries, sheet=sheet if stored else None, encoding=encoding, header=header
+        ) as table,
         files.running(bar=not files.streams_to_terminal(output)) as run,
     ):
         joined = search_table(table, opened(run), wanted, column=query_column, run=run)
         save_table(joined, output, json=as_json)
-
-
-def _index(
-    folder: Path | None, model: str | None, threads: int | None, run: "Run"
-) -> "skelsim.Index":
-    """The index in `folder`, or an empty one."""
-    if folder is None:
-        return skelsim.Index(skelsim.load(model or "base", threads=threads))
-    chosen = skelsim.load(model, threads=threads) if model else None
-    return skelsim.Index.load(folder, chosen, threads=threads, run=run)
 
 
 def _print_matches(matches: "Matches", as_json: bool) -> None:

@@ -7,15 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-import skelsim
+from skelsim.cli import files
 from skelsim.cli.options import Threads
-
-IndexModel = Annotated[
-    str | None,
-    Option(
-        "--model", "-m", help="base, large, a folder or a hub id [default: base, or the index's]."
-    ),
-]
 
 
 def serve(
@@ -30,18 +23,15 @@ def serve(
     max_queue: Annotated[int, Option(min=1, help="Requests at once.")] = 256,
     max_upload: Annotated[int, Option(min=1, help="MiB in an uploaded file, unpacked.")] = 16,
     max_rows: Annotated[int, Option(min=1, help="Rows in an uploaded file.")] = 50_000,
-    model: IndexModel = None,
+    model: files.IndexModel = None,
     threads: Threads = None,
 ) -> None:
     """Serve the web page and the HTTP API, with OpenAI's embeddings and Cohere's rerank."""
     from skelsim import server
 
-    if index is None:
-        stored, loaded = None, skelsim.load(model or "base", threads=threads)
-    else:
-        chosen = skelsim.load(model, threads=threads) if model else None
-        stored = skelsim.Index.load(index, chosen, threads=threads)
-        loaded = stored.model
+    with files.running() as run:
+        opened = files.open_index(index, model, threads, run)
+    loaded, stored = opened.model, opened if index else None
     limits = server.Limits(max_body << 20, max_texts, max_queue, max_upload << 20, max_rows)
     # Having finished its requests, uvicorn raises the signal again: that is a clean end.
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -20,7 +20,7 @@ def search_table(
     With no match, the results are the nearest rejected row's: rejected_row, rejected_text.
     """
     wanted.check(index.model)
-    position = text_column(queries, column)
+    position = text_column(queries, column, "--query-column")
     check_texts(queries, position)
     others = index.columns
     names = with_added(others, ["row", "text"])[:-2]

@@ -18,6 +18,9 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     """The positions of the two texts. `a` and `b` are names, or numbers from 1."""
     first = None if a is None else _named(table, a, "-a")
     second = None if b is None else _named(table, b, "-b")
+    if first is not None and first == second:
+        problem = f'would have its column "{table.columns[first]}" compared with itself'
+        raise _refusal(table, problem, "two different ones with -a and -b")
     if first is not None and second is not None:
         return first, second
     for left, right in _likely_pairs(table):
@@ -28,15 +31,15 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     raise _refusal(table, "has no obvious pair of text columns", "two with -a and -b")
 
 
-def text_column(table: Table, name: str | None = None) -> int:
-    """The position of the one text. `name` is a name, or a number from 1."""
+def text_column(table: Table, name: str | None = None, flag: str = "-c") -> int:
+    """The position of the one text. `name` is a name, or a number from 1, given with `flag`."""
     if name is not None:
-        return _named(table, name, "-c")
+        return _named(table, name, flag)
     if (known := _known(table, names.TEXTS)) is not None:
         return known
     texts = _text_columns(table, 1) if len(table.columns) > 1 else [0]
     if len(texts) != 1:
-        raise _refusal(table, "has no obvious text column", "one with -c")
+        raise _refusal(table, "has no obvious text column", f"one with {flag}")
     return texts[0]
 
 

@@ -32,7 +32,7 @@ def cross_encoder() -> Any:
 
 
 class OnnxMiniLM:
-    """all-MiniLM-L6-v2 under ONNX Runtime, in sorted batches of 32 as sentence-transformers does."""
+    """all-MiniLM-L6-v2 under ONNX Runtime, in batches of 32 sorted by length."""
 
     def __init__(self) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -71,7 +71,7 @@ def one_pair(bench: Bench) -> Figures:
 
 
 def cold_start(bench: Bench) -> Figures:
-    """Seconds from a new process to the first answer, the best of three, with files in the cache."""
+    """Seconds from a new process to the first answer: the best of three, files cached."""
     a, b = bench.pairs(1)[0]
     script = (
         "import sys; from sentence_transformers import SentenceTransformer as S; "
@@ -96,8 +96,10 @@ def arithmetic(bench: Bench) -> Figures:
 
 PARTS = {
     part.__name__: part
-    for part in (arithmetic, encode, pairs, one_pair, cold_start)
-    + (scale.merges, scale.dedupe, scale.search, scale.million)
+    for part in (
+        *(arithmetic, encode, pairs, one_pair, cold_start),
+        *(scale.merges, scale.dedupe, scale.search, scale.million),
+    )
 }
 
 

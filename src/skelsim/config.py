@@ -1,10 +1,11 @@
 """The settings that a model folder stores: how it reads words, and its network's shape."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
 MODEL_FORMAT = 1
+Width = Annotated[int, Field(ge=2)]
 
 
 class Settings(BaseModel):
@@ -18,10 +19,10 @@ class NetworkConfig(Settings):
 
     encoder: Literal["as-lstm", "cc-lstm", "bilstm", "lstm", "malstm"] = "as-lstm"
     # One parallel network for each width.
-    widths: tuple[PositiveInt, ...] = (900, 300)
+    widths: Annotated[tuple[Width, ...], Field(min_length=1)] = (900, 300)
     # "binary" and "roles" are PNet's action spaces; "fixed" is the rule λ > 0.5.
     skeleton: Literal["binary", "roles", "fixed", "none"] = "binary"
-    policy_width: PositiveInt = 200
+    policy_width: Width = 200
     scm_width: PositiveInt = 150
     # The width of word states in SCM's alignment, which brings the verdict and reasons. 0: none.
     alignment: NonNegativeInt = 0
@@ -36,7 +37,7 @@ class ModelConfig(Settings):
 
     format: int = MODEL_FORMAT
     reader: Literal["words", "subwords"]
-    # The hub id of a transformer whose token states join the subword vectors.
+    # "hub id@revision" of a transformer whose token states join the subword vectors.
     backbone: str | None = None
     network: NetworkConfig
     # The labels that the lowest and the highest of the `levels` score levels stood for.

@@ -13,6 +13,7 @@ from skelsim.text.words import is_blank, word_keys, word_spans
         ("The tenant sued.", "the tenant sued ."),
         ("I CAN’T, won't and dont", "i can not , will not and do not"),
         ("We cannot; they're Ann's", "we can not ; they are ann 's"),
+        ("It's Windows NT", "it 's windows nt"),
         ("I want a pant", "i want a pant"),
         ("2,500.75 at 10:30am, B-14", "2,500.75 at 10:30am , b - 14"),
         ("1½ of 10²", "1 1 / 2 of 10 ^ 2"),

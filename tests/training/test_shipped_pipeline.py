@@ -10,7 +10,7 @@ from skelsim.training.examples import keys_of
 from skelsim.training.natural import NaturalPair
 from skelsim.training.shipped.calibration import platt
 from skelsim.training.shipped.families import read_families, source_of
-from skelsim.training.shipped.mixture import mixture
+from skelsim.training.shipped.mixture import Shares, mixture
 from skelsim.training.validation import role_f1
 
 FAMILY = """= Ann paid Bo twice.
@@ -35,7 +35,7 @@ def test_a_near_miss_is_traced_to_the_words_that_it_changed(families):
 
 def test_marks_stay_on_their_words_whatever_is_added_around_them(families):
     edits = [Edit("It is on.", "It is not on.", "negation", [], [2], [], False)] * 400
-    examples = mixture(LabelledPairs([], [], [], False, []), [], edits, families, 1, seed=0)
+    examples = mixture(LabelledPairs([], [], [], False, []), [], edits, families, Shares(), seed=0)
     negated = [example for example in examples if example.kind == KINDS.index("negation")]
     assert len({example.b for example in negated}) > 2
     assert {tuple(example.b[i] for i in example.marks[1]) for example in negated} == {("not",)}
@@ -47,7 +47,7 @@ def test_natural_pairs_take_their_targets_from_the_teachers():
         NaturalPair("e f", "g h", "snli", label="contradiction"),
         NaturalPair("i j", "k l", "neighbours/news"),
     ]
-    first, second = mixture(LabelledPairs([], [], [], False, []), natural, [], [], 1, seed=0)
+    first, second = mixture(LabelledPairs([], [], [], False, []), natural, [], [], Shares(), seed=0)
     assert (first.score, first.same, second.same) == (0.8, 0.7, 0)
     assert isnan(second.score)
 

@@ -20,6 +20,7 @@ from skelsim.training.export import ExportError, check_parity, load_weights
 from skelsim.training.networks.network import Network
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import Job, fine_tune, train
+from skelsim.training.validation import merit
 
 SUBJECTS = ["a man", "the old woman", "a small dog", "two children"]
 ACTIONS = ["is eating rice", "plays the guitar", "is swimming", "reads a long book"]
@@ -109,8 +110,28 @@ def test_a_killed_run_resumes_to_the_same_weights(files, tmp_path, capsys):
     trained(files, whole)
     assert (killed / WEIGHTS).read_bytes() == (whole / WEIGHTS).read_bytes()
     assert not (killed / "checkpoint.pt").exists()
-    with pytest.raises(InputError, match="already holds a model"):
+    with pytest.raises(InputError, match=r"config\.json would be overwritten"):
         trained(files, whole)
+
+
+def test_a_killed_fine_tuning_resumes_in_another_process(files, tmp_path, capsys):
+    job = Job(files / "pairs.csv", tmp_path, settings=["training.epochs=2"], threads=1)
+    arguments = ["train", "--from=base", f"--train={job.train}", "-o", tmp_path, "--threads=1"]
+    command = [sys.executable, "-c", KILLED_MID_EPOCH, *arguments, f"--set={job.settings[0]}"]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
+    report = fine_tune("base", job)
+    assert "Resuming in epoch 2" in capsys.readouterr().err
+    assert report.after["pearson"] > report.before["pearson"]
+
+
+def test_a_users_readme_is_not_overwritten(files, tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(InputError, match=r"README\.md would be overwritten"):
+        trained(files, tmp_path)
+
+
+def test_accuracy_decides_between_epochs_of_one_auc():
+    assert merit({"auc": 1.0, "accuracy": 0.9}) > merit({"auc": 1.0, "accuracy": 0.5})
 
 
 def test_a_damaged_checkpoint_is_named(files, tmp_path):
@@ -148,6 +169,8 @@ def test_bad_data_is_refused_with_its_row(files, tmp_path, row, settings, messag
         ("paper-as-lsmt", [], "paper-as-lstm, paper-bilstm"),
         ("paper-as-lstm", ["training.epoch=3"], "training.epoch: there is no such setting"),
         ("paper-as-lstm", ["training.epochs=0"], "training.epochs: .*greater than 0"),
+        ("paper-as-lstm", ["network.widths=[]"], "network.widths: .*at least 1"),
+        ("paper-as-lstm", ["network.widths=[1]"], "network.widths.0: .*2"),
         ("paper-as-lstm", ["epochs"], "section.key=value"),
     ],
 )

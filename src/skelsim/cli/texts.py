@@ -1,11 +1,11 @@
 """`compare` and `skeleton`: the commands for texts typed on the command line."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument
 
 import skelsim
+from skelsim.cli.files import given_text
 from skelsim.cli.options import Json, ModelName, Threads, print_json
 
 
@@ -18,7 +18,7 @@ def compare(
 ) -> None:
     """Compare two texts: the score, the verdict, its reasons, and the skeletons aligned."""
     loaded = skelsim.load(model, threads=threads)
-    a, b = _text(a), _text(b)
+    a, b = given_text(a), given_text(b)
     result = loaded.compare(a, b)
     if as_json:
         print_json(result)
@@ -35,14 +35,10 @@ def skeleton(
     as_json: Json = False,
 ) -> None:
     """Show each word's role."""
-    result = skelsim.load(model, threads=threads).skeleton(_text(text))
+    result = skelsim.load(model, threads=threads).skeleton(given_text(text))
     if as_json:
         print_json(result)
         return
     from skelsim.cli.drawing import draw_skeleton
 
     draw_skeleton(result)
-
-
-def _text(argument: str) -> str:
-    return sys.stdin.read() if argument == "-" else argument

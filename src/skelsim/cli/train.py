@@ -61,7 +61,9 @@ def train(
     require_training()
     from skelsim.training import train as training
 
-    job = training.Job(train, output, dev, a, b, label, settings or (), device, threads, sheet, encoding, header)
+    job = training.Job(
+        train, output, dev, a, b, label, settings or (), device, threads, sheet, encoding, header
+    )
     if start is not None:
         report = training.fine_tune(start, job)
     else:
@@ -69,9 +71,10 @@ def train(
     if as_json:
         print_json(report)
         return
-    print(
-        f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} validation pairs."
-    )
+    print(f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} pairs.")
+    if "pearson" in report.after:
+        low, high = report.label_range
+        print(f"Grades {low:g} to {high:g} are scores 0 to 5; training.label_range sets them.")
     for name, after in report.after.items():
         before = f"{report.before[name]:.4f} before, " if report.before else ""
         print(f"{name:<9} {before}{after:.4f}{' after' if before else ''}")

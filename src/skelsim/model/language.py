@@ -15,10 +15,10 @@ _ENGLISH = frozenset(
 _OTHER = frozenset(
     "le la les un une des du est et pas ne je il elle nous vous sur dans avec pour que qui au "
     "der die das den dem ein eine ist und nicht ich sie es zu mit von auf für wie mein bitte "
-    "el los las una está y en por para con mi se lo che di della è non sono um uma não "
+    "el los las una está y en por para con mi se lo che di della è sono um uma não "
     "het een niet ik och att inte är jag ikke er og nie się jest".split()
 )
-_FOREIGN_FROM = 1.5
+_ENOUGH = 1.5
 
 
 class Language:
@@ -27,38 +27,41 @@ class Language:
     def __init__(self, knows: Callable[[str], bool]) -> None:
         @lru_cache(maxsize=1 << 17)
         def strangeness(key: str) -> float:
-            if key in _ENGLISH or key in _OTHER:
-                return -1 if key in _ENGLISH else 1
-            if _is_unreadable(key):
-                return 2 if key[0].isalpha() else 0
+            if telling := _telling(key):
+                return telling
             if not key.isalpha():
                 return 0
-            return -0.3 if knows(key) else 0.5 if key.isascii() else 1
+            return -0.3 if knows(key) else 0.5
 
         self._strangeness = strangeness
 
-    def is_foreign(self, keys: Keys) -> bool:
-        """Whether the text is not English, or has nothing but emoji and other signs."""
+    def is_strange(self, keys: Keys) -> bool:
+        """Whether the text is in another language, mostly unknown words, or nothing but signs."""
         total = sum(map(self._strangeness, keys))
-        return total >= _FOREIGN_FROM or (total == 0 and not any(key[0].isalnum() for key in keys))
+        return total >= _ENOUGH or (total == 0 and _only_signs(keys))
 
+    def unread_difference(self, a: Keys, b: Keys, strange: bool) -> tuple[list[int], ...] | None:
+        """The positions of the words that differ, if the model can't judge the difference.
 
-def unread_difference(a: Keys, b: Keys, foreign: bool) -> tuple[list[int], list[int]] | None:
-    """The positions of the words that differ, if the difference is one that the model can't judge.
-
-    That is any difference beyond punctuation when a text is `foreign`, and otherwise each text
-    holding an emoji or a word in another script that the other lacks.
-    """
-    if foreign:
-        words_a, words_b = ([key for key in keys if not _is_punctuation(key)] for keys in (a, b))
-        if words_a and words_a == words_b:
+        In another language, that is any difference beyond punctuation. Other `strange` texts may
+        be English jargon, so only their unknown words must agree. In plain English, it is both
+        texts holding emoji or words in another script, but not the same ones.
+        """
+        if strange and any(sum(map(_telling, k)) >= _ENOUGH or _only_signs(k) for k in (a, b)):
+            read = [[key for key in keys if not _is_punctuation(key)] for keys in (a, b)]
+            if read[0] and read[0] == read[1]:
+                return None
+            return _absent(a, b) or list(range(len(a))), _absent(b, a) or list(range(len(b)))
+        if strange:
+            sides = (a, _absent(a, b)), (b, _absent(b, a))
+            unknown = tuple([i for i in only if self._strangeness(k[i]) > 0] for k, only in sides)
+            if any(unknown):
+                return unknown
+        if "".join(a).isascii() or "".join(b).isascii():
             return None
-        return _absent(a, b) or list(range(len(a))), _absent(b, a) or list(range(len(b)))
-    if "".join(a).isascii() or "".join(b).isascii():
-        return None
-    only_a = [i for i in _absent(a, b) if _is_unreadable(a[i])]
-    only_b = [i for i in _absent(b, a) if _is_unreadable(b[i])]
-    return (only_a, only_b) if only_a and only_b else None
+        in_a, in_b = ([i for i, key in enumerate(k) if _is_unreadable(key)] for k in (a, b))
+        differ = in_a and in_b and [a[i] for i in in_a] != [b[i] for i in in_b]
+        return (in_a, in_b) if differ else None
 
 
 def letter_overlap(a: Keys, b: Keys) -> float:
@@ -76,5 +79,20 @@ def _is_punctuation(key: str) -> bool:
     return unicodedata.category(key[0]).startswith("P")
 
 
+def _only_signs(keys: Keys) -> bool:
+    return not any(key[0].isalnum() for key in keys)
+
+
+def _telling(key: str) -> int:
+    """Above zero for a word that shows another language, and below for one that shows English."""
+    if key in _ENGLISH or key in _OTHER:
+        return -1 if key in _ENGLISH else 1
+    return 2 if key[0].isalpha() and _is_unreadable(key) else 0
+
+
 def _is_unreadable(key: str) -> bool:
-    return max(key) > "\u024f" and unicodedata.category(max(key))[:2] not in ("Sc", "Po", "Pd")
+    """Past the Latin script; but not punctuation, a currency, or a Greek letter as in μg or Ω."""
+    beyond = [char for char in key if char > "\u024f"]
+    if not beyond or (len(beyond) == 1 and "α" <= beyond[0] <= "ω"):
+        return False
+    return unicodedata.category(beyond[0]) not in ("Sc", "Po", "Pd")

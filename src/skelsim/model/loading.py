@@ -2,9 +2,10 @@
 
 import os
 import re
+import warnings
 from pathlib import Path
 
-from skelsim.errors import InputError, StorageError
+from skelsim.errors import InputError, SkelsimWarning, StorageError
 from skelsim.model.model import Model
 from skelsim.runtime.folder import CONFIG, FILES, read_folder
 
@@ -29,6 +30,9 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
 def locate(model: str | os.PathLike[str]) -> Path:
     """The model's folder on this machine, downloaded first if it is on the hub."""
     if model in SHIPPED:
+        if Path(model, CONFIG).exists():
+            message = f'"{model}" is the shipped model. For the folder here, give ./{model}.'
+            warnings.warn(message, SkelsimWarning, stacklevel=3)
         return Path(__file__).parent.parent / "models" / model
     path = Path(model).expanduser()
     if path.is_dir():

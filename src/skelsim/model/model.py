@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from skelsim.errors import InputError, SkelsimWarning
 from skelsim.model.findings import SAME_FROM, Finding, Mark, joined, read_findings, reasons
-from skelsim.model.language import Language, letter_overlap, unread_difference
+from skelsim.model.language import Language, letter_overlap
 from skelsim.model.passages import passages
 from skelsim.model.texts import Texts, checked_pairs, checked_text, checked_texts
 from skelsim.results import ROLES, Comparison, Skeleton, Word
@@ -98,7 +98,7 @@ class Model:
             return unit(a) @ unit(b).T
         except (TypeError, ValueError):
             raise InputError(
-                "similarity takes two sets of vectors of one width, from encode. For texts, use score."
+                "similarity takes vectors of one width, from encode. For texts, use score."
             ) from None
 
     def rank(self, query: str, texts: Texts, top_k: int | None = None) -> list[dict[str, Any]]:
@@ -117,13 +117,13 @@ class Model:
         ]
 
     def _keys(self, texts: Sequence[str]) -> tuple[list[Keys], list[bool]]:
-        """Each text's words, and whether it is foreign."""
+        """Each text's words, and whether it is not plain English."""
         keys = [tuple(word_keys(text)) for text in texts]
-        foreign = list(map(self._language.is_foreign, keys))
-        if any(foreign):
+        strange = list(map(self._language.is_strange, keys))
+        if any(strange):
             message = "some texts don't look like English, so their results are not reliable"
             warnings.warn(message, SkelsimWarning, stacklevel=4)
-        return keys, foreign
+        return keys, strange
 
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
         split = [_sentences(keys) for keys in self._keys(texts)[0]]
@@ -140,13 +140,14 @@ class Model:
         return np.array(self._batched(self._runtime.embed, sentences, list(map(len, sentences))))
 
     def _compare(self, texts_a: list[str], texts_b: list[str], explain: bool) -> list[Comparison]:
-        keys, foreign = self._keys([*texts_a, *texts_b])
+        keys, strange = self._keys([*texts_a, *texts_b])
         count = len(texts_a)
         pairs = list(zip(keys[:count], keys[count:], strict=True))
         results = []
         for i, found in enumerate(self._findings(pairs, explain)):
             a, b = pairs[i]
-            if a != b and (unread := unread_difference(a, b, foreign[i] or foreign[count + i])):
+            either = strange[i] or strange[count + i]
+            if a != b and (unread := self._language.unread_difference(a, b, either)):
                 same = found.same if found.same is None else min(found.same, _UNREAD_SAME)
                 marks = [Mark("content", *unread)] if explain and self.has_verdict else []
                 found = Finding(
@@ -203,7 +204,7 @@ class Model:
     def _batched(
         self, run: Callable[[Sequence[Item]], Any], items: Sequence[Item], sizes: Sequence[int]
     ) -> list[Any]:
-        """`run` over batches of similar size, on this model's threads; results in the items' order."""
+        """`run` over batches of similar size, on the threads; results in the items' order."""
         batches = list(length_batches(sizes, _BATCH_WORDS))
         work = ([items[i] for i in batch] for batch in batches)
         if min(self.threads, len(batches)) > 1:

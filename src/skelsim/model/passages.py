@@ -1,7 +1,8 @@
 """Pairing up the sentences of two long texts, so that each part is aligned with its counterpart."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from skelsim.text.sentences import LONGEST_SENTENCE, sentence_ranges
 
 # The positions of a passage's words in text a, and in text b.
 Passage = tuple[Sequence[int], Sequence[int]]
+# Each link is a sentence of a and a sentence of b, by their numbers.
+Links = list[tuple[int, int]]
 Embed = Callable[[Sequence[Keys]], np.ndarray]
 
 _LONGEST_PASSAGE = 2 * LONGEST_SENTENCE
@@ -19,7 +22,8 @@ def passages(a: Keys, b: Keys, embed: Embed) -> list[Passage]:
     """Pairs of passages that cover both texts.
 
     A sentence that both texts have pairs with itself. Each other sentence joins the nearest one
-    on the other side, so that one sentence can stand against two.
+    on the other side, so that one sentence can stand against two. Sentences that changed places
+    stay in one passage, if it is short enough.
     """
     ranges = sentence_ranges(a), sentence_ranges(b)
     if len(ranges[0]) == len(ranges[1]) == 1:
@@ -27,28 +31,27 @@ def passages(a: Keys, b: Keys, embed: Embed) -> list[Passage]:
     left = [a[r.start : r.stop] for r in ranges[0]]
     right = [b[r.start : r.stop] for r in ranges[1]]
 
-    twins = _twins(left, right)
-    found: list[Passage] = []
-    for group in _connected([*twins, *_nearest_links(left, right, twins, embed)]):
-        words_a = [word for i in sorted({i for i, _ in group}) for word in ranges[0][i]]
-        words_b = [word for j in sorted({j for _, j in group}) for word in ranges[1][j]]
+    def fitted(links: Links, finer: Iterable[Callable[[Links], list[Links]]]) -> list[Passage]:
+        words_a = [word for i in sorted({i for i, _ in links}) for word in ranges[0][i]]
+        words_b = [word for j in sorted({j for _, j in links}) for word in ranges[1][j]]
         if max(len(words_a), len(words_b)) <= _LONGEST_PASSAGE:
-            found.append((words_a, words_b))
-        else:
-            found += [(ranges[0][i], ranges[1][j]) for i, j in group]
-    return found
+            return [(words_a, words_b)]
+        split, *rest = finer
+        return [passage for part in split(links) for passage in fitted(part, rest)]
+
+    twins = _twins(left, right)
+    stretches = _stretches([*twins, *_nearest_links(left, right, twins, embed)])
+    return [passage for links in stretches for passage in fitted(links, (_connected, _singly))]
 
 
-def _twins(left: list[Keys], right: list[Keys]) -> list[tuple[int, int]]:
+def _twins(left: list[Keys], right: list[Keys]) -> Links:
     waiting = defaultdict(list)
     for j in reversed(range(len(right))):
         waiting[right[j]].append(j)
     return [(i, waiting[keys].pop()) for i, keys in enumerate(left) if waiting[keys]]
 
 
-def _nearest_links(
-    left: list[Keys], right: list[Keys], twins: list[tuple[int, int]], embed: Embed
-) -> list[tuple[int, int]]:
+def _nearest_links(left: list[Keys], right: list[Keys], twins: Links, embed: Embed) -> Links:
     """Each sentence with no twin, and its nearest: among those with none, if there are any."""
     rest_a = sorted(set(range(len(left))) - {i for i, _ in twins})
     rest_b = sorted(set(range(len(right))) - {j for _, j in twins})
@@ -62,7 +65,7 @@ def _nearest_links(
     return sorted(links | {(pool_a[i], j) for j, i in zip(rest_b, cosines.argmax(0), strict=False)})
 
 
-def _connected(links: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+def _connected(links: Links) -> list[Links]:
     """The links, grouped so that no two groups share a sentence."""
     parent: dict[int, int] = {}
 
@@ -77,3 +80,21 @@ def _connected(links: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     for link in links:
         groups[root(link[0])].append(link)
     return list(groups.values())
+
+
+def _stretches(links: Links) -> list[Links]:
+    """The links, cut only where all before the cut come first in both texts."""
+    links = sorted(links)
+    lowest_after = [*accumulate((j for _, j in reversed(links)), min)][::-1]
+    stretches: list[Links] = []
+    highest = -1
+    for place, (i, j) in enumerate(links):
+        if not place or (i > links[place - 1][0] and lowest_after[place] > highest):
+            stretches.append([])
+        stretches[-1].append((i, j))
+        highest = max(highest, j)
+    return stretches
+
+
+def _singly(links: Links) -> list[Links]:
+    return [[link] for link in links]

@@ -24,7 +24,8 @@ def reproduce(plan: Plan) -> dict[str, Any]:
     left = [run for run in runs if not runner.path(run).exists()]
     minutes = sum(map(runner.longest_seconds, left)) / 60
     print(
-        f"{len(left)} of {len(runs)} runs to go: about {minutes:,.0f} minutes, less what early stopping saves.",
+        f"{len(left)} of {len(runs)} runs to go: about {minutes:,.0f} minutes, "
+        "less what early stopping saves.",
         file=sys.stderr,
     )
     for number, run in enumerate(left, 1):
@@ -75,7 +76,10 @@ def markdown(results: dict[str, Any]) -> str:
         for claim in results["claims"]
     ]
     if judged:
-        note = "A claim holds if every interval lies above zero. Differences are of Pearson's r unless they say otherwise."
+        note = (
+            "A claim holds if every interval lies above zero. "
+            "Differences are of Pearson's r unless they say otherwise."
+        )
         parts += ["## The claims", note, _table(judged)]
     return "\n\n".join(parts) + "\n"
 

@@ -18,7 +18,7 @@ Rows = list[dict[str, Any]]
 
 TITLES = {
     "table1": "Table 1. SICK test",
-    "table2": "Table 2. Pearson on SICK's long test pairs (both over 13 words) and short ones (both under 6)",
+    "table2": "Table 2. SICK test Pearson where both have over 13 words, and under 6",
     "table3": "Table 3. STS-B test",
     "table4": "Table 4. MSRvid test",
     "table5": "Table 5. The share of each tag's words in a skeleton, on SICK test",

@@ -29,8 +29,8 @@ class TokenStates(Protocol):
 class Backbone:
     """Token states of an ONNX encoder, in floats: dynamic int8 would depend on the batch."""
 
-    def __init__(self, hub_id: str, threads: int = 1) -> None:
-        path = _locate(hub_id)
+    def __init__(self, name: str, threads: int = 1) -> None:
+        path = _locate(name)
         try:
             self._graph = Graph(path, threads=threads)
         except Exception as error:  # ONNX Runtime's errors have no common base.
@@ -57,7 +57,8 @@ class Backbone:
         return [np.concatenate(part) for part in parts]
 
 
-def _locate(hub_id: str) -> Path:
+def _locate(name: str) -> Path:
+    hub_id, _, revision = name.partition("@")
     if folder := os.environ.get(FOLDER_VARIABLE):
         if not (path := Path(folder, _FILE)).is_file():
             raise StorageError(f"{FOLDER_VARIABLE} is set, but {path} does not exist.")
@@ -65,10 +66,12 @@ def _locate(hub_id: str) -> Path:
     import huggingface_hub as hub
 
     # The cache is asked first, so that a model that was used once starts fast and offline.
-    if isinstance(cached := hub.try_to_load_from_cache(hub_id, _FILE), str):
+    if isinstance(
+        cached := hub.try_to_load_from_cache(hub_id, _FILE, revision=revision or None), str
+    ):
         return Path(cached)
     try:
-        return Path(hub.hf_hub_download(hub_id, _FILE))
+        return Path(hub.hf_hub_download(hub_id, _FILE, revision=revision or None))
     except Exception as error:  # The hub passes on its HTTP client's errors.
         raise StorageError(
             f"can't download {_FILE} of {hub_id} ({type(error).__name__}). Put a copy of that "

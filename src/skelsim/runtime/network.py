@@ -20,7 +20,7 @@ class Runtime:
         self._comparer = Graph(folder.graphs[COMPARER], folder.section("network.comparer"))
 
     def encode(self, sentences: Sequence[Keys]) -> Arrays:
-        """The reader's arrays, with actions (sentences, words), and the sentence and word states."""
+        """The reader's arrays, with the actions, and the sentence and word states."""
         arrays = self.reader.read(sentences)
         return arrays | self._encoder(arrays)
 

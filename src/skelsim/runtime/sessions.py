@@ -11,7 +11,9 @@ from skelsim.runtime.folder import Arrays
 class Graph:
     """An ONNX graph that takes the arrays it needs from a dict, and answers with a dict."""
 
-    def __init__(self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1):
+    def __init__(
+        self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1
+    ) -> None:
         # Without this, importing ONNX Runtime sends telemetry over the network.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime

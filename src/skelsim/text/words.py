@@ -15,12 +15,14 @@ _LOOKALIKES = str.maketrans("‘’‚‛′ʼ`“”„‟‐‑‒–—―−
 _LETTER = (
     r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a])"
 )
-_AUXILIARY = "do|does|did|is|are|was|were|has|have|had|could|would|should|must|need|ca|wo|ai|sha"
+_AUXILIARY = (
+    "do|does|did|is|are|was|were|has|have|had|could|would|should|must|might|need|ca|wo|ai|sha"
+)
 
 
 def _word_pattern(letter: str) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?:{_AUXILIARY}|might)(?=n'?t\b) | can(?=not\b)
+        rf"""(?:{_AUXILIARY})(?=n'?t\b) | can(?=not\b)
            | \d+(?:[.,:]\d+)+{letter}* | (?<=[a-z])(?:n't|'(?:s|re|ve|ll|d|m))\b
            | {letter}+ | \S""",
         re.VERBOSE,
@@ -31,7 +33,7 @@ _WORD = _word_pattern(_LETTER)
 _ASCII_WORD = _word_pattern("[a-z0-9]")
 _WRITTEN_OUT = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "ai": "is", "sha": "shall"}
-_CONTRACTION = re.compile(rf"'|\b(?:{_AUXILIARY}|might)nt\b")
+_AUXILIARIES = re.compile(_AUXILIARY)
 
 
 def word_keys(text: str) -> list[str]:
@@ -42,9 +44,9 @@ def word_keys(text: str) -> list[str]:
     else:
         folded = "".join(map(_fold, text))
         keys = [unicodedata.normalize("NFC", key) for key in _WORD.findall(folded)]
-    if ("'" in folded or "nt" in keys) and _CONTRACTION.search(folded):
+    if "'" in folded or "nt" in keys:
         for i, key in enumerate(keys):
-            if i and key in ("n't", "nt"):
+            if i and key in ("n't", "nt") and _AUXILIARIES.fullmatch(keys[i - 1]):
                 keys[i - 1 : i + 1] = _BEFORE_NOT.get(keys[i - 1], keys[i - 1]), "not"
             else:
                 keys[i] = _WRITTEN_OUT.get(key, key)

@@ -50,7 +50,7 @@ def resume(
         state = torch.load(path, map_location="cpu", weights_only=True)
     except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
         raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
-    if state["format"] != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
+    if state.get("format") != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
         raise InputError(
             f"{path} is from a run with another recipe or other data. "
             "Repeat that run's command to finish it, choose another folder, or delete the file."

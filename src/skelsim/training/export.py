@@ -109,9 +109,17 @@ def _graph(module: nn.Module, batch: Tensors) -> bytes:
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())
+    # The tracer defines a weight that equals another as a copy of it; ours are all supplied.
+    nodes = [node for node in model.graph.node if not node.output[0].startswith("module.")]
+    del model.graph.node[:]
+    model.graph.node.extend(nodes)
+    # The tracer's long names for the values between nodes are most of the file.
+    between = [name for node in model.graph.node for name in node.output if name not in outputs]
+    short = {name: f"_{i}" for i, name in enumerate(between) if name}
     for node in model.graph.node:
         node.doc_string = node.name = ""
-        node.input[:] = [name.removeprefix("module.") for name in node.input]
+        for ends in (node.input, node.output):
+            ends[:] = [short.get(name, name.removeprefix("module.")) for name in ends]
     for output in model.graph.output:
         output.type.tensor_type.ClearField("shape")
     inputs = [item for item in model.graph.input if not item.name.startswith("module.")]

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor
 
+from skelsim.errors import InputError
 from skelsim.runtime.arrays import Keys, padded
 from skelsim.runtime.readers import Reader
 from skelsim.training.checkpoint import Progress, resume, save_checkpoint
@@ -64,6 +65,8 @@ class Trainer:
         )
         for name, weight in self.network.named_parameters():
             weight.requires_grad = not name.startswith(settings.freeze)
+        if not any(weight.requires_grad for weight in self.network.parameters()):
+            raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
         # Adam's weight decay is the gradient of eq. 23's L2 term.
         optimiser = torch.optim.Adam(self._groups(), fused=True)
         progress = resume(self.checkpoint, self._digest(), self.network, optimiser)
@@ -206,6 +209,6 @@ class Trainer:
         digest = hashlib.sha256(self.recipe.model_dump_json().encode())
         for examples in (self.data.pairs, self.data.dev, self.data.roles):
             digest.update(repr(examples).encode())
-        for array in (*self.reader.tables.values(), *self.network.state_dict().values()):
+        for _, array in sorted((self.reader.tables | self.network.state_dict()).items()):
             digest.update(torch.as_tensor(array).cpu().numpy().tobytes())
         return digest.hexdigest()

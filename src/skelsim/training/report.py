@@ -7,8 +7,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from skelsim.training.checkpoint import Progress
+from skelsim.training.fit import Data
 from skelsim.training.recipe import Recipe
 
+REPORT_FILES = "training.json", "learning-curve.png", "README.md"
 _COSTS = {"loss": "similarity loss", "pos": "Rpos", "length": "Reward_L"}
 _FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC", "accuracy": "accuracy"}
 
@@ -17,30 +19,34 @@ _FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC", "accurac
 class Report:
     """A finished run.
 
+    label_range: the grades that scores of 0 and 5 stand for.
     before, after: the validation figures of the starting model, if any, and of the one written.
     history: each epoch's mean costs, training seconds and validation figures.
     """
 
     train_pairs: int
     dev_pairs: int
+    label_range: tuple[float, float]
     best_epoch: int
     before: dict[str, float] | None
     after: dict[str, float]
     history: list[dict[str, float]]
 
 
-def summarise(progress: Progress, train_pairs: int, dev_pairs: int) -> Report:
+def summarise(progress: Progress, data: Data, label_range: tuple[float, float]) -> Report:
     """The report of a finished run."""
     figures = {r["epoch"]: {k: r[k] for k in _FIGURES if k in r} for r in progress.history}
     best = progress.best_epoch or 0
-    return Report(train_pairs, dev_pairs, best, figures.get(0), figures[best], progress.history)
+    sizes = len(data.pairs), len(data.dev)
+    return Report(*sizes, label_range, best, figures.get(0), figures[best], progress.history)
 
 
 def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> None:
     """Write training.json, learning-curve.png and README.md into a model's folder."""
+    figures, curve, readme = (path / name for name in REPORT_FILES)
     record = {"recipe": recipe.model_dump()} | asdict(report)
-    (path / "training.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    _learning_curve(report).savefig(path / "learning-curve.png", dpi=120)
+    figures.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    _learning_curve(report).savefig(curve, dpi=120)
     rows = "".join(f"| {_FIGURES[name]} | {value:.4f} |\n" for name, value in report.after.items())
     card = (
         f"# A skelsim model\n\nTrained from {origin} on {report.train_pairs:,} pairs. Epoch "
@@ -49,7 +55,7 @@ def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> Non
         "`training.json` has every setting and every epoch.\n\n"
         "![The learning curve](learning-curve.png)\n"
     )
-    (path / "README.md").write_text(card, encoding="utf-8")
+    readme.write_text(card, encoding="utf-8")
 
 
 def _learning_curve(report: Report) -> Figure:

@@ -12,7 +12,7 @@ from skelsim.config import ModelConfig
 from skelsim.errors import InputError
 from skelsim.model.loading import locate
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.folder import CONFIG, Folder, read_folder
+from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
 from skelsim.runtime.readers import Reader, open_reader
 from skelsim.tables import LabelledPairs, cell_text, open_table, read_labelled
 from skelsim.training.cached import cache_backbone
@@ -22,7 +22,7 @@ from skelsim.training.fit import Data, Trainer
 from skelsim.training.labelled import Split, read_split
 from skelsim.training.networks.network import Network
 from skelsim.training.recipe import Recipe, read_recipe
-from skelsim.training.report import Report, summarise, write_report
+from skelsim.training.report import REPORT_FILES, Report, summarise, write_report
 from skelsim.training.validation import predict
 from skelsim.training.word_input import word_reader
 
@@ -55,7 +55,9 @@ class Job:
 
     def read(self, path: str | Path) -> LabelledPairs:
         """The labelled pairs of one of the files."""
-        with open_table(path, sheet=self.sheet, encoding=self.encoding, header=self.header) as table:
+        with open_table(
+            path, sheet=self.sheet, encoding=self.encoding, header=self.header
+        ) as table:
             return read_labelled(table, self.a, self.b, self.label)
 
 
@@ -90,8 +92,8 @@ def train(
 def fine_tune(model: str | Path, job: Job) -> Report:
     """Adapt a model to graded or yes/no pairs. If no epoch beats it on validation, it is kept."""
     plan = read_recipe("fine-tune", job.settings)
-    if any(setting.strip().startswith(("network.", "input.")) for setting in job.settings):
-        raise InputError("fine-tuning keeps the model's network and input; set only training.*.")
+    if not all(setting.strip().startswith("training.") for setting in job.settings):
+        raise InputError("fine-tuning keeps the model's network and policy; set only training.*.")
     folder = read_folder(locate(model))
     plan = plan.model_copy(update={"network": folder.config.network})
     verdicts = folder.config.network.alignment > 0
@@ -136,8 +138,10 @@ def choose_device(name: str | None) -> torch.device:
 def _prepare(job: Job, recipe: Recipe, verdicts: bool) -> tuple[torch.device, Split]:
     """Everything that can be refused, before any slow work."""
     output, settings = Path(job.output), recipe.training
-    if (output / CONFIG).exists() or output.is_file():
-        raise InputError(f"{output} already holds a model or a file. Choose another folder.")
+    unfinished = (output / CHECKPOINT).exists() and not (output / CONFIG).exists()
+    written = (output / name for name in (CONFIG, *FILES, *REPORT_FILES))
+    if not unfinished and (taken := next(filter(Path.exists, written), None)):
+        raise InputError(f"{taken} would be overwritten. Choose another folder.")
     if job.threads:
         torch.set_num_threads(job.threads)
     device = choose_device(job.device)
@@ -157,7 +161,7 @@ def _sentences_in(path: str | Path) -> list[Keys]:
 
 
 def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list[Example]:
-    """The examples, with the model's own answer for the head that has no label, so that it holds."""
+    """The examples, with the model's own answer as the target of the unlabelled head."""
     return [
         replace(example, score=score)
         if isnan(example.score)
@@ -170,7 +174,7 @@ def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list
 
 def _finish(trainer: Trainer, config: ModelConfig, origin: str) -> Report:
     data, output = trainer.data, trainer.checkpoint.parent
-    report = summarise(trainer.fit(), len(data.pairs), len(data.dev))
+    report = summarise(trainer.fit(), data, config.label_range)
     write_report(output, report, trainer.recipe, origin)
     export(trainer.network, trainer.reader, config, output, data.pairs[:_PARITY_PAIRS])
     trainer.checkpoint.unlink()

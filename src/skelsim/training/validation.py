@@ -13,7 +13,7 @@ from skelsim.training.examples import Example, RoleExample, as_tensors, pair_bat
 from skelsim.training.networks.network import Network
 
 _BATCH_WORDS = 1024
-_CHOSEN_ON = ("pearson", "auc", "role_f1")
+_CHOSEN_ON = ("pearson", "auc", "accuracy", "role_f1")
 
 
 @torch.no_grad()

@@ -20,14 +20,15 @@ from skelsim.training.int8 import read_tokenizer
 from skelsim.training.minilm import minilm_folder
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.shipped.calibration import calibrate
+from skelsim.training.shipped.mixture import Shares
 from skelsim.training.shipped.sources import Sources
 from skelsim.training.table import distil_table
 from skelsim.training.train import CHECKPOINT, choose_device, new_network
 from skelsim.training.word_input import subword_reader
 
-BACKBONE = "Xenova/all-MiniLM-L6-v2"
+BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 # Encoding is most of the cost of training `large`, so it sees a part of the large sources.
-_LARGE_SHARE = 0.3
+_LARGE_SHARES = Shares(natural=0.7, edits=0.09)
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Builder:
         start = None
         if self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
-        data = self.sources.for_pairs(share=1)
+        data = self.sources.for_pairs(Shares())
         return self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
 
     def large(self, base: Path) -> Path:
@@ -53,7 +54,7 @@ class Builder:
         folder = read_folder(base)
         reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
         cache_backbone(reader)
-        data = self.sources.for_pairs(_LARGE_SHARE)
+        data = self.sources.for_pairs(_LARGE_SHARES)
         return self._stage("reinforce", reader, data, self._stage("large", reader, data, base))
 
     def _recipe(self, name: str) -> Recipe:
@@ -76,6 +77,9 @@ class Builder:
         network = new_network(config, reader, recipe)
         if earlier:
             load_weights(network, earlier.section("network"))
+            if backbone != earlier.config.backbone:
+                # The backbone's cosine starts as an equal of the table's.
+                network.get_parameter("comparer.anchor").data.fill_(0.5)
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))

@@ -12,7 +12,7 @@ from skelsim.training.validation import predict
 
 
 def platt(logits: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    """The scale and shift under which σ(scale · logit + shift) fits best (Platt 1999), by Newton."""
+    """The scale and shift under which σ(scale · logit + shift) fits best (Platt 1999)."""
     inputs = np.stack([logits, np.ones_like(logits)], 1)
     weights = np.zeros(2)
     for _ in range(25):

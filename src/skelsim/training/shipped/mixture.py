@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 from math import isnan, nan
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,28 +32,38 @@ _CONTENT = KINDS.index("content")
 _keys = cache(keys_of)
 
 
+class Shares(NamedTuple):
+    """How much of the natural pairs and of the edits to use. What is used comes more often."""
+
+    natural: float = 1
+    edits: float = 1
+
+
 def mixture(
     rated: LabelledPairs,
     natural: Sequence[NaturalPair],
     edits: Sequence[Edit],
     families: Sequence[Family],
-    share: float,
+    shares: Shares,
     seed: int,
 ) -> list[Example]:
-    """Every example, with only a `share` of the two large sources, `natural` and `edits`."""
+    """Every example, with only `shares` of the two large sources."""
     rng = Random(seed)
 
-    def drawn(text: str) -> bool:
+    def drawn(text: str, share: float) -> bool:
         """By the text, so that the pairs which share one, and its encoding, stay together."""
         return share >= 1 or Random(text).random() < share
 
     pairs = zip(rated.texts_a, rated.texts_b, rated.labels, strict=True)
-    examples = [_rated(a, b, score, nan, repeat=0.6) for a, b, score in pairs]
-    examples += filter(None, (_natural(p, share) for p in natural if drawn(p.text_a)))
-    examples += (_edited(edit, share) for edit in edits if drawn(edit.text_a))
+    examples = [_rated(a, b, score, nan, repeat=0.6 / shares.natural) for a, b, score in pairs]
+    natural = [pair for pair in natural if drawn(pair.text_a, shares.natural)]
+    examples += filter(None, (_natural(pair, shares.natural) for pair in natural))
+    examples += (_edited(edit, shares.edits) for edit in edits if drawn(edit.text_a, shares.edits))
     for family in families:
         examples += _related(family)
     examples = [e for e in examples if e.a != e.b and max(len(e.a), len(e.b)) <= _LONGEST]
+    # Each example's texts cost `large` an encoding, which the rarest ones don't repay.
+    examples = [e for e in examples if shares == Shares() or e.repeat > 0.15]
     examples += _unrelated(examples, rng)
     return [_varied(example, examples, rng) for example in examples]
 
@@ -92,7 +103,7 @@ def _natural(pair: NaturalPair, share: float) -> Example | None:
 
 
 def _edited(edit: Edit, share: float) -> Example:
-    a, b, repeat = _keys(edit.text_a), _keys(edit.text_b), 0.15 / share
+    a, b, repeat = _keys(edit.text_a), _keys(edit.text_b), 0.15 / share**0.7
     if not edit.kind:
         repeat *= 2 if _HARMLESS_SWAPS.intersection(edit.edits) else 1
         score = _REWORDED if edit.natural else _KEPT

@@ -18,7 +18,7 @@ from skelsim.training.natural import natural_pairs
 from skelsim.training.reference import fit_length_curve
 from skelsim.training.roles import corpus_roles, ud_roles
 from skelsim.training.shipped.families import Family, read_families
-from skelsim.training.shipped.mixture import mixture
+from skelsim.training.shipped.mixture import Shares, mixture
 
 _PARSED_SENTENCES = 90_000
 _EDITED_SENTENCES = 60_000
@@ -43,12 +43,12 @@ class Sources:
         """Role sentences alone."""
         return Data(roles=self._roles, dev_roles=self._treebank("dev"))
 
-    def for_pairs(self, share: float) -> Data:
-        """The pairs and the role sentences, with a `share` of each large source."""
+    def for_pairs(self, shares: Shares) -> Data:
+        """The pairs and the role sentences, with `shares` of the large sources."""
         rated = read_labelled(self.data / "stsb" / "sts-train.csv")
         natural = natural_pairs(self.data, self.labels)
-        pairs = mixture(rated, natural, self._edits(), self._families, share, _SEED)
-        roles = self._roles[: max(int(len(self._roles) * share**2), len(self._treebank("train")))]
+        pairs = mixture(rated, natural, self._edits(), self._families, shares, _SEED)
+        roles = self._roles[:: round(2 / shares.edits) - 1]
         rates = self._skeleton_rates
 
         @cache

@@ -1,0 +1,69 @@
+import json
+import shutil
+
+import pytest
+
+import skelsim
+from skelsim.errors import StorageError
+from skelsim.model.loading import locate
+from skelsim.runtime.backbone import FOLDER_VARIABLE
+from skelsim.runtime.folder import CONFIG, FILES
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(locate("base"), tmp_path / "model")
+
+
+def test_a_copy_loads_by_its_path_and_keeps_its_fingerprint(folder):
+    assert skelsim.load(folder).fingerprint == skelsim.load().fingerprint
+
+
+@pytest.mark.parametrize("name", [CONFIG, *FILES])
+def test_a_cut_or_missing_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-40])
+    with pytest.raises(StorageError, match=f"{name} is damaged"):
+        skelsim.load(folder)
+    (folder / name).unlink()
+    with pytest.raises(StorageError, match=f"{name}: No such file"):
+        skelsim.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "format 2.*Upgrade"),
+        ({"format": None}, "no format"),
+        ({"levels": "x"}, "levels"),
+    ],
+)
+def test_a_config_that_we_cannot_read_says_why(folder, change, message):
+    (folder / CONFIG).write_text(json.dumps(json.loads((folder / CONFIG).read_text()) | change))
+    with pytest.raises(StorageError, match=message):
+        skelsim.load(folder)
+
+
+def test_a_folder_named_like_a_shipped_model_is_pointed_out(folder, monkeypatch):
+    monkeypatch.chdir(folder.rename(folder.with_name("base")).parent)
+    with pytest.warns(skelsim.SkelsimWarning, match=r"give \./base"):
+        skelsim.load("base")
+
+
+def test_an_unknown_name_lists_the_choices():
+    with pytest.raises(StorageError, match="base, large"):
+        skelsim.load("huge")
+
+
+def test_a_missing_or_damaged_backbone_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    with pytest.raises(StorageError, match=r"model\.onnx does not exist"):
+        skelsim.load("large")
+    (tmp_path / "onnx").mkdir()
+    (tmp_path / "onnx" / "model.onnx").write_text("junk")
+    with pytest.raises(StorageError, match=r"model\.onnx is damaged"):
+        skelsim.load("large")
+
+
+@pytest.mark.parametrize("name", ["base", "large"])
+def test_a_shipped_model_fits_its_limit(name):
+    assert sum(path.stat().st_size for path in locate(name).iterdir()) <= 25_000_000

@@ -51,6 +51,11 @@ def test_a_reason_quotes_the_whole_value(model):
     assert [str(reason) for reason in result.reasons] == ["number: B-14 → B-17"]
 
 
+def test_clashing_values_are_different_however_the_rest_is_worded(model):
+    a, b = "The cake calls for half a cup of milk.", "The cake needs a quarter of a cup of milk."
+    assert model.compare(a, b).verdict == "different"
+
+
 def test_equal_values_are_the_same_however_they_are_spelled(model):
     assert model.compare("The bag weighs 2 kg.", "The bag weighs 2,000 grams.").verdict == "same"
     assert model.compare("The bag weighs 2 kg.", "The bag weighs 2 grams.").verdict == "different"

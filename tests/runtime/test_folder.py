@@ -1,5 +1,7 @@
 import json
+import math
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,22 @@ from skelsim.runtime.folder import CONFIG, FILES
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(locate("base"), tmp_path / "model")
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+@pytest.mark.parametrize(
+    ("reader", "score", "same"),
+    [("subwords", 0.0073, 1 / (1 + math.exp(-1.5317))), ("words", 3.1831, None)],
+)
+def test_format_1_keeps_its_answers(reader, score, same):
+    """Tiny random models, and what torch gave for them when they were stored. Never remake them."""
+    model = skelsim.load(Path(__file__).parent / "format-1" / reader)
+    a, b = (
+        "The landlord didn't pay the tenant €5.",
+        "The tenant paid the landlord five euros today.",
+    )
+    result = model.compare(a, b)
+    assert (result.score, result.same) == pytest.approx((score, same), abs=2e-4)
 
 
 def test_a_copy_loads_by_its_path_and_keeps_its_fingerprint(folder):

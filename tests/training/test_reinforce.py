@@ -63,5 +63,5 @@ def test_the_similarity_loss_alone_teaches_the_words_that_lower_it():
 @pytest.mark.parametrize(("beta", "count"), [(-0.07, 3), (0.33, 7)])
 def test_reward_l_alone_teaches_the_number_of_skeleton_words(beta, count):
     # An untrained policy chooses five of the ten words.
-    _, chance = learned(("length",), 40, beta=beta)
+    _, chance = learned(("length",), 100, beta=beta)
     assert (chance.sum(1) - count).abs().mean() < 0.6

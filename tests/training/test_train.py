@@ -48,6 +48,7 @@ def trained(files, output, recipe="paper-as-lstm", settings=(), pairs="pairs.csv
     return train(recipe, job, str(files / "vectors.txt"))
 
 
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 @pytest.mark.parametrize(
     ("recipe", "settings"),
     [

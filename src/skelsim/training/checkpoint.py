@@ -1,6 +1,5 @@
 """What a killed run needs in order to go on as if it had not been."""
 
-import pickle
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,7 @@ def resume(
         return Progress(run)
     try:
         state = torch.load(path, map_location="cpu", weights_only=True)
-    except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+    except Exception:  # A broken file fails in as many ways as it can be broken.
         raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
     if state.get("format") != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
         raise InputError(

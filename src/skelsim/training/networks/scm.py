@@ -7,11 +7,17 @@ chance of each score level.
 import torch
 from torch import Tensor, nn
 
+from skelsim.runtime.pairs import UNMATCHED
 from skelsim.training.networks.alignment import Alignment, Tensors
 from skelsim.training.networks.indexing import word_mask
 
 _ANCHOR_PULL = 14
-_TRUST = 0.5
+# The share of the correction that is always taken, and how near 1 `same` must be for the rest.
+_TRUST = 0.55
+_SURE_POWER = 16
+# Off the logit of `same` when each side has a value that the other lacks. The network could learn
+# as much, but leans too little on it where the rest is reworded.
+_VALUE_CLASH = 3.0
 # Negation, antonym and roles, among Alignment's logits: the kinds that a cosine can't see.
 _STRUCTURE = slice(1, 4)
 
@@ -71,11 +77,12 @@ class AlignedScm(nn.Module):
         logits = self.output(hidden)
         first = _cosine_score((batch["cosines"] * self.anchor).sum(1, keepdim=True))
         scored = _scored(logits - _ANCHOR_PULL * (_level_values(logits) - first) ** 2)
-        same = self.same(hidden)[:, 0]
+        unmatched = (batch["values"] == UNMATCHED).float().amax(1)
+        same = self.same(hidden)[:, 0] - _VALUE_CLASH * unmatched[::2] * unmatched[1::2]
 
         structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * word_mask(kinds, batch["lengths"])
         structure = torch.maximum(structure[::2], structure[1::2]).amax(1)
-        sure = structure * (1 - same.sigmoid()) + same.sigmoid() ** 2
+        sure = structure * (1 - same.sigmoid()) + same.sigmoid() ** _SURE_POWER
         plain = _cosine_score(batch["cosines"].mean(1)).clamp(min=0)
         score = plain + (_TRUST + (1 - _TRUST) * sure) * (scored["score"] - plain)
         return scored | {"score": score, "same": same, "kinds": kinds, "links": links}

@@ -131,5 +131,5 @@ def fetch(folder: Path, source: Source, host: str = HOST) -> None:
 
 def _read(path: Path) -> list[Pair]:
     pairs = read_labelled(path)
-    ids = map(int, pairs.ids or [0] * len(pairs.labels))
+    ids = map(int, pairs.ids or ["0"] * len(pairs.labels))
     return list(map(Pair, pairs.texts_a, pairs.texts_b, pairs.labels, ids))

@@ -19,12 +19,11 @@ def skeleton_counts(outcome: Outcome) -> Figure:
     n = np.linspace(2, points[:, 0].max())
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(
-        *(points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T, s=5, alpha=0.5
-    )
+    x, y = (points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T
+    axes.scatter(x, y, s=5, alpha=0.5)
     axes.plot(n, np.log(curve.alpha * n**2) + curve.beta * n, "k", label="the curve of eq. 3")
-    lines = (slope * n + intercept for slope, intercept in (curve.low, curve.high))
-    axes.fill_between(n, *lines, color="grey", alpha=0.15, label="its band")
+    low, high = (slope * n + intercept for slope, intercept in (curve.low, curve.high))
+    axes.fill_between(n, low, high, color="grey", alpha=0.15, label="its band")
     axes.set(xlabel="words in the sentence", ylabel="skeleton words")
     axes.legend()
     return figure

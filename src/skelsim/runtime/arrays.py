@@ -24,7 +24,7 @@ def padded(
     """Ragged rows as one (rows, longest) array filled up with zeros, and their lengths."""
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
     mask = np.arange(lengths.max()) < lengths[:, None]
-    array = np.zeros(mask.shape, dtype)
+    array: np.ndarray = np.zeros(mask.shape, dtype)
     array[mask] = np.fromiter(chain.from_iterable(rows), dtype)
     return array, lengths
 

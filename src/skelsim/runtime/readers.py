@@ -54,8 +54,7 @@ class SubwordReader:
     def __init__(self, vocabulary: str, tables: Arrays, backbone: TokenStates | None) -> None:
         self.vocabulary, self.tables, self.backbone = vocabulary, tables, backbone
         tokenizer = Tokenizer.from_str(vocabulary)
-        unknown = tokenizer.token_to_id("[UNK]")
-        self._edges = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+        unknown, *self._edges = tokenizer.encode("[UNK][CLS][SEP]", add_special_tokens=False).ids
         self.static_width = tables["codes"].shape[1]
         self.width = self.static_width + WORD_FACTS + (backbone.width if backbone else 0)
 

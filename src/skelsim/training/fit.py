@@ -120,7 +120,7 @@ class Trainer:
         self, progress: Progress, pairs: list[Example], roles: list[RoleExample]
     ) -> tuple[Tensor, Terms]:
         network, policy = self.network, self.recipe.policy
-        loss, terms = torch.zeros((), device=network.device), {}
+        loss, terms = torch.zeros((), device=network.device), Terms()
         if pairs:
             batch = pair_batch(self.reader, pairs, network.device)
             if self._samples(progress.epoch):

@@ -86,7 +86,7 @@ def _held_out(
     examples: list[Example], labels: list[float], seed: int
 ) -> tuple[list[Example], list[Example]]:
     """A tenth is taken evenly along the sorted labels, so that it has low ones and high ones."""
-    order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
+    order = np.lexsort((np.random.default_rng(seed).random(len(labels)), np.array(labels)))
     places = np.linspace(0, len(order) - 1, max(len(order) // 10, 2)).round().astype(int)
     held = set(order[places].tolist())
     train = [example for i, example in enumerate(examples) if i not in held]

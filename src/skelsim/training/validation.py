@@ -47,7 +47,7 @@ def pair_figures(network: Network, reader: Reader, examples: Sequence[Example]) 
 def choose_actions(network: Network, reader: Reader, sentences: Sequence[Keys]) -> list[list[int]]:
     """PNet's likeliest action for each word."""
     network.eval()
-    chosen = {}
+    chosen: dict[int, list[int]] = {}
     for batch in length_batches(list(map(len, sentences)), _BATCH_WORDS):
         tensors = as_tensors(reader.read([sentences[i] for i in batch]), network.device)
         chosen.update(zip(batch, network.encoder.read(tensors).greedy().tolist(), strict=True))

@@ -62,6 +62,6 @@ def _base_vectors(
     folder = read_folder(locate("base"))
     reader = SubwordReader(folder.vocabulary, folder.section("input"), None)
     vocabulary = Tokenizer.from_str(folder.vocabulary).get_vocab()
-    whole = [word for word in sorted(vocabulary, key=vocabulary.get) if word.isalnum()]
+    whole = [word for word in sorted(vocabulary, key=vocabulary.__getitem__) if word.isalnum()]
     words = list(dict.fromkeys([*sorted(needed), *whole[:common]]))
     return words, unit(reader.embed([(word,) for word in words]))

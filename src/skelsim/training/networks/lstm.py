@@ -36,7 +36,7 @@ class Lstm(nn.Module):
 
         At a step where `reset` (batch, steps) is true, the state becomes zero.
         """
-        weight = self.input_weight
+        weight: Tensor = self.input_weight
         if reset is not None:
             shut = weight.new_tensor([_SHUT, _SHUT, 0, 0]).repeat_interleave(self.width)
             weight = torch.cat([weight, shut[:, None]], 1)

@@ -8,8 +8,6 @@ from math import isnan, nan
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
 from skelsim.tables import LabelledPairs
@@ -147,6 +145,6 @@ def _varied(example: Example, examples: Sequence[Example], rng: Random) -> Examp
         score = example.score if example.same or example.kind == UNKNOWN else nan
         if luck > 0.965 and a[-1] in ".?!" and b[-1] in ".?!":
             return replace(example, a=a + shared, b=b + shared, score=score)
-        moved = (m and np.add(m, len(shared)).tolist() for m in (marks_a, marks_b))
-        return replace(example, a=shared + a, b=shared + b, score=score, marks=(*moved,))
+        in_a, in_b = (m and [i + len(shared) for i in m] for m in (marks_a, marks_b))
+        return replace(example, a=shared + a, b=shared + b, score=score, marks=(in_a, in_b))
     return example

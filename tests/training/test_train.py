@@ -11,12 +11,13 @@ import pytest
 import torch
 
 import skelsim
+from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.errors import InputError, StorageError
 from skelsim.runtime.folder import WEIGHTS, read_folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import open_reader
 from skelsim.training.examples import Example, epoch_batches, keys_of
-from skelsim.training.export import ExportError, check_parity, load_weights
+from skelsim.training.export import ExportError, check_parity, export, load_weights
 from skelsim.training.networks.network import Network
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import Job, fine_tune, train
@@ -202,6 +203,14 @@ def test_torch_and_the_runtime_agree_on_base_and_parity_notices_when_they_do_not
         network.comparer.same.bias += 0.01
     with pytest.raises(ExportError, match="same"):
         check_parity(network, runtime, examples)
+
+
+def test_a_network_with_unused_weights_is_exported(tmp_path):
+    folder = read_folder(Path(skelsim.__file__).parent / "models" / "base")
+    shape = NetworkConfig(encoder="bilstm", skeleton="none", widths=(4,), alignment=4, lexicon=2)
+    config, reader = ModelConfig(reader="subwords", network=shape), open_reader(folder)
+    export(Network(config, reader), reader, config, tmp_path, [Example(("a", "b"), ("c",))])
+    assert skelsim.load(tmp_path).has_verdict
 
 
 def test_fine_tuning_teaches_a_users_own_jargon_and_keeps_the_rest(tmp_path):

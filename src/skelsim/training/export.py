@@ -37,15 +37,13 @@ def export(
     """
     network = network.cpu().half().float().eval()
     weights = {f"input.{name}": table for name, table in reader.tables.items()}
-    for name, tensor in network.state_dict().items():
-        if tensor.is_floating_point():
-            weights[f"network.{name}"] = tensor.half().numpy()
     with torch.no_grad():
         batch = pair_batch(reader, _TRACED, network.device)
-        graphs = {
-            ENCODER: _graph(network.encoder, batch),
-            COMPARER: _graph(network.comparer, batch | network.encoder(batch)),
-        }
+        batches = {"encoder": batch, "comparer": batch | network.encoder(batch)}
+        graphs = {}
+        for part, file in (("encoder", ENCODER), ("comparer", COMPARER)):
+            graphs[file], used = _graph(network.get_submodule(part), batches[part])
+            weights |= {f"network.{part}.{name}": w.half().numpy() for name, w in used.items()}
     folder = Folder(config, weights, reader.vocabulary, graphs)
     check_parity(network, Runtime(folder, reader), checks)
     write_folder(path, folder)
@@ -85,8 +83,8 @@ class _Positional(nn.Module):
         return tuple(self.module(dict(zip(self.names, inputs, strict=True))).values())
 
 
-def _graph(module: nn.Module, batch: Tensors) -> bytes:
-    """The module as ONNX, with its weights named and left out."""
+def _graph(module: nn.Module, batch: Tensors) -> tuple[bytes, Tensors]:
+    """The module as ONNX, with its weights named and left out; and the weights that it uses."""
     names, outputs = list(batch), list(module(batch))
     batch = {name: batch[name] for name in names if name not in outputs}
     axes = {
@@ -125,13 +123,14 @@ def _graph(module: nn.Module, batch: Tensors) -> bytes:
     inputs = [item for item in model.graph.input if not item.name.startswith("module.")]
     del model.graph.input[:]
     model.graph.input.extend(inputs)
-    for name, tensor in module.state_dict().items():
-        if tensor.is_floating_point():
-            weight = model.graph.initializer.add(
-                name=name,
-                data_type=onnx.TensorProto.FLOAT,
-                dims=tensor.shape,
-                data_location=onnx.TensorProto.EXTERNAL,
-            )
-            weight.external_data.add(key="location", value="weights")
-    return model.SerializeToString()
+    read = {name for node in model.graph.node for name in node.input}
+    used = {name: tensor for name, tensor in module.state_dict().items() if name in read}
+    for name, tensor in used.items():
+        weight = model.graph.initializer.add(
+            name=name,
+            data_type=onnx.TensorProto.FLOAT,
+            dims=tensor.shape,
+            data_location=onnx.TensorProto.EXTERNAL,
+        )
+        weight.external_data.add(key="location", value="weights")
+    return model.SerializeToString(), used

@@ -1,5 +1,6 @@
 """The tools that the benchmarks measure skelsim against."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ def wordllama() -> Any:
     """The default model, from the files that come in the package."""
     import wordllama
 
+    # The import turns logging on for everyone, and with it the other peers' progress bars.
+    logging.getLogger().setLevel(logging.WARNING)
     return wordllama.WordLlama.load(
         cache_dir=Path(wordllama.__file__).parent, disable_download=True
     )

@@ -1,4 +1,9 @@
+import os
+
 from hypothesis import settings
+
+# The tests' networks are tiny, and threads that wait for each other only slow them down.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")

@@ -1,9 +1,11 @@
 """The policy starts untrained, and has one reward term to learn from."""
 
+from math import log
 from types import SimpleNamespace
 
 import pytest
 import torch
+from scipy.stats import binom
 
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.training.networks.network import Network
@@ -60,8 +62,16 @@ def test_the_similarity_loss_alone_teaches_the_words_that_lower_it():
     assert ((chance > 0.5) == (words % 2 == 1)).float().mean() > 0.95
 
 
-@pytest.mark.parametrize(("beta", "count"), [(-0.07, 3), (0.33, 7)])
-def test_reward_l_alone_teaches_the_number_of_skeleton_words(beta, count):
-    # An untrained policy chooses five of the ten words.
-    _, chance = learned(("length",), 100, beta=beta)
-    assert (chance.sum(1) - count).abs().mean() < 0.6
+@pytest.mark.parametrize("beta", [-0.07, 0.33])
+def test_reward_l_alone_teaches_the_number_of_skeleton_words(beta):
+    """An untrained policy draws five of the ten words; the curves are at three and at seven."""
+
+    def expected_cost(rate):
+        misses = [abs(k - log(0.4 * WORDS**2) - beta * WORDS) for k in range(WORDS + 1)]
+        costs = [0.3 * miss if 2.4 <= k <= 7.6 else miss for k, miss in enumerate(misses)]
+        return binom.pmf(range(WORDS + 1), WORDS, rate) @ costs
+
+    best = WORDS * min((percent / 100 for percent in range(100)), key=expected_cost)
+    _, chance = learned(("length",), 60, beta=beta)
+    assert abs(best - 5) > 1
+    assert chance.sum(1).mean().item() == pytest.approx(best, abs=0.2)

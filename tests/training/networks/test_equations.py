@@ -90,6 +90,13 @@ def test_parallel_encoders_follow_their_equations(kind, seed):
         assert_close(batched[row], literal, atol=1e-5, rtol=1e-4)
 
 
+@pytest.mark.parametrize("kind", ["as-lstm", "cc-lstm"])
+def test_wide_networks_read_the_same_windows_in_training(kind):
+    batch = random_batch(1)
+    srm = Parallel(kind, INPUTS, (256,), noise=0)
+    assert_close(srm.train()(*batch)[0], srm.eval()(*batch)[0], atol=1e-5, rtol=1e-4)
+
+
 def test_the_policy_is_a_sigmoid_of_the_state():
     x, _, lengths = random_batch(0)
     pnet = PNet(INPUTS, 6, actions=2, noise=0).eval()

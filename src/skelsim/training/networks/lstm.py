@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from skelsim.training.networks.indexing import count_up_to, positions, take
 
 # Added to a gate's input, this shuts the gate completely.
 _SHUT = -1e4
+# From this width, steps spent on resets and padding cost training more than fused kernels save.
+_PACK_FROM = 64
 
 
 class Lstm(nn.Module):
@@ -47,6 +50,13 @@ class Lstm(nn.Module):
         options = True, 1, 0.0, torch.is_grad_enabled(), False, True
         return torch.lstm(x, (state, torch.zeros_like(state)), weights, *options)[0]
 
+    def last_states(self, x: Tensor, places: PackedSequence) -> Tensor:
+        """The last state over each sequence of rows of x (words, inputs), starting from zero."""
+        zeros = x.new_zeros(1, int(places.batch_sizes[0]), self.width)
+        weights = [self.input_weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
+        inputs = x.index_select(0, places.data), places.batch_sizes, (zeros, zeros), weights
+        return torch.lstm(*inputs, True, 1, 0.0, True, False)[1][0, places.unsorted_indices]
+
     def _initial_state(self, x: Tensor) -> Tensor:
         if not (self.training and self.noise):
             return self.mean_state + x.new_zeros(1, x.shape[0], self.width)
@@ -81,6 +91,8 @@ def read_windows(
 
     x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
     """
+    if lstms[0].training and lstms[0].width >= _PACK_FROM:
+        return _read_packed(lstms, x, first, last, live)
     sizes = (last - first + 2) * live
     ends = sizes.cumsum(1)
     steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
@@ -92,3 +104,19 @@ def read_windows(
         lstm(take(x, source * ~reset), reset) for lstm, source in zip(lstms, sources, strict=False)
     ]
     return take(torch.cat(states, 2), (ends - 2).clamp(min=0))
+
+
+def _read_packed(
+    lstms: Sequence[Lstm], x: Tensor, first: Tensor, last: Tensor, live: Tensor
+) -> Tensor:
+    """`read_windows` with no wasted step, in a form that ONNX can't take."""
+    rows = live.nonzero()[:, :1] * x.shape[1]
+    first, last = rows + first[live][:, None], rows + last[live][:, None]
+    sizes = (last - first + 1)[:, 0].cpu()
+    steps = torch.arange(int(sizes.max()), device=x.device)
+    states = [
+        lstm.last_states(x.flatten(0, 1), pack_padded_sequence(places, sizes, True, False))
+        for lstm, places in zip(lstms, (first + steps, last - steps), strict=False)
+    ]
+    found = torch.cat(states, 1)
+    return found.new_zeros(*live.shape, found.shape[1]).index_put((live,), found)

@@ -60,6 +60,8 @@ class SubwordReader:
 
         @lru_cache(maxsize=1 << 17)
         def pieces(key: str) -> tuple[int, ...]:
+            if key.isascii() and (whole := tokenizer.token_to_id(key)) is not None:
+                return (whole,)
             return tuple(tokenizer.encode(key, add_special_tokens=False).ids) or (unknown,)
 
         self.pieces = pieces

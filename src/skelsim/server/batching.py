@@ -10,6 +10,9 @@ from skelsim.server.notes import noted
 
 # More items than this gain no speed, and make the first request wait for the last.
 _BATCH_ITEMS = 256
+_BUSY_FROM = 8
+_GATHER_SECONDS = 0.002
+_GATHER_ROUNDS = 10
 
 Answer = tuple[Sequence[Any], list[str]]
 
@@ -62,6 +65,20 @@ class Batcher:
                     request.answer.set_exception(answer)
                 else:
                     request.answer.set_result(answer)
+            if len(batch) >= _BUSY_FROM:
+                await self._gather()
+
+    async def _gather(self) -> None:
+        """Wait while requests keep coming.
+
+        Under load, the clients just answered are about to ask again. One large call is quicker
+        than two small ones that share the interpreter with the event loop.
+        """
+        for _ in range(_GATHER_ROUNDS):
+            before = len(self._waiting)
+            await asyncio.sleep(_GATHER_SECONDS)
+            if len(self._waiting) == before or len(self._waiting) >= _BATCH_ITEMS:
+                return
 
     def _answers(self, batch: list[_Request]) -> list[Answer | Exception]:
         sides = zip(*(request.columns for request in batch), strict=True)

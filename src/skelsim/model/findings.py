@@ -1,6 +1,7 @@
 """What the comparer found in a pair, by word position, and the reasons that this gives."""
 
 from collections.abc import Sequence
+from math import tanh
 from typing import NamedTuple
 
 import numpy as np
@@ -42,17 +43,22 @@ class Finding(NamedTuple):
 
 def read_findings(outputs: Arrays, sides: Sequence[Keys], explain: bool) -> list[Finding]:
     """One finding for each pair of a batch; with marks and links only if asked to `explain`."""
-    scores = np.clip(5 * outputs["score"], 0, 5).tolist()
+    scores = [min(max(5 * score, 0.0), 5.0) for score in outputs["score"].tolist()]
     if "same" not in outputs:
         return [Finding(score, None) for score in scores]
-    sames = (0.5 + 0.5 * np.tanh(outputs["same"].astype(np.float64) / 2)).tolist()
+    sames = [0.5 + 0.5 * tanh(logit / 2) for logit in outputs["same"].tolist()]
     if not explain:
         return list(map(Finding, scores, sames))
-    lengths = np.fromiter(map(len, sides), np.int64)
-    mask = np.arange(outputs["links"].shape[1]) < lengths[:, None]
-    partners = np.where(mask, outputs["links"], -1)
-    marks = _marks(outputs["kinds"], mask, partners, sides, np.array(sames) < SAME_FROM)
-    return list(map(Finding, scores, sames, marks, _mutual(partners)))
+    partners = [row[: len(keys)] for row, keys in zip(outputs["links"].tolist(), sides, strict=True)]
+    chances = _kind_chances(outputs["kinds"])
+    findings = []
+    for pair, (score, same) in enumerate(zip(scores, sames, strict=True)):
+        rows = slice(2 * pair, 2 * pair + 2)
+        ahead, back = partners[rows]
+        links = [(i, j) for i, j in enumerate(ahead) if j >= 0 and back[j] == i]
+        marks = _marks(chances[rows], (ahead, back), sides[rows]) if same < SAME_FROM else []
+        findings.append(Finding(score, same, marks, links))
+    return findings
 
 
 def joined(parts: Sequence[tuple[Passage, Finding]]) -> Finding:
@@ -80,39 +86,38 @@ def reasons(marks: Sequence[Mark], text_a: str, text_b: str) -> tuple[Reason, ..
     )
 
 
+def _kind_chances(logits: np.ndarray) -> np.ndarray:
+    """(sides, words, 1 + kinds) → (sides, kinds, words)."""
+    odds = np.exp(logits, dtype=np.float64).transpose(0, 2, 1)
+    return odds[:, 1:] / odds.sum(1, keepdims=True)
+
+
 def _marks(
-    logits: np.ndarray,
-    mask: np.ndarray,
-    partners: np.ndarray,
-    sides: Sequence[Keys],
-    different: np.ndarray,
-) -> list[list[Mark]]:
-    """For each different pair, its likeliest kind, and the next one if that is likely too."""
-    chances = np.exp(logits - logits.max(2, keepdims=True))
-    chances = chances[..., 1:] / chances.sum(2, keepdims=True) * mask[..., None]
-    chances = chances.reshape(len(different), 2, -1, len(KINDS))
-    strength = chances.max((1, 2))
-    ranked = np.argsort(-strength, 1, kind="stable")
-    marks: list[list[Mark]] = [[] for _ in different]
-    for rank, least in enumerate((0, _SECOND_FROM)):
-        kinds = ranked[:, rank]
-        pairs = np.flatnonzero(different & (strength[np.arange(len(kinds)), kinds] >= least))
-        words = chances[pairs, :, :, kinds[pairs]]
-        floor = np.maximum(words.max(2, keepdims=True) / 2, words.max((1, 2), keepdims=True) / 4)
-        for pair, chosen in zip(pairs.tolist(), (words > floor).tolist(), strict=True):
-            a, b = ([i for i, marked in enumerate(side) if marked] for side in chosen)
-            rows = slice(2 * pair, 2 * pair + 2)
-            marks[pair].append(_completed(KINDS[kinds[pair]], a, b, partners[rows], sides[rows]))
+    chances: np.ndarray, partners: Sequence[list[int]], sides: Sequence[Keys]
+) -> list[Mark]:
+    """A pair's likeliest kind, and the next one if that is likely too."""
+    in_a, in_b = (chances[side, :, : len(sides[side])].tolist() for side in (0, 1))
+    strength = list(map(max, map(max, in_a), map(max, in_b)))
+    first, second, *_ = sorted(range(len(KINDS)), key=strength.__getitem__, reverse=True)
+    marks = []
+    for kind in (first, second) if strength[second] >= _SECOND_FROM else (first,):
+        a, b = (_above(side[kind], strength[kind] / 4) for side in (in_a, in_b))
+        marks.append(_completed(KINDS[kind], a, b, partners, sides))
     return marks
 
 
+def _above(chances: list[float], least: float) -> list[int]:
+    floor = max(max(chances) / 2, least)
+    return [i for i, chance in enumerate(chances) if chance > floor]
+
+
 def _completed(
-    kind: str, a: list[int], b: list[int], partners: np.ndarray, sides: Sequence[Keys]
+    kind: str, a: list[int], b: list[int], partners: Sequence[list[int]], sides: Sequence[Keys]
 ) -> Mark:
     """The mark, with an empty side filled from the alignment, and each value taken whole."""
     if kind not in ("negation", "content"):
-        a = a or sorted({i for i in partners[1, b].tolist() if i >= 0})
-        b = b or sorted({j for j in partners[0, a].tolist() if j >= 0})
+        a = a or sorted({partners[1][j] for j in b} - {-1})
+        b = b or sorted({partners[0][i] for i in a} - {-1})
     if kind == "number":
         a, b = _whole_values(a, sides[0]), _whole_values(b, sides[1])
     return Mark(kind, a, b)
@@ -124,14 +129,6 @@ def _whole_values(words: list[int], keys: Keys) -> list[int]:
         if not whole.isdisjoint(span := range(value.start, value.end)):
             whole.update(span)
     return sorted(whole)
-
-
-def _mutual(partners: np.ndarray) -> list[list[tuple[int, int]]]:
-    """For each pair, the words that chose each other."""
-    ahead, back = partners[::2], partners[1::2]
-    chosen = np.take_along_axis(back, ahead.clip(0), 1) == np.arange(ahead.shape[1])
-    rows = np.where(chosen, ahead, -1).tolist()
-    return [[link for link in enumerate(row) if link[1] >= 0] for row in rows]
 
 
 def _quoted(text: str, spans: Sequence[tuple[int, int]], words: Sequence[int]) -> str:

@@ -129,11 +129,11 @@ class Model:
         split = [_sentences(keys) for keys in self._keys(texts)[0]]
         vectors = self._embed([keys for sentences in split for keys in sentences])
         if len(vectors) > len(texts):
-            ends = np.cumsum([len(sentences) for sentences in split])
-            owner = np.searchsorted(ends, np.arange(len(vectors)), "right")
-            inner = np.setdiff1d(np.arange(len(vectors)), ends - 1)
-            rest, vectors = vectors[inner], vectors[ends - 1]
-            np.add.at(vectors, owner[inner], rest)
+            counts = np.array([len(sentences) for sentences in split])
+            starts = counts.cumsum() - counts
+            for text in np.flatnonzero(counts > 1):
+                vectors[starts[text]] = vectors[starts[text] :][: counts[text]].sum(0)
+            vectors = vectors[starts]
         return unit(vectors)
 
     def _embed(self, sentences: Sequence[Keys]) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skelsim.jobs.metrics import pearson, spearman
-from skelsim.reproduce.plan import ALL_REWARDS, RULE
+from skelsim.reproduce.plan import RULE, SMALL_BILSTM
 from skelsim.reproduce.tables import PUBLISHED, Outcome
 
 _RESAMPLES = 1000
@@ -126,13 +126,13 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
         case "figure7":
             yield "Reward_L adds to the loss alone", [above("L", "N")]
             yield "Rpos adds to the loss alone", [above("P", "N")]
-            yield "All three rewards add to Rpos", [above(ALL_REWARDS, "P")]
+            yield "All three rewards add to Rpos", [above("A", "P")]
             yield (
                 "L and P peak sooner than N, and P sooner than L",
                 [_sooner(outcome, *pair) for pair in (("L", "N"), ("P", "N"), ("P", "L"))],
             )
-            yield "All three rewards peak sooner than P", [_sooner(outcome, ALL_REWARDS, "P")]
-            yield "BiLSTM overfits sooner", [_sooner(outcome, "BiLSTM (300)", ALL_REWARDS)]
+            yield "All three rewards peak sooner than P", [_sooner(outcome, "A", "P")]
+            yield "BiLSTM overfits sooner", [_sooner(outcome, SMALL_BILSTM, "A")]
 
 
 def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:

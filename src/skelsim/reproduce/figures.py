@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from skelsim.reproduce.plan import ALL_REWARDS
 from skelsim.reproduce.tables import Outcome
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.reference import reference_skeletons
@@ -36,7 +35,7 @@ def learning_curves(outcome: Outcome) -> Figure:
     for colour, (setup, results) in enumerate(outcome.results.items()):
         for seed, result in enumerate(results):
             joint = result["history"][result["recipe"]["training"]["pretrain_epochs"] :]
-            label = None if seed else "A" if setup == ALL_REWARDS else setup
+            label = None if seed else setup
             curve = np.array([(record["epoch"], record["pearson"]) for record in joint])
             axes.plot(*curve.T, color=f"C{colour}", alpha=0.7, label=label)
     axes.set(xlabel="epoch", ylabel="validation Pearson")

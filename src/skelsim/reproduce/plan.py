@@ -17,6 +17,8 @@ class Setup(NamedTuple):
     recipe: str
     settings: tuple[str, ...] = ()
     plain: str | None = None
+    # In all, where the data set's number does not suit it.
+    epochs: int | None = None
 
 
 class Run(NamedTuple):
@@ -30,28 +32,34 @@ class Run(NamedTuple):
 OURS = "large, fine-tuned (ours)"
 RULE = "AS-LSTM, rule-made skeletons (ours)"
 _MODELS = ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM", "AS-LSTM")
-_REWARDS = {"N": '["loss"]', "L": '["loss", "length"]', "P": '["loss", "pos"]'}
+# The most epochs of a run, pre-training included.
+_EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
+_REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
+_SMALL = ("network.widths=[100]", "network.policy_width=100")
+_SMALL_EPOCHS = 16
+SMALL_BILSTM = "BiLSTM (100)"
 SETUPS = {
     **{name: Setup(f"paper-{name.lower()}") for name in _MODELS},
+    "MaLSTM": Setup("paper-malstm", epochs=30),
     **{f"{name}-dev": Setup(f"paper-{name.lower()}", plain=name) for name in _MODELS[2:]},
     **{
         f"{name} ({width})": Setup(f"paper-{name.lower()}", (f"network.widths=[{width}]",))
-        for name in _MODELS
+        for name in ("LSTM", "CC-LSTM", "AS-LSTM")
         for width in (300, 900)
     },
     **{
-        name: Setup("paper-as-lstm", ("network.widths=[300]", f"policy.rewards={rewards}"))
-        for name, rewards in _REWARDS.items()
+        name: Setup("paper-as-lstm", (*_SMALL, f'policy.rewards=["loss", {more}]'), epochs=_SMALL_EPOCHS)
+        for name, more in _REWARDS.items()
     },
+    SMALL_BILSTM: Setup("paper-bilstm", _SMALL, epochs=_SMALL_EPOCHS),
     RULE: Setup("paper-as-lstm", ("network.skeleton=fixed",)),
     OURS: Setup("fine-tune"),
 }
-ALL_REWARDS = "AS-LSTM (300)"
 # Each experiment's data set and setups.
 EXPERIMENTS = {
     "table1": (
         "sick",
-        [*_MODELS, ALL_REWARDS, "AS-LSTM (900)", *(f"{m}-dev" for m in _MODELS[2:]), RULE, OURS],
+        [*_MODELS, "AS-LSTM (300)", "AS-LSTM (900)", *(f"{m}-dev" for m in _MODELS[2:]), RULE, OURS],
     ),
     "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
     "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM"]),
@@ -59,7 +67,7 @@ EXPERIMENTS = {
     "table5": ("sick", ["AS-LSTM"]),
     "table6": ("sick", ["AS-LSTM"]),
     "figure6": ("sick", []),
-    "figure7": ("sick", [*_REWARDS, ALL_REWARDS, "BiLSTM (300)"]),
+    "figure7": ("sick", [*_REWARDS, SMALL_BILSTM]),
 }
 _ABLATION_SEEDS = 3
 QUICK_PAIRS = 160
@@ -104,9 +112,11 @@ class Plan:
     def recipe(self, run: Run, *more: str) -> Recipe:
         """The run's recipe at this plan's size."""
         setup = SETUPS[run.setup]
-        settings = [*setup.settings, f"training.seed={run.seed}"]
+        given = read_recipe(setup.recipe, setup.settings)
+        epochs = (setup.epochs or _EPOCHS[run.dataset]) - given.training.pretrain_epochs
+        settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
         if self.quick:
-            widths = read_recipe(setup.recipe, settings).network.widths
+            widths = given.network.widths
             small = f"network.widths={[max(width // _QUICK_SHRINK, 4) for width in widths]}"
             settings += [*_QUICK, *_QUICK_NETWORK, small]
         return read_recipe(setup.recipe, [*settings, *more])

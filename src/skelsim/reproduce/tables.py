@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from skelsim.jobs.metrics import pearson, spearman
-from skelsim.reproduce.plan import ALL_REWARDS, EXPERIMENTS
+from skelsim.reproduce.plan import EXPERIMENTS
 from skelsim.reproduce.runs import Result, Runner
 from skelsim.text.tagger import tag
 from skelsim.training.examples import keys_of
@@ -23,7 +23,7 @@ TITLES = {
     "table4": "Table 4. MSRvid test",
     "table5": "Table 5. The share of each tag's words in a skeleton, on SICK test",
     "table6": "Table 6. Agreement with the reference skeletons, on SICK test",
-    "figure7": "The reward ablation, at width 300, on SICK",
+    "figure7": "The reward ablation, at width 100, on SICK",
 }
 # Pearson, Spearman and MSE on SICK test.
 PUBLISHED = {
@@ -124,7 +124,7 @@ class Outcome:
             each = [pearson(y, self.labels) for y in self.predictions(setup)]
             rows.append(
                 {
-                    "rewards": "A" if setup == ALL_REWARDS else setup,
+                    "rewards": setup,
                     "test Pearson": float(np.mean(each)),
                     "standard deviation": float(np.std(each, ddof=1)),
                     "best epoch by seed": [result["best_epoch"] for result in results],

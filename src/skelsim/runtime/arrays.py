@@ -1,7 +1,6 @@
 """Array layouts that readers and networks share."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -15,18 +14,17 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def norms(vectors: np.ndarray) -> np.ndarray:
     """The length of each vector along the last axis."""
-    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.sqrt(np.vecdot(vectors, vectors))
 
 
 def padded(
     rows: Sequence[Sequence[float]], dtype: type = np.int64
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ragged rows as one (rows, longest) array filled up with zeros, and their lengths."""
-    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    array: np.ndarray = np.zeros(mask.shape, dtype)
-    array[mask] = np.fromiter(chain.from_iterable(rows), dtype)
-    return array, lengths
+    lengths = list(map(len, rows))
+    longest = max(lengths)
+    array = np.array([[*row, *[0] * (longest - len(row))] for row in rows], dtype)
+    return array, np.array(lengths, np.int64)
 
 
 def length_batches(lengths: Sequence[int], cells: int) -> Iterator[list[int]]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -15,6 +15,9 @@ from skelsim.runtime.folder import Arrays, Folder
 SPELLING_WIDTH = 64
 # Beside its direction, a subword vector carries its rarity and whether the word was split.
 WORD_FACTS = 2
+_SPACE, _PAIRING, _MIXING = np.array([ord(" "), 65599, 2654435761], np.uint32)
+_HASH_CELLS = np.arange(SPELLING_WIDTH).repeat(2)
+_HASH_SIGNS = np.tile([-1.0, 1.0], SPELLING_WIDTH)
 
 
 class WordReader:
@@ -84,9 +87,10 @@ class SubwordReader:
         static = self._static(pieces)
         weight = norms(static)
         ends = np.array([(0, 0), *((p[0], p[-1] if len(p) > 1 else 0) for p in pieces)])
-        facts = np.stack([np.log1p(weight / self.tables["typical"]), ends[:, 1] > 0], axis=1)
-        vectors = np.concatenate([unit(static), facts], axis=1, dtype=np.float32)[ids]
-        pooled = unit(static[ids].sum(1))
+        rows = np.empty((len(static), self.static_width + WORD_FACTS), np.float32)
+        np.divide(static, np.maximum(weight, 1e-12)[:, None], out=rows[:, :-WORD_FACTS])
+        rows[:, -2], rows[:, -1] = np.log1p(weight / self.tables["typical"]), ends[:, 1] > 0
+        vectors, pooled = rows[ids], unit(static[ids].sum(1))
         if self.backbone:
             context, whole = self._context(self.backbone, sentences)
             vectors = np.concatenate([vectors, unit(context)], axis=-1)
@@ -112,14 +116,14 @@ class SubwordReader:
 
     def _static(self, bags: Sequence[Sequence[int]]) -> np.ndarray:
         """Row 0 is zero, and row i + 1 is the sum of bag i."""
-        counts = np.fromiter(map(len, bags), np.int64, len(bags))
+        counts = list(map(len, bags))
         rows = _rows(self.tables, np.fromiter(chain.from_iterable(bags), np.int64))
         sums = np.zeros((len(bags) + 1, self.static_width), np.float32)
-        starts = np.cumsum(counts) - counts
-        sums[1:] = rows[starts]
-        for offset in range(1, counts.max()):
-            longer = np.flatnonzero(counts > offset)
-            sums[longer + 1] += rows[starts[longer] + offset]
+        starts = [0, *accumulate(counts)]
+        sums[1:] = rows[starts[:-1]]
+        for bag, count in enumerate(counts):
+            if count > 1:
+                np.add.reduce(rows[starts[bag] : starts[bag + 1]], out=sums[bag + 1])
         return sums
 
     def _states(self, backbone: TokenStates, pieces: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
@@ -131,10 +135,11 @@ class SubwordReader:
         states = self._states(backbone, [self._joined(keys) for keys in sentences])
         words = np.zeros((len(sentences), max(map(len, sentences)), backbone.width), np.float32)
         for row, keys in enumerate(sentences):
-            counts = [len(self.pieces(key)) for key in keys]
-            words[row, : len(keys)] = (
-                np.repeat(np.eye(len(keys), dtype=np.float32), counts, 1) @ (states[row][1:-1])
-            )
+            tokens = states[row][1:-1]
+            if len(tokens) > len(keys):
+                counts = [len(self.pieces(key)) for key in keys]
+                tokens = np.eye(len(keys), dtype=np.float32).repeat(counts, 1) @ tokens
+            words[row, : len(keys)] = tokens
         return words, unit(np.stack([tokens.sum(0, dtype=np.float32) for tokens in states]))
 
 
@@ -164,10 +169,10 @@ def _numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray, np.ndar
 def _spelling(words: Sequence[str]) -> np.ndarray:
     """Hashed, signed counts of each word's letters and letter pairs, after a row of zeros."""
     letters = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le"), np.uint32)
-    row = np.cumsum(letters[:-1] == ord(" "))
-    grams = np.concatenate([letters[:-1] * np.uint32(65599) + letters[1:], letters[1:]])
-    hashes = (grams * np.uint32(2654435761)) >> np.uint32(25)
-    cells = np.tile(row, 2) * SPELLING_WIDTH + (hashes >> 1)
-    signs = ((hashes & 1) * 2.0 - 1) * (grams != ord(" "))
+    row = (letters[:-1] == _SPACE).cumsum() * SPELLING_WIDTH
+    grams = np.concatenate([letters[:-1] * _PAIRING + letters[1:], letters[1:]])
+    hashes = grams * _MIXING >> 25
+    cells = np.concatenate([row, row]) + _HASH_CELLS[hashes]
+    signs = _HASH_SIGNS[hashes] * (grams != _SPACE)
     counts = np.bincount(cells, signs, (len(words) + 1) * SPELLING_WIDTH)
     return unit(counts.reshape(-1, SPELLING_WIDTH).astype(np.float32))

@@ -1,6 +1,6 @@
 """What a killed run needs in order to go on as if it had not been."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ class Progress:
 
     run: a digest of the recipe and the data. sums: this epoch's terms so far.
     history: one record for each finished epoch. best: the chosen epoch's weights.
+    mean: the running mean of the weights, if the recipe asks for one.
     """
 
     run: str
@@ -26,6 +27,7 @@ class Progress:
     history: list[dict[str, float]] = field(default_factory=list)
     best_epoch: int | None = None
     best: dict[str, Any] = field(default_factory=dict)
+    mean: dict[str, Any] = field(default_factory=dict)
 
 
 def save_checkpoint(
@@ -35,7 +37,7 @@ def save_checkpoint(
     state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
-    torch.save({"format": CHECKPOINT_FORMAT, "progress": asdict(progress)} | state, partial)
+    torch.save({"format": CHECKPOINT_FORMAT, "progress": vars(progress)} | state, partial)
     partial.replace(path)
 
 

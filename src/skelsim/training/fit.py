@@ -104,6 +104,8 @@ class Trainer:
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
+            if settings.average:
+                self._average(progress.mean, min(1 / (settings.average * len(steps)), 1))
             progress.step += 1
             means = {name: value / len(steps) for name, value in terms.items()}
             for name, value in (means | {"seconds": time.monotonic() - started}).items():
@@ -115,6 +117,11 @@ class Trainer:
         progress.epoch, progress.step = progress.epoch + 1, 0
         self._record(progress, terms)
         save_checkpoint(self.checkpoint, progress, self.network, optimiser)
+
+    def _average(self, mean: dict[str, Tensor], share: float) -> None:
+        for name, weight in self.network.named_parameters():
+            kept = mean[name].to(weight.device) if name in mean else weight.detach().clone()
+            mean[name] = kept.lerp_(weight.detach(), share)
 
     def _loss(
         self, progress: Progress, pairs: list[Example], roles: list[RoleExample]
@@ -179,14 +186,16 @@ class Trainer:
     def _record(self, progress: Progress, terms: Terms) -> None:
         """Validate, and keep the weights if they are the best. Pre-training's are never chosen."""
         settings = self.recipe.training
-        figures = pair_figures(self.network, self.reader, self.data.dev)
-        figures |= role_figures(self.network, self.reader, self.data.dev_roles)
+        network = copy.deepcopy(self.network)
+        network.load_state_dict(progress.mean, strict=False)
+        figures = pair_figures(network, self.reader, self.data.dev)
+        figures |= role_figures(network, self.reader, self.data.dev_roles)
         progress.history.append({"epoch": progress.epoch} | terms | figures)
         best = [merit(r) for r in progress.history if r["epoch"] == progress.best_epoch]
         better = not (best and settings.patience and self.data.dev) or merit(figures) > best[0]
         if better and not 0 < progress.epoch <= settings.pretrain_epochs:
             progress.best_epoch = progress.epoch
-            progress.best = copy.deepcopy(self.network.state_dict())
+            progress.best = network.state_dict()
 
     def _finished(self, progress: Progress) -> bool:
         settings = self.recipe.training

@@ -49,6 +49,8 @@ class TrainingSettings(Settings):
     decay: Annotated[float, Field(gt=0, le=1)] = 0.95
     # Also warm the rate up over the first steps, and take it down to zero by the last.
     anneal: bool = False
+    # Validate and keep a running mean of the weights over about this many epochs. 0: no mean.
+    average: NonNegativeFloat = 0.0
     l2: NonNegativeFloat = 1e-5
     dropout: Rate = 0.5
     hidden_dropout: Rate = 0.0

@@ -1,5 +1,8 @@
 """One batch's losses: on given skeletons, or on sampled ones with REINFORCE."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor
 
@@ -18,7 +21,8 @@ def supervised_step(network: Network, batch: Tensors, by_rule: bool) -> tuple[Te
     reading = network.encoder.read(batch)
     if by_rule:
         reading = reading._replace(log_policy=fixed_policy(batch["prior"]))
-    pair_loss, loss = _losses(network, batch, reading, reading.greedy())
+    encoded = network.encoder.represent(reading, reading.greedy(), batch["lengths"])
+    pair_loss, loss = _losses(network, batch, reading, encoded)
     return loss, {"loss": pair_loss.mean().item()}
 
 
@@ -44,12 +48,21 @@ def reinforce_step(
     cost = sum((costs[name] for name in costs if name in policy.rewards), 0 * costs["pos"])
     excess = (cost - cost.mean(0)) / (policy.samples - 1)
 
-    if "loss" in policy.rewards:
-        # The same random draws for both passes, so that only the actions differ.
-        with torch.no_grad(), torch.random.fork_rng([mask.device] if mask.is_cuda else []):
-            baseline = similarity_loss(network.compare(batch, reading, reading.greedy()), batch)
-    pair_loss, loss = _losses(network, batch, reading, with_a_skeleton(drawn[0], log_policy, mask))
-    if "loss" in policy.rewards:
+    actions = with_a_skeleton(drawn[0], log_policy, mask)
+    # The baseline differs only in the rows whose actions do, and meets the same random draws.
+    rows = (actions != reading.greedy()).any(1)
+    judged = "loss" in policy.rewards and bool(rows.any())
+    if judged:
+        with _rehearsal(mask):
+            part = Reading(*(tensor[rows] for tensor in reading))
+            greedy = network.encoder.represent(part, part.greedy(), batch["lengths"][rows])
+    encoded = network.encoder.represent(reading, actions, batch["lengths"])
+    if judged:
+        with _rehearsal(mask):
+            mixed = {name: encoded[name].index_put((rows,), greedy[name]) for name in encoded}
+            baseline = similarity_loss(network.compare(batch, mixed), batch)
+    pair_loss, loss = _losses(network, batch, reading, encoded)
+    if judged:
         excess[0] += (pair_loss.detach() - baseline).repeat_interleave(2)
 
     terms = {"loss": pair_loss} | costs
@@ -57,11 +70,18 @@ def reinforce_step(
     return loss + policy.weight * policy_loss, {k: v.mean().item() for k, v in terms.items()}
 
 
+@contextmanager
+def _rehearsal(like: Tensor) -> Iterator[None]:
+    """No gradients, and the random draws made here come again afterwards."""
+    with torch.no_grad(), torch.random.fork_rng([like.device] if like.is_cuda else []):
+        yield
+
+
 def _losses(
-    network: Network, batch: Tensors, reading: Reading, actions: Tensor
+    network: Network, batch: Tensors, reading: Reading, encoded: Tensors
 ) -> tuple[Tensor, Tensor]:
     """Each pair's similarity loss, and the whole supervised loss."""
-    outputs = network.compare(batch, reading, actions)
+    outputs = network.compare(batch, encoded)
     pair_loss = similarity_loss(outputs, batch)
     kinds = kind_loss(outputs["kinds"], batch, reading.mask) if "kinds" in outputs else 0
     return pair_loss, pair_loss.mean() + kinds

@@ -90,11 +90,21 @@ def test_parallel_encoders_follow_their_equations(kind, seed):
         assert_close(batched[row], literal, atol=1e-5, rtol=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["as-lstm", "cc-lstm"])
-def test_wide_networks_read_the_same_windows_in_training(kind):
-    batch = random_batch(1)
-    srm = Parallel(kind, INPUTS, (256,), noise=0)
-    assert_close(srm.train()(*batch)[0], srm.eval()(*batch)[0], atol=1e-5, rtol=1e-4)
+@pytest.mark.parametrize("longest", [9, 1])
+@pytest.mark.parametrize("kind", LITERAL)
+def test_wide_networks_have_the_values_and_gradients_of_their_equations(kind, longest):
+    x, skeleton, lengths = random_batch(1)
+    x, lengths = x[:, :longest].requires_grad_(), lengths.clamp(max=longest)
+    skeleton = skeleton[:, :longest] | (longest == 1)
+    srm = Parallel(kind, INPUTS, (200,), noise=0.5)
+    srm(x, skeleton, lengths)
+    batched, _ = srm.eval()(x, skeleton, lengths)
+    rows = [(list(x[i, :n]), skeleton[i].nonzero()[:, 0].tolist()) for i, n in enumerate(lengths)]
+    literal = torch.stack([LITERAL[kind](srm.networks[0], *row) for row in rows])
+    assert_close(batched, literal, atol=1e-5, rtol=1e-4)
+    weights, outer = [x, *srm.parameters()], torch.randn_like(literal)
+    found, wanted = (torch.autograd.grad(y, weights, outer) for y in (batched, literal))
+    assert_close(found, wanted, atol=1e-4, rtol=1e-3)
 
 
 def test_the_policy_is_a_sigmoid_of_the_state():
@@ -133,4 +143,4 @@ def test_the_stored_initial_state_is_the_mean_of_the_draws():
     for rows in (2, 5):
         cell(torch.zeros(rows, 1, INPUTS))
     torch.manual_seed(0)
-    assert_close(cell.mean_state, torch.cat([torch.randn(2, 3), torch.randn(5, 3)]).mean(0))
+    assert_close(cell.mean_state, (torch.randn(3) + torch.randn(3)) / 2)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skelsim.training.edits import (
     content,
+    exchanges,
     frames,
     negation,
     order,
@@ -29,6 +30,13 @@ class Rule(NamedTuple):
     kind: str
     weight: float
     edit: Editor
+
+
+# Used on long sentences alone, where they weigh as much as many of the others together.
+EXCHANGES = (
+    Rule("like_words", "", 60, partial(exchanges.like_words, False)),
+    Rule("swapped_like_words", "roles", 75, partial(exchanges.like_words, True)),
+)
 
 
 def catalogue(sentences: list[Sentence], wordnet: WordNet) -> list[Rule]:

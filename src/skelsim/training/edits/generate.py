@@ -1,4 +1,4 @@
-"""Writing and reading the file of edits."""
+"""Writing and reading the files of edits."""
 
 import gzip
 import json
@@ -8,12 +8,22 @@ from pathlib import Path
 from random import Random
 
 from skelsim.training.corpus import read_lines
-from skelsim.training.edits.catalogue import catalogue
+from skelsim.training.edits.catalogue import EXCHANGES, Rule, catalogue
 from skelsim.training.edits.sources import is_editable, parse
 from skelsim.training.edits.stacking import Edit, Source, Stacker
+from skelsim.training.edits.tree import Sentence
 from skelsim.training.edits.wordnet import read_wordnet
 
 _NATURAL_SHARE = 0.15
+# Each kind's share of the pairs; "" keeps the meaning.
+_KINDS = {
+    "": 0.45, "roles": 0.115, "antonym": 0.115, "negation": 0.08, "entity": 0.07,
+    "number": 0.06, "quantifier": 0.055, "content": 0.055,
+}  # fmt: skip
+_LONG_KINDS = {
+    "": 0.48, "roles": 0.4, "antonym": 0.04, "negation": 0.02, "entity": 0.03, "number": 0.02,
+    "quantifier": 0.01,
+}  # fmt: skip
 
 
 def generate_edits(
@@ -39,12 +49,35 @@ def generate_edits(
     natural = [
         Source(reworded[b], a) for a, b in paraphrases if b in reworded and reworded[b].is_sound
     ]
+    stacker = Stacker(_rules(parsed, wordnet), rng)
+    edits = list(stacker.draw(natural, round(count * _NATURAL_SHARE), _KINDS))
+    edits += stacker.draw(plain, count - len(edits), _KINDS)
+    return _write(work / "edits.jsonl.gz", edits, rng)
+
+
+def generate_long_edits(
+    sentences: Sequence[str], parser: Path | str, wordnet: Path, work: Path, count: int, seed: int
+) -> Path:
+    """Write up to `count` pairs, most with words that changed places, to `work/long.jsonl.gz`.
+
+    `sentences` come from `pick_long_sentences`.
+    """
+    work.mkdir(parents=True, exist_ok=True)
+    rng = Random(seed)
+    parsed = parse(sentences, parser, work)
+    stacker = Stacker([*_rules(parsed, wordnet), *EXCHANGES], rng)
+    edits = stacker.draw([Source(s) for s in parsed if s.is_sound], count, _LONG_KINDS)
+    return _write(work / "long.jsonl.gz", list(edits), rng)
+
+
+def _rules(parsed: list[Sentence], wordnet: Path) -> list[Rule]:
     vocabulary = {node.lemma for s in parsed for node in s.nodes if node.tag[:3] != "NNP"}
-    stacker = Stacker(catalogue(parsed, read_wordnet(wordnet, vocabulary)), rng)
-    edits = list(stacker.draw(natural, round(count * _NATURAL_SHARE)))
-    edits += stacker.draw(plain, count - len(edits))
+    return catalogue(parsed, read_wordnet(wordnet, vocabulary))
+
+
+def _write(path: Path, edits: list[Edit], rng: Random) -> Path:
     rng.shuffle(edits)
-    path, partial = work / "edits.jsonl.gz", work / "edits.part"
+    partial = path.with_suffix(".part")
     lines = "".join(json.dumps(asdict(edit)) + "\n" for edit in edits)
     partial.write_bytes(gzip.compress(lines.encode(), compresslevel=5, mtime=0))
     return partial.replace(path)

@@ -75,7 +75,7 @@ def subject_and_object(s: Sentence, rng: Random) -> Change | None:
     return None
 
 
-def _are_peers(one: Node, other: Node) -> bool:
+def are_peers(one: Node, other: Node) -> bool:
     """Whether the two are listed together, equated or mutually related, in no special order."""
     chains = []
     for node in (one, other):
@@ -109,7 +109,7 @@ def nouns(s: Sentence, rng: Random) -> Change | None:
         and bool(one.child("det", "poss")) == bool(other.child("det", "poss"))
         and is_free_word(s, one)
         and is_free_word(s, other)
-        and not _are_peers(one, other)
+        and not are_peers(one, other)
     ]
     if not pairs:
         return None
@@ -150,7 +150,7 @@ def prepositional(s: Sentence, rng: Random) -> Change | None:
         links = [*thing.head.all("prep", "dative"), *thing.all("prep")]
         for other in (node for link in links for node in link.all("pobj")):
             alike = _is_animate(thing) == _is_animate(other) and other.entity == thing.entity
-            if alike and other.head.lower != "of" and not _are_peers(thing, other):
+            if alike and other.head.lower != "of" and not are_peers(thing, other):
                 phrases = noun_phrase(s, thing, 20), noun_phrase(s, other)
                 own = [node for node in phrases[0] if node.i < other.head.i]
                 return exchange(s, own, phrases[1], heads(s, thing, other))

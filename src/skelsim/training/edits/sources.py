@@ -19,6 +19,10 @@ _RARE = re.compile(
     r"\bfrom\b.*\bto\b|\d|\b(than|before|after|because|if|unless|although|without|nobody|never"
     r"|least|must|always|every|all|only|or|by|gave|sent|met|married|bought|sold)\b"
 )
+_FORMAL = ("gum", "ntrex", "onestop", "wiki-fresh", "wiki-gap", "wiki-homograph", "wikisplit")
+_LIST = re.compile(r"[a-z],? (?:and|or) [A-Z]|ed and \w+ed\b")
+_NAME = re.compile(r"[a-z,] [A-Z0-9]")
+_ASIDE = re.compile(r'[("]([\w ]+)[)"]')
 _CLEAN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,'$%:/£€.-]*[A-Za-z0-9%][.?!]?")
 _UNUSABLE = re.compile(r"[a-z]{2}\. | '|--| - |: |\b(no wait|sorry|I mean|ain't|er|uh)\b|,.* no\b")
 _CONTRACTIONS = (
@@ -62,6 +66,18 @@ def pick_sentences(corpus: Mapping[str, Sequence[str]], count: int, seed: int) -
         if share := round(count * _SHARES.get(source, 1) / total):
             picked += sorted(filter(is_editable, lines), key=luck)[:share]
     return picked
+
+
+def pick_long_sentences(corpus: Mapping[str, Sequence[str]], count: int, seed: int) -> list[str]:
+    """Up to `count` sentences of reference works and news, those with lists and names first."""
+    rng = Random(seed)
+
+    def luck(text: str) -> float:
+        return rng.expovariate((1 + 4 * len(_LIST.findall(text))) * (1 + len(_NAME.findall(text))))
+
+    lines = (line for source in _FORMAL for line in corpus.get(source, ()))
+    fitting = (t for t in lines if 10 <= t.count(" ") < 27 and is_editable(_ASIDE.sub(r"\1", t)))
+    return sorted(fitting, key=luck)[:count]
 
 
 def parse(texts: Sequence[str], parser: Path | str, work: Path) -> list[Sentence]:

@@ -1,6 +1,6 @@
 """Drawing edits in set proportions, and stacking them into labelled pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -11,10 +11,6 @@ from skelsim.training.edits.change import Change, render
 from skelsim.training.edits.surface import contract
 from skelsim.training.edits.tree import Sentence
 
-_SHARES = {
-    "": 0.45, "roles": 0.115, "antonym": 0.115, "negation": 0.08, "entity": 0.07,
-    "number": 0.06, "quantifier": 0.055, "content": 0.055,
-}  # fmt: skip
 _PASSES = 4
 
 
@@ -51,9 +47,9 @@ class Stacker:
         self._keeping_weights = list(accumulate(weights))
         self._seen: set[tuple[str, str]] = set()
 
-    def draw(self, sources: Sequence[Source], count: int) -> Iterator[Edit]:
+    def draw(self, sources: Sequence[Source], count: int, shares: Mapping[str, float]) -> Iterator[Edit]:
         """Up to `count` distinct pairs. When a rule runs dry, others of its kind fill in."""
-        for kind, share in _SHARES.items():
+        for kind, share in shares.items():
             streams = {r: self._stream(r, sources) for r in self._rules if r.kind == kind}
             wanted = round(count * share)
             while wanted and streams:

@@ -39,23 +39,23 @@ class Alignment(nn.Module):
         difference" and of each kind (sides, words, 8); and its partner (sides, words), or -1.
         """
         states, lengths = batch["states"], batch["lengths"]
-        rows = torch.arange(states.shape[0], device=states.device)
-        other = rows + 1 - 2 * (rows % 2)
+        other = torch.arange(states.shape[0], device=states.device).view(-1, 2).flip(1).flatten()
         mask = word_mask(states, lengths).float()
         open_cells = mask[:, :, None] * mask[other][:, None, :]
         channels = self._channels(batch, other, open_cells)
 
         query = self.query(states)
         logits = _cross(query, other) * self.query.out_features**-0.5
-        logits = logits + _SHARPNESS * (channels * self.channel_weights[:, None]).sum(2)
+        logits = logits + (channels * (_SHARPNESS * self.channel_weights[:, None])).sum(2)
         nothing = _SHARPNESS * self.nothing + torch.zeros_like(mask)[..., None]
         choices = torch.cat([nothing, logits + (open_cells - 1) * 1e4], 2).softmax(2)
         links = choices[..., 1:]
 
         weight = batch["vectors"][..., self.static_width] * mask
-        likeness = torch.stack([(channels * links[:, :, None]).sum(3), channels.amax(3)], 3)
-        values = (batch["values"][..., None] == torch.arange(_VALUE_STATES).to(rows)).float()
-        facts = torch.cat([values, _order_facts(links, other, weight), likeness.flatten(2)], 2)
+        likeness = [(channels * links[:, :, None]).sum(3, True), channels.amax(3, True)]
+        values = (batch["values"][..., None] == torch.arange(_VALUE_STATES).to(other)).float()
+        order = _order_facts(links, other, weight)
+        facts = torch.cat([values, *order, torch.cat(likeness, 3).flatten(2)], 2)
         partner = links @ states[other]
         parts = [states, partner, (states - partner).abs(), states * partner, facts]
         local = self.dropout(self.compare(torch.cat(parts, 2)).relu())
@@ -63,7 +63,7 @@ class Alignment(nn.Module):
 
         share = (weight / (weight.sum(1, keepdim=True) + 1e-6))[:, None]
         strongest = (words + (mask[..., None] - 1) * 1e4).amax(1)
-        summary = [strongest, (share @ words)[:, 0], (share @ facts[..., :_FACTS])[:, 0]]
+        summary = [strongest, (share @ torch.cat([words, facts[..., :_FACTS]], 2))[:, 0]]
         return torch.cat(summary, 1), self.kinds(words), choices.argmax(2) - 1
 
     def _channels(self, batch: Tensors, other: Tensor, open_cells: Tensor) -> Tensor:
@@ -85,23 +85,21 @@ def _cross(x: Tensor, other: Tensor) -> Tensor:
 def _shift(cells: Tensor, by: int) -> Tensor:
     """Cell (i, j) takes the value of (i - by, j - by), for a `by` of 1 or -1."""
     wide = nn.functional.pad(cells, (1, 1, 1, 1))
-    return wide[:, :-2, :-2] if by == 1 else wide[:, 2:, 2:]
+    return nn.functional.pad(wide, (0, -2, 0, -2) if by == 1 else (-2, 0, -2, 0))
 
 
-def _order_facts(links: Tensor, other: Tensor, weight: Tensor) -> Tensor:
+def _order_facts(links: Tensor, other: Tensor, weight: Tensor) -> list[Tensor]:
     """For each word: how much it is linked from and to, whether its left and right neighbours
-    moved with it, and how much weight crossed over it. Returns (sides, words, _ORDER_FACTS).
+    moved with it, and how much weight crossed over it. Each is (sides, words, 1).
     """
-    linked = links.sum(2)
-    here = positions(links).float()
-    there = (links * here).sum(2) / (linked + 1e-4)
-    before_here = (here[:, None] - here[None, :]).sign()
-    crossed = (-before_here * (there[:, :, None] - there[:, None, :]).tanh()).relu()
-    facts = [
+    linked = links.sum(2, True)
+    here = positions(links).float()[:, None]
+    there = links @ here / (linked + 1e-4)
+    crossed = ((here.T - here).sign() * (there - there.transpose(1, 2)).tanh()).relu()
+    return [
         linked,
-        links[other].sum(1).clamp(max=2),
-        (links * _shift(links, 1)).sum(2),
-        (links * _shift(links, -1)).sum(2),
-        linked * (crossed * (weight * linked)[:, None, :]).sum(2).tanh(),
+        links[other].sum(1)[..., None].clamp(max=2),
+        (links * _shift(links, 1)).sum(2, True),
+        (links * _shift(links, -1)).sum(2, True),
+        linked * (crossed @ (weight[..., None] * linked)).tanh(),
     ]
-    return torch.stack(facts, 2)

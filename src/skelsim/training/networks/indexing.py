@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from skelsim.training.networks.nodes import GatherRows
+
 
 def positions(x: Tensor) -> Tensor:
     """0, 1, ... along the second axis of x."""
@@ -16,8 +18,17 @@ def word_mask(x: Tensor, lengths: Tensor) -> Tensor:
 
 def take(x: Tensor, index: Tensor) -> Tensor:
     """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n). Returns (batch, n, width)."""
+    if torch.jit.is_tracing():
+        return GatherRows.apply(x, index[..., None])
     rows = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]
     return torch.nn.functional.embedding(index + rows, x.flatten(0, 1))
+
+
+def unpadded(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """The words of x, (words, width), and where each row starts among them, (batch, 1)."""
+    counts = mask.sum(1, keepdim=True)
+    words = x.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
+    return words, counts.cumsum(0) - counts
 
 
 def count_up_to(ascending: Tensor, limits: Tensor) -> Tensor:

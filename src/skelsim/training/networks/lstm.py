@@ -1,21 +1,22 @@
-"""LSTMs over padded batches, and over many short windows at once."""
-
-from collections.abc import Sequence
+"""LSTMs over padded batches."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
+from torch.nn.utils.rnn import pack_padded_sequence
 
-from skelsim.training.networks.indexing import count_up_to, positions, take
+from skelsim.training.networks.indexing import positions, take, unpadded, word_mask
+from skelsim.training.networks.nodes import BothWays
+from skelsim.training.networks.packed import Recurrence
 
 # Added to a gate's input, this shuts the gate completely.
 _SHUT = -1e4
 # From this width, steps spent on resets and padding cost training more than fused kernels save.
-_PACK_FROM = 64
+_PACK_FROM = 50
 
 
 class Lstm(nn.Module):
-    """One direction. Its initial hidden state is random in training, and their mean after.
+    """One direction. Its initial hidden state is drawn for each batch in training, and is the
+    mean of those draws after.
 
     size: how large the input's entries are expected to be, which scales the first weights.
     """
@@ -39,30 +40,46 @@ class Lstm(nn.Module):
 
         At a step where `reset` (batch, steps) is true, the state becomes zero.
         """
-        weight: Tensor = self.input_weight
-        if reset is not None:
-            shut = weight.new_tensor([_SHUT, _SHUT, 0, 0]).repeat_interleave(self.width)
-            weight = torch.cat([weight, shut[:, None]], 1)
-            x = torch.cat([x, reset[..., None].float()], 2)
-        state = self._initial_state(x)
+        weight = self.input_weight if reset is None else self.resetting_weight()
+        x = x if reset is None else _with_resets(x, reset)
+        state = self._initial_state() + x.new_zeros(1, x.shape[0], self.width)
         weights = [weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
         # The functional form takes the widened weight, and still runs the fused kernels.
         options = True, 1, 0.0, torch.is_grad_enabled(), False, True
         return torch.lstm(x, (state, torch.zeros_like(state)), weights, *options)[0]
 
-    def last_states(self, x: Tensor, places: PackedSequence) -> Tensor:
-        """The last state over each sequence of rows of x (words, inputs), starting from zero."""
-        zeros = x.new_zeros(1, int(places.batch_sizes[0]), self.width)
-        weights = [self.input_weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
-        inputs = x.index_select(0, places.data), places.batch_sizes, (zeros, zeros), weights
-        return torch.lstm(*inputs, True, 1, 0.0, True, False)[1][0, places.unsorted_indices]
+    def resetting_weight(self) -> Tensor:
+        """The input weight, with a column for one more input, which clears the state."""
+        shut = self.bias.new_tensor([_SHUT, _SHUT, 0, 0]).repeat_interleave(self.width)
+        return torch.cat([self.input_weight, shut[:, None]], 1)
 
-    def _initial_state(self, x: Tensor) -> Tensor:
+    def packs(self, x: Tensor) -> bool:
+        """Whether `read_packed` is the faster way. ONNX can't take it."""
+        return self.width >= _PACK_FROM and x.is_cpu and not torch.jit.is_tracing()
+
+    def read_packed(self, x: Tensor, places: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
+        """Read sequences of the rows of x (words, inputs), with no wasted step.
+
+        places: (sequences, steps), of which each sequence uses its first `sizes`. Returns all the
+        states (states, width), and which of them each step made (sequences, steps).
+        """
+        cells = torch.arange(places.numel()).view_as(places)
+        packed = pack_padded_sequence(cells, sizes, batch_first=True, enforce_sorted=False)
+        gates = nn.functional.linear(x, self.input_weight, self.bias)
+        gates = gates.index_select(0, places.flatten()[packed.data])
+        if self.noise:
+            start = self.state_weight @ self._initial_state()
+            gates = gates.index_add_(0, torch.arange(len(sizes)), start.expand(len(sizes), -1))
+        states = Recurrence.apply(gates, self.state_weight, packed.batch_sizes.tolist())
+        made = torch.zeros_like(cells).put_(packed.data, torch.arange(len(states)))
+        return states, made
+
+    def _initial_state(self) -> Tensor:
         if not (self.training and self.noise):
-            return self.mean_state + x.new_zeros(1, x.shape[0], self.width)
-        state = self.noise * torch.randn(1, x.shape[0], self.width, device=x.device)
-        self.draws += len(x)
-        self.mean_state += (state[0] - self.mean_state).sum(0) / self.draws
+            return self.mean_state
+        state = self.noise * torch.randn_like(self.mean_state)
+        self.draws += 1
+        self.mean_state += (state - self.mean_state) / self.draws
         return state
 
 
@@ -75,48 +92,45 @@ class BiLstm(nn.Module):
         self.back = Lstm(inputs, width - width // 2, noise, size)
 
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
-        """x: (batch, words, inputs) → (batch, words, width)."""
+        """x: (batch, words, inputs) → (batch, words, width), with zeros at the padding."""
+        if self._is_one_node():
+            start = torch.stack([self.ahead.mean_state, self.back.mean_state])[:, None]
+            starts = [start.expand(-1, x.shape[0], -1)] if self.ahead.noise else []
+            weights = self.ahead.input_weight, self.back.input_weight
+            return self._as_one_node(x, weights, lengths.int(), *starts)
         mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)
-        return torch.cat([self.ahead(x), take(self.back(take(x, mirror)), mirror)], 2)
+        back = take(read_rows(self.back, take(x, mirror), lengths), mirror)
+        states = torch.cat([read_rows(self.ahead, x, lengths), back], 2)
+        return states * word_mask(x, lengths)[..., None]
+
+    def between_resets(self, x: Tensor, reset: Tensor) -> Tensor:
+        """As `forward`, but both states become zero where `reset` (batch, steps) is true."""
+        if self._is_one_node():
+            weights = self.ahead.resetting_weight(), self.back.resetting_weight()
+            return self._as_one_node(_with_resets(x, reset), weights)
+        return torch.cat([self.ahead(x, reset), self.back(x.flip(1), reset.flip(1)).flip(1)], 2)
+
+    def _is_one_node(self) -> bool:
+        return torch.jit.is_tracing() and self.ahead.width == self.back.width
+
+    def _as_one_node(self, x: Tensor, input_weights: tuple[Tensor, Tensor], *more: Tensor) -> Tensor:
+        width = self.ahead.width
+        # ONNX has the gates in the order input, output, forget, cell.
+        order = torch.arange(4 * width).view(4, width)[[0, 3, 1, 2]].flatten()
+        state_weights = self.ahead.state_weight, self.back.state_weight
+        parts = input_weights, state_weights, (self.ahead.bias, self.back.bias)
+        w, r, b = (torch.stack(part).index_select(1, order) for part in parts)
+        return BothWays.apply(width, x, w, r, torch.cat([b, 0 * b], 1), *more)
 
 
-def read_windows(
-    lstms: Sequence[Lstm], x: Tensor, first: Tensor, last: Tensor, live: Tensor
-) -> Tensor:
-    """An LSTM's last state over the words from first[b, i] to last[b, i]. A second LSTM reads the
-    same words backwards, and its last state is appended.
-
-    A row's windows are laid end to end, with a reset between them, and read in one pass: that
-    wastes far less than padding each to the longest.
-
-    x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
-    """
-    if lstms[0].training and lstms[0].width >= _PACK_FROM:
-        return _read_packed(lstms, x, first, last, live)
-    sizes = (last - first + 2) * live
-    ends = sizes.cumsum(1)
-    steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
-    window = count_up_to(ends, steps).clamp(max=ends.shape[1] - 1)
-    left = ends.gather(1, window) - 2 - steps
-    reset = left < 0
-    sources = last.gather(1, window) - left, first.gather(1, window) + left
-    states = [
-        lstm(take(x, source * ~reset), reset) for lstm, source in zip(lstms, sources, strict=False)
-    ]
-    return take(torch.cat(states, 2), (ends - 2).clamp(min=0))
+def _with_resets(x: Tensor, reset: Tensor) -> Tensor:
+    return torch.cat([x, reset[..., None].float()], 2)
 
 
-def _read_packed(
-    lstms: Sequence[Lstm], x: Tensor, first: Tensor, last: Tensor, live: Tensor
-) -> Tensor:
-    """`read_windows` with no wasted step, in a form that ONNX can't take."""
-    rows = live.nonzero()[:, :1] * x.shape[1]
-    first, last = rows + first[live][:, None], rows + last[live][:, None]
-    sizes = (last - first + 1)[:, 0].cpu()
-    steps = torch.arange(int(sizes.max()), device=x.device)
-    states = [
-        lstm.last_states(x.flatten(0, 1), pack_padded_sequence(places, sizes, True, False))
-        for lstm, places in zip(lstms, (first + steps, last - steps), strict=False)
-    ]
-    found = torch.cat(states, 1)
-    return found.new_zeros(*live.shape, found.shape[1]).index_put((live,), found)
+def read_rows(lstm: Lstm, x: Tensor, lengths: Tensor) -> Tensor:
+    """The LSTM's state at each word of x (batch, words, inputs). Those at padding mean nothing."""
+    if not lstm.packs(x):
+        return lstm(x)
+    words, first = unpadded(x, word_mask(x, lengths))
+    states, made = lstm.read_packed(words, first + positions(x), lengths)
+    return nn.functional.embedding(made, states)

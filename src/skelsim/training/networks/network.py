@@ -127,9 +127,8 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def compare(self, batch: Tensors, reading: Reading, actions: Tensor) -> Tensors:
-        """The comparer's outputs when the sentences are built on `actions`."""
-        encoded = self.encoder.represent(reading, actions, batch["lengths"])
+    def compare(self, batch: Tensors, encoded: Tensors) -> Tensors:
+        """The comparer's outputs for what `Encoder.represent` made."""
         return self.comparer(batch | encoded | {"sentence": self.dropout(encoded["sentence"])})
 
     def forward(self, batch: Tensors) -> Tensors:

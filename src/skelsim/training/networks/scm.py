@@ -23,12 +23,23 @@ _STRUCTURE = slice(1, 4)
 
 
 class Scm(nn.Module):
-    """h = σ(W× (hL * hR) + W+ |hL - hR| + b), p = softmax(W h + b), y = rᵀp (eq. 18-22)."""
+    """h = σ(W× (hL * hR) + W+ |hL - hR| + b), p = softmax(W h + b), y = rᵀp (eq. 18-22).
+
+    It starts out scoring by the mean of |hL - hR|. From the usual small weights, the sigmoids are
+    flat over such small inputs, and the first epochs go to finding that much.
+    """
 
     def __init__(self, inputs: int, width: int, levels: int) -> None:
         super().__init__()
         self.hidden = nn.Linear(2 * inputs, width)
         self.output = nn.Linear(width, levels)
+        # Half of the hidden units rise with the distance, and half fall.
+        sign = 1 - 2 * (torch.arange(width) % 2)
+        with torch.no_grad():
+            self.hidden.weight.mul_(6)[:, inputs:] -= 20 * sign[:, None] / inputs
+            self.hidden.bias += 1.4 * sign
+            self.output.weight.mul_(3).add_(10 * torch.linspace(-1, 1, levels)[:, None] * sign / width)
+            self.output.bias -= self.output.weight.sum(1) / 2
 
     def forward(self, batch: Tensors) -> Tensors:
         hidden = self.hidden(_product_and_difference(batch["sentence"])).sigmoid()

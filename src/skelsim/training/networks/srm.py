@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from skelsim.training.networks.attention import Attention
 from skelsim.training.networks.indexing import count_up_to, positions, take, word_mask
-from skelsim.training.networks.lstm import BiLstm, Lstm, read_windows
+from skelsim.training.networks.lstm import BiLstm, Lstm, read_rows
+from skelsim.training.networks.windows import read_windows
 
 # An LSTM's states are small. A second layer that does not allow for it starts out nearly mute.
 _STATE_SIZE = 0.25
@@ -36,7 +37,7 @@ class LstmEncoder(nn.Module):
         self.lstm = Lstm(inputs, width, noise)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.lstm(x)
+        states = read_rows(self.lstm, x, lengths)
         return take(states, lengths[:, None] - 1)[:, 0], states
 
 
@@ -56,8 +57,8 @@ class CcLstm(nn.Module):
         previous = places.gather(1, seen - skeleton.long()).clamp(min=0)
         following = torch.minimum(places.gather(1, seen + 1), lengths[:, None] - 1)
         mask, here = word_mask(x, lengths), positions(x) + torch.zeros_like(seen)
-        before = read_windows([self.before], x, previous, here, mask)
-        after = read_windows([self.after], x, here, following, mask)
+        before = read_windows(self.before, x, previous, here, mask)
+        after = read_windows(self.after, x, here, following, mask)
         return self.sentence(torch.cat([before, after], 2), None, lengths)
 
 
@@ -82,8 +83,7 @@ class AsLstm(nn.Module):
         # Each slot's two windows, side by side: (batch, 2 * slots).
         first = torch.stack([places[:, :-2] + 1, here], 2).flatten(1)
         last = torch.stack([here, places[:, 2:] - 1], 2).flatten(1)
-        cells = self.modifiers.ahead, self.modifiers.back
-        halves = read_windows(cells, x, first, last, word_mask(first, 2 * count))
+        halves = read_windows(self.modifiers, x, first, last, word_mask(first, 2 * count))
         halves = halves.reshape(x.shape[0], -1, 2, self.attention.w.numel())
         sentence, slots = self.sentence(self.attention(halves), None, count)
         return sentence, take(slots, torch.minimum(seen - skeleton.long(), count[:, None] - 1))

@@ -28,7 +28,7 @@ from skelsim.training.word_input import subword_reader
 
 BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 # Encoding is most of the cost of training `large`, so it sees a part of the large sources.
-_LARGE_SHARES = Shares(natural=0.7, edits=0.09)
+_LARGE_SHARES = Shares(natural=0.7, edits=0.09, long=0.4)
 
 
 @dataclass
@@ -40,22 +40,25 @@ class Builder:
     device: str | None = None
 
     def base(self) -> Path:
-        """PNet's warm start on roles, then every part on pairs, then REINFORCE."""
+        """PNet's warm start on roles, then every part on pairs, then the closing stages."""
         table = load_file(distil_table(self.sources.data, self.sources.work))["table"]
         reader = subword_reader(table, read_tokenizer(minilm_folder()))
         start = None
         if self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
-        data = self.sources.for_pairs(Shares())
-        return self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
+        return self._on_pairs("base", reader, Shares(), start)
 
     def large(self, base: Path) -> Path:
         """`base`, with the backbone's token states as further inputs, trained on."""
         folder = read_folder(base)
         reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
         cache_backbone(reader)
-        data = self.sources.for_pairs(_LARGE_SHARES)
-        return self._stage("reinforce", reader, data, self._stage("large", reader, data, base))
+        return self._on_pairs("large", reader, _LARGE_SHARES, base)
+
+    def _on_pairs(self, first: str, reader: SubwordReader, shares: Shares, start: Path | None) -> Path:
+        data = self.sources.for_pairs(shares)
+        stage = self._stage("reinforce", reader, data, self._stage(first, reader, data, start))
+        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage)
 
     def _recipe(self, name: str) -> Recipe:
         """Every stage trains the network of the recipe `base`."""
@@ -68,7 +71,7 @@ class Builder:
             policy = recipe.policy.model_copy(update=self.sources.length_curve())
             recipe = recipe.model_copy(update={"policy": policy})
         earlier = read_folder(start) if start else None
-        inputs = recipe.model_dump_json(), earlier and earlier.fingerprint, len(data.pairs)
+        inputs = recipe.model_dump_json(), earlier and earlier.fingerprint, data.pairs, data.roles
         path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
         if (path / CONFIG).exists():
             return path
@@ -83,7 +86,7 @@ class Builder:
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
-        if name == "reinforce":
+        if name in ("reinforce", "long"):
             calibrate(network, reader, self.sources.verdicts)
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path

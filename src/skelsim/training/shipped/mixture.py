@@ -24,6 +24,7 @@ _KEPT = 4.85
 _REWORDED = 4.6
 _ALTERED = {"negation": 2.8, "antonym": 2.5, "roles": 1.6, "number": 3.3, "quantifier": 3.4}
 _LONGEST = 56
+_LONG_REPEAT = 1.25
 # Edits that move words and keep the meaning look just like role swaps, and are slow to be learned.
 _HARMLESS_SWAPS = {"conjunct_order", "planted_mutual_verb", "planted_link", "planted_relation"}
 _CONTENT = KINDS.index("content")
@@ -31,10 +32,11 @@ _keys = cache(keys_of)
 
 
 class Shares(NamedTuple):
-    """How much of the natural pairs and of the edits to use. What is used comes more often."""
+    """How much of the natural pairs and of each set of edits to use. What is used comes more often."""
 
     natural: float = 1
     edits: float = 1
+    long: float = 1
 
 
 def mixture(
@@ -47,16 +49,11 @@ def mixture(
 ) -> list[Example]:
     """Every example, with only `shares` of the two large sources."""
     rng = Random(seed)
-
-    def drawn(text: str, share: float) -> bool:
-        """By the text, so that the pairs which share one, and its encoding, stay together."""
-        return share >= 1 or Random(text).random() < share
-
     pairs = zip(rated.texts_a, rated.texts_b, rated.labels, strict=True)
     examples = [_rated(a, b, score, nan, repeat=0.6 / shares.natural) for a, b, score in pairs]
-    natural = [pair for pair in natural if drawn(pair.text_a, shares.natural)]
+    natural = [pair for pair in natural if _drawn(pair.text_a, shares.natural)]
     examples += filter(None, (_natural(pair, shares.natural) for pair in natural))
-    examples += (_edited(edit, shares.edits) for edit in edits if drawn(edit.text_a, shares.edits))
+    examples += (_edited(edit, shares.edits) for edit in edits if _drawn(edit.text_a, shares.edits))
     for family in families:
         examples += _related(family)
     examples = [e for e in examples if e.a != e.b and max(len(e.a), len(e.b)) <= _LONGEST]
@@ -64,6 +61,17 @@ def mixture(
     examples = [e for e in examples if shares == Shares() or e.repeat > 0.15]
     examples += _unrelated(examples, rng)
     return [_varied(example, examples, rng) for example in examples]
+
+
+def long_examples(edits: Sequence[Edit], share: float) -> list[Example]:
+    """The edits of long sentences, weighted so that their stage serves each of them once."""
+    used = (_edited(edit, share) for edit in edits if _drawn(edit.text_a, share))
+    return [replace(example, repeat=_LONG_REPEAT / share**0.7) for example in used]
+
+
+def _drawn(text: str, share: float) -> bool:
+    """By the text, so that the pairs which share one, and its encoding, stay together."""
+    return share >= 1 or Random(text).random() < share
 
 
 def _rated(a: str, b: str, score: float, same: float, repeat: float) -> Example:

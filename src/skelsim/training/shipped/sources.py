@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import permutations
 from pathlib import Path
@@ -11,18 +11,20 @@ from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
 from skelsim.text.tagger import tag
 from skelsim.training.corpus import read_corpus
-from skelsim.training.edits import Edit, generate_edits, pick_sentences, read_edits
+from skelsim.training.edits import Edit, generate_edits, generate_long_edits, pick_long_sentences, pick_sentences, read_edits
 from skelsim.training.examples import Example, RoleExample, keys_of
 from skelsim.training.fit import Data
 from skelsim.training.natural import natural_pairs
 from skelsim.training.reference import fit_length_curve
 from skelsim.training.roles import corpus_roles, ud_roles
 from skelsim.training.shipped.families import Family, read_families
-from skelsim.training.shipped.mixture import Shares, mixture
+from skelsim.training.shipped.mixture import Shares, long_examples, mixture
 
 _PARSED_SENTENCES = 90_000
 _EDITED_SENTENCES = 60_000
 _EDITS = 240_000
+_LONG_SENTENCES = 16_000
+_LONG_EDITS = 60_000
 _SEED = 0
 
 
@@ -58,6 +60,14 @@ class Sources:
         return Data(
             pairs, [*self._rated_dev(), *self.verdicts], roles, self._treebank("dev"), prior
         )
+
+    def with_long_edits(self, data: Data, shares: Shares) -> Data:
+        """`data`, and the edits of long sentences."""
+        path = self.work / "long.jsonl.gz"
+        if not path.exists():
+            sentences = pick_long_sentences(read_corpus(self.data), _LONG_SENTENCES, _SEED)
+            generate_long_edits(sentences, self.parser, self.wordnet, self.work, _LONG_EDITS, _SEED)
+        return replace(data, pairs=[*data.pairs, *long_examples(read_edits(path), shares.long)])
 
     @cached_property
     def verdicts(self) -> list[Example]:

@@ -1,7 +1,9 @@
 """What a model answers."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 # The networks number their outputs in these orders, so stored models depend on them.
 ROLES = ("qualifier", "subject", "predicate", "object", "negation")
@@ -65,3 +67,16 @@ class Comparison:
 def describe(reasons: Iterable[Reason]) -> str:
     """The reasons as one line: `kind: a → b`, joined by `; `."""
     return "; ".join(map(str, reasons))
+
+
+def to_json(content: Any, **layout: Any) -> str:
+    """`content` as JSON, with dataclasses as objects, and null for NaN and infinity."""
+    text = json.dumps(content, default=_fields, **layout)
+    if "NaN" in text or "Infinity" in text:
+        return json.dumps(json.loads(text, parse_constant=lambda _: None), **layout)
+    return text
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    # Several times as fast as dataclasses.asdict, which copies every value.
+    return {name: getattr(result, name) for name in result.__dataclass_fields__}

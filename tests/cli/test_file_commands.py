@@ -149,6 +149,17 @@ def test_dedupe_marks_drops_and_finds_leaks(run):
     assert Path("in.csv").read_text() == "id,text\n1,Tea is hot.\n2,\n4,where is my parcel?\n"
 
 
+@pytest.mark.parametrize("command", ["dedupe faq.csv", "search --queries faq.csv --in faq.csv"])
+def test_an_output_that_cannot_hold_the_columns_is_refused_before_any_work(
+    run, monkeypatch, capsys, command
+):
+    monkeypatch.setattr(skelsim, "load", lambda *_, **__: pytest.fail("the work began"))
+    with pytest.raises(SystemExit) as stopped:
+        main([*command.split(), "-o", "out.txt"])
+    assert stopped.value.code == 2
+    assert "a .txt file holds one column" in capsys.readouterr().err
+
+
 def test_beside_an_index_the_sheet_is_the_queries(run):
     with xlsxwriter.Workbook("asked.xlsx") as book:
         for name in ("May", "June"):

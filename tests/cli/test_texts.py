@@ -33,7 +33,7 @@ def test_json_has_the_librarys_fields(capsys):
     result = json.loads(run(capsys, "compare", "Hello there", "HELLO  there", "--json")[1])
     expected = {"score": 5, "same": 1, "verdict": "same", "reasons": []}
     assert result == expected | {"alignment": [[0, 0], [1, 1]]}
-    word = json.loads(run(capsys, "skeleton", "The dog barks", "--json")[1])["words"][1]
+    word = json.loads(run(capsys, "skeleton", "The dog bit the boy", "--json")[1])["words"][1]
     assert word == {"text": "dog", "start": 4, "end": 7, "role": "subject", "in_skeleton": True}
 
 

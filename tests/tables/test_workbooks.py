@@ -1,7 +1,9 @@
 import zipfile
 from datetime import UTC, date, datetime
 
+import pandas as pd
 import pytest
+import xlwt
 from xlsxwriter import Workbook
 
 from skelsim.errors import InputError, SkelsimWarning
@@ -24,6 +26,23 @@ def test_a_table_may_start_anywhere_and_keeps_the_sheets_row_numbers(tmp_path):
         assert repr([tuple(row) for row in table]) == repr(
             [(4, rows[1]), (5, [None] * 3), (6, rows[3])]
         )
+
+
+@pytest.mark.parametrize("suffix", [".xls", ".ods"])
+def test_older_and_open_formats_are_read_like_xlsx(tmp_path, suffix):
+    rows = [["id", "text", "n"], ["007", "Café", 12], ["8", "b", 1.5]]
+    path = tmp_path / f"a{suffix}"
+    if suffix == ".ods":
+        pd.DataFrame(rows).to_excel(path, index=False, header=False)
+    else:
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Data")
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                sheet.write(number, column, cell)
+        book.save(path)
+    with open_table(path) as table:
+        assert repr([table.columns, *(row.cells for row in table)]) == repr(rows)
 
 
 def test_the_sheet_with_texts_is_read_and_the_others_are_named(tmp_path, grid):

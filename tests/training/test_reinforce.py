@@ -18,8 +18,12 @@ WORDS, KINDS = 10, 8
 class LikesOddWords(Network):
     """The similarity loss falls as the skeleton becomes the odd words."""
 
-    def compare(self, batch, reading, actions):
-        right = ((actions > 0) == (batch["words"] % 2 == 1)).float().mean(1)
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.encoder.represent = lambda reading, actions, lengths: {"actions": actions}
+
+    def compare(self, batch, encoded):
+        right = ((encoded["actions"] > 0) == (batch["words"] % 2 == 1)).float().mean(1)
         return {"score": right.view(-1, 2).mean(1)}
 
 

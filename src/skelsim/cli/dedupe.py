@@ -39,20 +39,24 @@ def dedupe(
     header: files.Header = None,
 ) -> None:
     """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
-    from skelsim.jobs.dedupe import dedupe_table
+    from skelsim.jobs.dedupe import DUPLICATE_COLUMNS, dedupe_table
     from skelsim.jobs.duplicates import DEFAULT_THRESHOLD
     from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
 
     if against is None and against_column:
         raise InputError("--against-column goes with --against FILE.")
-    check_output(output)
+    check_output(output, ["text"])
     others = None
     if against is not None:
         with open_table(against, encoding=encoding, header=header) as other:
             position = text_column(other, against_column or column, "--against-column")
             others = column_texts(other, position)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
+        if drop:
+            check_output(output, table.columns)
+        else:
+            check_output(output, [*table.columns, *DUPLICATE_COLUMNS], table.total)
         with files.running(ray) as run:
             found = dedupe_table(
                 table,

@@ -1,10 +1,10 @@
 """Flags that several commands share."""
 
-import dataclasses
-import json
 from typing import Annotated, Any
 
 from typer import Option
+
+from skelsim.results import to_json
 
 ModelName = Annotated[str, Option("--model", "-m", help="base, large, a model folder or a hub id.")]
 Threads = Annotated[int | None, Option("--threads", min=1, help="Cores to use [default: all].")]
@@ -23,7 +23,4 @@ Vectors = Annotated[
 
 def print_json(result: Any) -> None:
     """Print a result, with its dataclasses as objects and undefined figures as null."""
-    plain = json.loads(
-        json.dumps(result, default=dataclasses.asdict), parse_constant=lambda _: None
-    )
-    print(json.dumps(plain, indent=2))
+    print(to_json(result, indent=2))

@@ -88,6 +88,7 @@ def search(
     from skelsim.jobs.join import search_table
     from skelsim.jobs.matches import Wanted
     from skelsim.jobs.rows import check_output, save_table
+    from skelsim.jobs.score import RESULT_COLUMNS
     from skelsim.jobs.store import is_index
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
@@ -111,7 +112,7 @@ def search(
             matches = next(opened(run).search_many([text], wanted))
         _print_matches(matches, as_json)
         return
-    check_output(output)
+    check_output(output, RESULT_COLUMNS)
     with (
         open_table(
             queries, sheet=sheet if stored else None, encoding=encoding, header=header

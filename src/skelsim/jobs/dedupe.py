@@ -14,11 +14,11 @@ from skelsim.jobs.duplicates import DEFAULT_THRESHOLD, Duplicates, Evidence
 from skelsim.jobs.rows import column_texts
 from skelsim.jobs.running import HERE, Run
 from skelsim.model import Model
+from skelsim.saving import whole_file
 from skelsim.tables import SAME, SCORE, Column, Row, Table, text_column, with_added
 from skelsim.tables.table import warn
-from skelsim.tables.writing import whole_file
 
-_ADDED = (Column("duplicate_of", "d"), SCORE, SAME)
+DUPLICATE_COLUMNS = (Column("duplicate_of", "d"), SCORE, SAME)
 _CACHE_KEY = "skelsim-dedupe-1"
 
 
@@ -37,7 +37,7 @@ class Deduped:
                 number = None if found.duplicate_of is None else found.duplicate_of + 1
                 yield Row(row.number, [*row.cells, number, found.score, found.same])
 
-        columns = with_added(self.source.columns, _ADDED)
+        columns = with_added(self.source.columns, DUPLICATE_COLUMNS)
         return Table(self.source.name, columns, self.source.total, rows)
 
     def kept(self) -> Table:

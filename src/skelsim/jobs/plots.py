@@ -6,7 +6,7 @@ from pathlib import Path
 from skelsim.errors import InputError, require_extra
 from skelsim.jobs.evaluation import Evaluation
 from skelsim.jobs.thresholds import curve
-from skelsim.tables.writing import whole_file
+from skelsim.saving import save_bytes
 
 _FORMATS = (".png", ".svg", ".pdf")
 
@@ -46,5 +46,4 @@ def plot_evaluation(found: Evaluation, path: str | Path) -> None:
     axes.set_title(f"{found.pairs:,} pairs: {title}")
     picture = BytesIO()
     figure.savefig(picture, format=Path(path).suffix.lower()[1:])
-    with whole_file(Path(path)) as file:
-        file.write(picture.getvalue())
+    save_bytes(Path(path), picture.getvalue())

@@ -1,13 +1,13 @@
 """The texts in a table's rows, and a job's result table written out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from skelsim.errors import InputError
 from skelsim.tables import Row, Table, cell_text, write_table
-from skelsim.tables.table import warn
+from skelsim.tables.table import warn_of_empty_texts
 from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.text.words import is_blank
 
@@ -38,8 +38,7 @@ def check_texts(table: Table, *columns: int) -> None:
         if not all(lengths):
             empty, first = empty + 1, first or row.number
     if empty:
-        rows = "1 row has" if empty == 1 else f"{empty:,} rows have"
-        warn(f"{table.name}: {rows} an empty text, and so no results. The first is row {first}.")
+        warn_of_empty_texts(table, empty, first)
 
 
 def column_texts(table: Table, column: int) -> list[str]:
@@ -48,10 +47,10 @@ def column_texts(table: Table, column: int) -> list[str]:
     return [row_text(row, column) for row in table]
 
 
-def check_output(output: str | Path | None) -> None:
+def check_output(output: str | Path | None, columns: Sequence[str], total: int = 0) -> None:
     """Refuse an output that can't be written, before a job that writes only at its end."""
     if output is not None and str(output) != "-":
-        with suppress(_OnlyTryingError), write_table(output, ["text"]):
+        with suppress(_OnlyTryingError), write_table(output, columns, total=total):
             raise _OnlyTryingError
 
 

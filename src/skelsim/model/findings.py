@@ -49,7 +49,9 @@ def read_findings(outputs: Arrays, sides: Sequence[Keys], explain: bool) -> list
     sames = [0.5 + 0.5 * tanh(logit / 2) for logit in outputs["same"].tolist()]
     if not explain:
         return list(map(Finding, scores, sames))
-    partners = [row[: len(keys)] for row, keys in zip(outputs["links"].tolist(), sides, strict=True)]
+    partners = [
+        row[: len(keys)] for row, keys in zip(outputs["links"].tolist(), sides, strict=True)
+    ]
     chances = _kind_chances(outputs["kinds"])
     findings = []
     for pair, (score, same) in enumerate(zip(scores, sames, strict=True)):
@@ -92,9 +94,7 @@ def _kind_chances(logits: np.ndarray) -> np.ndarray:
     return odds[:, 1:] / odds.sum(1, keepdims=True)
 
 
-def _marks(
-    chances: np.ndarray, partners: Sequence[list[int]], sides: Sequence[Keys]
-) -> list[Mark]:
+def _marks(chances: np.ndarray, partners: Sequence[list[int]], sides: Sequence[Keys]) -> list[Mark]:
     """A pair's likeliest kind, and the next one if that is likely too."""
     in_a, in_b = (chances[side, :, : len(sides[side])].tolist() for side in (0, 1))
     strength = list(map(max, map(max, in_a), map(max, in_b)))

@@ -118,12 +118,12 @@ class Model:
 
     def _keys(self, texts: Sequence[str]) -> tuple[list[Keys], list[bool]]:
         """Each text's words, and whether it is not plain English."""
-        keys = [tuple(word_keys(text)) for text in texts]
-        strange = list(map(self._language.is_strange, keys))
-        if any(strange):
+        keys = {text: tuple(word_keys(text)) for text in dict.fromkeys(texts)}
+        strange = {text for text, words in keys.items() if self._language.is_strange(words)}
+        if strange:
             message = "some texts don't look like English, so their results are not reliable"
             warnings.warn(message, SkelsimWarning, stacklevel=4)
-        return keys, strange
+        return [keys[text] for text in texts], [text in strange for text in texts]
 
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
         split = [_sentences(keys) for keys in self._keys(texts)[0]]

@@ -34,6 +34,8 @@ RULE = "AS-LSTM, rule-made skeletons (ours)"
 _MODELS = ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM", "AS-LSTM")
 # The most epochs of a run, pre-training included.
 _EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
+# So few epochs can't make up for the paper's dropout of 0.5 on the input.
+_DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
 _REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
 _SMALL = ("network.widths=[100]", "network.policy_width=100")
 _SMALL_EPOCHS = 16
@@ -48,7 +50,9 @@ SETUPS = {
         for width in (300, 900)
     },
     **{
-        name: Setup("paper-as-lstm", (*_SMALL, f'policy.rewards=["loss", {more}]'), epochs=_SMALL_EPOCHS)
+        name: Setup(
+            "paper-as-lstm", (*_SMALL, f'policy.rewards=["loss", {more}]'), epochs=_SMALL_EPOCHS
+        )
         for name, more in _REWARDS.items()
     },
     SMALL_BILSTM: Setup("paper-bilstm", _SMALL, epochs=_SMALL_EPOCHS),
@@ -59,7 +63,14 @@ SETUPS = {
 EXPERIMENTS = {
     "table1": (
         "sick",
-        [*_MODELS, "AS-LSTM (300)", "AS-LSTM (900)", *(f"{m}-dev" for m in _MODELS[2:]), RULE, OURS],
+        [
+            *_MODELS,
+            "AS-LSTM (300)",
+            "AS-LSTM (900)",
+            *(f"{m}-dev" for m in _MODELS[2:]),
+            RULE,
+            OURS,
+        ],
     ),
     "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
     "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM"]),
@@ -115,6 +126,8 @@ class Plan:
         given = read_recipe(setup.recipe, setup.settings)
         epochs = (setup.epochs or _EPOCHS[run.dataset]) - given.training.pretrain_epochs
         settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
+        if setup.recipe not in ("fine-tune", "paper-malstm"):
+            settings += _DROPOUT
         if self.quick:
             widths = given.network.widths
             small = f"network.widths={[max(width // _QUICK_SHRINK, 4) for width in widths]}"

@@ -1,6 +1,5 @@
 """The whole reproduction: run what is missing, then write results.json, report.md and pictures."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,9 +7,11 @@ from typing import Any
 from skelsim.errors import InputError
 from skelsim.reproduce.claims import claims, verdict
 from skelsim.reproduce.figures import FIGURES
+from skelsim.reproduce.markdown import markdown
 from skelsim.reproduce.plan import Plan
 from skelsim.reproduce.runs import Runner
-from skelsim.reproduce.tables import TITLES, Outcome, Rows
+from skelsim.reproduce.tables import TITLES, Outcome
+from skelsim.results import to_json
 
 
 def reproduce(plan: Plan) -> dict[str, Any]:
@@ -53,45 +54,6 @@ def reproduce(plan: Plan) -> dict[str, Any]:
             {"claim": claim, "verdict": verdict(gaps), "differences": [g._asdict() for g in gaps]}
             for claim, gaps in claims(outcome)
         ]
-    text = json.dumps(json.loads(json.dumps(results), parse_constant=lambda _: None), indent=1)
-    (plan.output / "results.json").write_text(text + "\n")
+    (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
     (plan.output / "report.md").write_text(markdown(results), encoding="utf-8")
     return results
-
-
-def markdown(results: dict[str, Any]) -> str:
-    """The report, from the results alone."""
-    parts = [
-        "# The paper, reproduced",
-        f"Size: {results['size']}. Word vectors: {results['vectors']}. Seeds: {results['seeds']}.",
-    ]
-    if results["size"] == "quick":
-        parts.append("These networks are tiny and barely trained: they say nothing of the paper.")
-    for name, rows in results["tables"].items():
-        parts += [f"## {TITLES[name]}", _table(rows)]
-    parts += [f"![{name}]({name}.png)" for name in results["figures"]]
-    judged = [
-        {"claim": claim["claim"], "verdict": claim["verdict"]}
-        | {"differences, with 95% intervals": "<br>".join(map(_difference, claim["differences"]))}
-        for claim in results["claims"]
-    ]
-    if judged:
-        note = (
-            "A claim holds if every interval lies above zero. "
-            "Differences are of Pearson's r unless they say otherwise."
-        )
-        parts += ["## The claims", note, _table(judged)]
-    return "\n\n".join(parts) + "\n"
-
-
-def _difference(gap: dict[str, Any]) -> str:
-    return f"{gap['what']}: {_cell(gap['value'])} ({_cell(gap['low'])} to {_cell(gap['high'])})"
-
-
-def _table(rows: Rows) -> str:
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(_cell, row.values()) for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _cell(value: Any) -> str:
-    return f"{value:.4f}" if isinstance(value, float) else "" if value is None else str(value)

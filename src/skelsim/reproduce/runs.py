@@ -16,6 +16,7 @@ from skelsim.reproduce.datasets import Dataset, read_dataset
 from skelsim.reproduce.plan import OURS, QUICK_PAIRS, SETUPS, Plan, Run
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import WordReader
+from skelsim.saving import save_bytes
 from skelsim.training.examples import keys_of
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.recipe import Recipe
@@ -49,9 +50,9 @@ class Runner:
         made_by = {"recipe": self.plan.recipe(run).model_dump(mode="json"), "vectors": vectors}
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_suffix(".partial")
-            partial.write_text(json.dumps({"format": RUN_FORMAT} | made_by | self._train(run)))
-            partial.replace(path)
+            save_bytes(
+                path, json.dumps({"format": RUN_FORMAT} | made_by | self._train(run)).encode()
+            )
             path.with_suffix(".pt").unlink()
         try:
             result = json.loads(path.read_text())

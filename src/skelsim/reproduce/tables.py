@@ -77,14 +77,15 @@ class Outcome:
         return tables.get(self.experiment, self._scores)()
 
     def _scores(self) -> Rows:
-        figures: dict[str, Any] = dict(PUBLISHED) if self.experiment == "table1" else {}
-        for setup in self.results:
+        published = PUBLISHED if self.experiment == "table1" else {}
+        figures: dict[str, Any] = {name: (*row, None) for name, row in published.items()}
+        for setup, results in self.results.items():
             each = [
                 (pearson(y, self.labels), spearman(y, self.labels), np.mean((y - self.labels) ** 2))
                 for y in self.predictions(setup)
             ]
-            figures[setup] = np.mean(each, 0).tolist()
-        names = "model", "Pearson", "Spearman", "MSE"
+            figures[setup] = *np.mean(each, 0).tolist(), _epochs(results)
+        names = "model", "Pearson", "Spearman", "MSE", "epoch kept"
         return [dict(zip(names, (name, *row), strict=True)) for name, row in figures.items()]
 
     def _by_length(self) -> Rows:
@@ -127,10 +128,14 @@ class Outcome:
                     "rewards": setup,
                     "test Pearson": float(np.mean(each)),
                     "standard deviation": float(np.std(each, ddof=1)),
-                    "best epoch by seed": [result["best_epoch"] for result in results],
+                    "epoch kept": _epochs(results),
                 }
             )
         return rows
+
+
+def _epochs(results: list[Result]) -> str:
+    return ", ".join(f"{run['best_epoch']} of {run['history'][-1]['epoch']}" for run in results)
 
 
 def _bits(strings: list[str]) -> np.ndarray:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from skelsim.config import MODEL_FORMAT, ModelConfig, first_problem
 from skelsim.errors import StorageError
+from skelsim.saving import save_bytes
 
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
@@ -72,9 +73,7 @@ def write_folder(path: Path, folder: Folder) -> None:
     for name, content in files.items():
         (path / name).write_bytes(content)
     config = folder.config.model_copy(update={"files": {n: _digest(c) for n, c in files.items()}})
-    partial = path / f"{CONFIG}.partial"
-    partial.write_text(config.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    partial.replace(path / CONFIG)
+    save_bytes(path / CONFIG, f"{config.model_dump_json(indent=2)}\n".encode())
 
 
 def _read_config(path: Path) -> ModelConfig:

@@ -26,7 +26,8 @@ def pair_inputs(reader: Reader, sides: Sequence[Keys], arrays: Arrays) -> Arrays
         return arrays
     ids = arrays["ids"].copy()
     states = np.full_like(ids, NO_VALUE)
-    found = list(map(find_values, sides))
+    distinct = {keys: find_values(keys) for keys in dict.fromkeys(sides)}
+    found = [distinct[keys] for keys in sides]
     for row, values in enumerate(found):
         for value in values:
             words = slice(value.start, value.end)

@@ -1,6 +1,5 @@
 """Answers and refusals, as JSON in the shape that each route's clients expect."""
 
-import json
 import uuid
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from skelsim.errors import SkelsimError
+from skelsim.results import to_json
 
 # Status: the error's code, and what the spec says of it.
 _STATUSES = {
@@ -70,10 +70,7 @@ def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = N
 
     The JSON is ASCII, since a user's text may hold half a surrogate pair, which UTF-8 can't.
     """
-    body = json.dumps(content, default=_fields, separators=(",", ":"))
-    if "NaN" in body or "Infinity" in body:
-        # An index's fields may hold these, and JSON has no such numbers.
-        body = json.dumps(json.loads(body, parse_constant=lambda _: None))
+    body = to_json(content, separators=(",", ":"))
     return Response(body, status, headers, "application/json")
 
 
@@ -112,8 +109,3 @@ def _invalid(error: RequestValidationError) -> Refusal:
     name = str(place[0]) + "".join(f"[{step}]" for step in place[1:] if isinstance(step, int))
     said = "there is no such field" if problem["type"] == "extra_forbidden" else problem["msg"]
     return Refusal(400, f"{name}: {said}.", str(place[0]))
-
-
-def _fields(result: Any) -> dict[str, Any]:
-    # Several times as fast as dataclasses.asdict, which copies every value.
-    return {name: getattr(result, name) for name in result.__dataclass_fields__}

@@ -11,7 +11,8 @@ from skelsim.tables.cells import cell_answer, cell_number, cell_text, is_blank
 from skelsim.tables.choice import label_column, pair_columns
 from skelsim.tables.layouts import SICK_SCALE
 from skelsim.tables.reading import open_table
-from skelsim.tables.table import Row, Table
+from skelsim.tables.table import Row, Table, warn_of_empty_texts
+from skelsim.text import words
 from skelsim.text.limits import MAX_CHARACTERS
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -37,7 +38,10 @@ class LabelledPairs:
 def read_labelled(
     source: str | Path | Table, a: str | None = None, b: str | None = None, label: str | None = None
 ) -> LabelledPairs:
-    """Every pair of a file or an open table, or an error that names the first bad row."""
+    """Every pair of a file or an open table, or an error that names the first bad row.
+
+    A row with an empty text is left out, with a warning.
+    """
     if not isinstance(source, Table):
         with open_table(source) as opened:
             return read_labelled(opened, a, b, label)
@@ -47,6 +51,7 @@ def read_labelled(
         raise InputError(f"{table.name} has no rows.")
     left, right = pair_columns(table, a, b)
     column = label_column(table, label)
+    rows = _with_both_texts(table, rows, left, right)
     texts_a, texts_b, labels = [], [], []
     for row in rows:
         texts_a.append(_text(table, row, left))
@@ -60,10 +65,17 @@ def read_labelled(
     return LabelledPairs(texts_a, texts_b, labels, binary, [row.number for row in rows], ids, scale)
 
 
+def _with_both_texts(table: Table, rows: list[Row], *columns: int) -> list[Row]:
+    empty = {row.number for row in rows for i in columns if words.is_blank(cell_text(row.cells[i]))}
+    if len(empty) == len(rows):
+        raise InputError(f"{table.name} has no row with both texts.")
+    if empty:
+        warn_of_empty_texts(table, len(empty), min(empty))
+    return [row for row in rows if row.number not in empty]
+
+
 def _text(table: Table, row: Row, column: int) -> str:
     text = cell_text(row.cells[column]).strip()
-    if not text:
-        raise _refusal(table, row, column, "is empty. Fill it in, or remove the row")
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it"
         raise _refusal(table, row, column, problem)

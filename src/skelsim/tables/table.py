@@ -43,3 +43,8 @@ class Table:
 def warn(message: str) -> None:
     """Tell the user of a guess that a reader made."""
     warnings.warn(message, SkelsimWarning, stacklevel=2)
+
+
+def warn_of_empty_texts(table: Table, count: int, first: int) -> None:
+    rows = "1 row has" if count == 1 else f"{count:,} rows have"
+    warn(f"{table.name}: {rows} an empty text, and so no results. The first is row {first}.")

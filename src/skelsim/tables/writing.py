@@ -1,16 +1,15 @@
 """Write a table in the format that its name asks for, whole or not at all."""
 
 import gzip
-import os
-import shutil
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from skelsim.errors import InputError
+from skelsim.saving import whole_file
 from skelsim.tables.columns import Column, renamed
 from skelsim.tables.parquet import write_parquet
 from skelsim.tables.text_writers import write_json, write_lines, write_separated
@@ -101,28 +100,3 @@ def _format(path: Path) -> tuple[str, bool]:
             f"{', '.join(_FORMATS)}. Any but the last two may be followed by .gz."
         )
     return suffix, packed
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A new file that takes the place of `path` once it is complete."""
-    final = path.resolve()
-    draft = final.with_name(f".{final.name[:40]}.{os.urandom(6).hex()}.part")
-    try:
-        if not final.parent.is_dir():
-            raise InputError(f"can't write {path}: there is no folder {path.parent}.")
-        if final.exists() and not (final.is_file() and os.access(final, os.W_OK)):
-            raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
-        file = draft.open("xb")
-    except OSError as error:
-        raise InputError(f"can't write {path}: {error.strerror}.") from error
-    try:
-        with file:
-            if final.exists():
-                shutil.copymode(final, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(final)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from skelsim.errors import InputError, StorageError
+from skelsim.saving import remove_drafts, whole_file
 
 CHECKPOINT_FORMAT = 1
 
@@ -36,15 +37,15 @@ def save_checkpoint(
     """Write the checkpoint whole or not at all."""
     state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    torch.save({"format": CHECKPOINT_FORMAT, "progress": vars(progress)} | state, partial)
-    partial.replace(path)
+    with whole_file(path) as file:
+        torch.save({"format": CHECKPOINT_FORMAT, "progress": vars(progress)} | state, file)
 
 
 def resume(
     path: Path, run: str, network: torch.nn.Module, optimiser: torch.optim.Optimizer
 ) -> Progress:
     """Load the checkpoint into the network and the optimiser, if there is one."""
+    remove_drafts(path)
     if not path.exists():
         return Progress(run)
     try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError, require_extra
+from skelsim.saving import save_bytes
 from skelsim.text.words import word_spans
 from skelsim.training.corpus import read_lines
 
@@ -65,9 +66,7 @@ def parse(texts: Sequence[str], parser: Path, work: Path) -> Iterator[Tree]:
         if not path.exists():
             parsed = [_from_spacy(doc) for doc in _load_parser(parser).pipe(chunk, batch_size=128)]
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_suffix(".partial")
-            partial.write_bytes(gzip.compress(json.dumps(parsed).encode(), 3))
-            partial.replace(path)
+            save_bytes(path, gzip.compress(json.dumps(parsed).encode(), 3))
         for text, rows in zip(chunk, json.loads(gzip.decompress(path.read_bytes())), strict=True):
             yield Tree(text, tuple(map(Token._make, rows)), universal=False)
 

@@ -10,11 +10,12 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
+from skelsim.saving import save_bytes
 from skelsim.text.words import word_keys
 from skelsim.training.corpus import read_corpus
 from skelsim.training.int8 import read_tokenizer
@@ -153,6 +154,4 @@ def _teacher_vectors(teacher: MiniLM, texts: list[str], cache: Path) -> tuple[Te
 
 
 def _save(path: Path, **tensors: Tensor) -> None:
-    partial = path.with_suffix(".partial")
-    save_file(tensors, partial)
-    partial.replace(path)
+    save_bytes(path, save(tensors))

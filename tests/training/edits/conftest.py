@@ -28,6 +28,10 @@ PARSES = {
     "gave": "Ann/NNP/nsubj/1 gave/VBD/ROOT/1/give Bob/NNP/dative/1 two/CD/nummod/4 "
     "books/NNS/dobj/1/book ././punct/1",
     "where": "Where/WRB/advmod/3 did/VBD/aux/3/do he/PRP/nsubj/3 go/VB/ROOT/3 ?/./punct/3",
+    "listed": "Ann/NNP/nsubj/1 visited/VBD/ROOT/1/visit Oslo/NNP/dobj/1 ,/,/punct/2 "
+    "Rome/NNP/conj/2 and/CC/cc/4 Bern/NNP/conj/4 ././punct/1",
+    "coloured": "Buy/VB/ROOT/0 red/JJ/amod/2 cars/NNS/dobj/0 and/CC/cc/2 blue/JJ/amod/5 "
+    "bikes/NNS/conj/2 ././punct/0",
     "open": "The/DT/det/1 shop/NN/nsubj/2 is/VBZ/ROOT/2/be open/JJ/acomp/2 ././punct/2",
 }
 
@@ -41,7 +45,7 @@ def docs():
         made[name] = Doc(
             Vocab(),
             words=words,
-            spaces=[i < len(words) - 2 for i in range(len(words))],
+            spaces=[word not in ",.?" for word in [*words[1:], "."]],
             tags=tags,
             deps=deps,
             heads=list(map(int, heads)),

@@ -90,11 +90,13 @@ def test_parallel_encoders_follow_their_equations(kind, seed):
         assert_close(batched[row], literal, atol=1e-5, rtol=1e-4)
 
 
-@pytest.mark.parametrize("longest", [9, 1])
+@pytest.mark.parametrize(("longest", "frozen"), [(9, False), (1, False), (9, True)])
 @pytest.mark.parametrize("kind", LITERAL)
-def test_wide_networks_have_the_values_and_gradients_of_their_equations(kind, longest):
+def test_wide_networks_have_the_values_and_gradients_of_their_equations(kind, longest, frozen):
     x, skeleton, lengths = random_batch(1)
-    x, lengths = x[:, :longest].requires_grad_(), lengths.clamp(max=longest)
+    x[4, :7], skeleton[4, :7] = x[0, :7], skeleton[0, :7]
+    skeleton[4, 8] = True
+    x, lengths = x[:, :longest].requires_grad_(not frozen), lengths.clamp(max=longest)
     skeleton = skeleton[:, :longest] | (longest == 1)
     srm = Parallel(kind, INPUTS, (200,), noise=0.5)
     srm(x, skeleton, lengths)
@@ -102,7 +104,7 @@ def test_wide_networks_have_the_values_and_gradients_of_their_equations(kind, lo
     rows = [(list(x[i, :n]), skeleton[i].nonzero()[:, 0].tolist()) for i, n in enumerate(lengths)]
     literal = torch.stack([LITERAL[kind](srm.networks[0], *row) for row in rows])
     assert_close(batched, literal, atol=1e-5, rtol=1e-4)
-    weights, outer = [x, *srm.parameters()], torch.randn_like(literal)
+    weights, outer = [*srm.parameters(), *([] if frozen else [x])], torch.randn_like(literal)
     found, wanted = (torch.autograd.grad(y, weights, outer) for y in (batched, literal))
     assert_close(found, wanted, atol=1e-4, rtol=1e-3)
 

@@ -4,4 +4,11 @@ from skelsim.training.edits.generate import generate_edits, generate_long_edits,
 from skelsim.training.edits.sources import pick_long_sentences, pick_sentences
 from skelsim.training.edits.stacking import Edit
 
-__all__ = ["Edit", "generate_edits", "generate_long_edits", "pick_long_sentences", "pick_sentences", "read_edits"]
+__all__ = [
+    "Edit",
+    "generate_edits",
+    "generate_long_edits",
+    "pick_long_sentences",
+    "pick_sentences",
+    "read_edits",
+]

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
+from skelsim.saving import save_bytes
 from skelsim.training.corpus import read_lines
 from skelsim.training.edits.catalogue import EXCHANGES, Rule, catalogue
 from skelsim.training.edits.sources import is_editable, parse
@@ -77,10 +78,9 @@ def _rules(parsed: list[Sentence], wordnet: Path) -> list[Rule]:
 
 def _write(path: Path, edits: list[Edit], rng: Random) -> Path:
     rng.shuffle(edits)
-    partial = path.with_suffix(".part")
     lines = "".join(json.dumps(asdict(edit)) + "\n" for edit in edits)
-    partial.write_bytes(gzip.compress(lines.encode(), compresslevel=5, mtime=0))
-    return partial.replace(path)
+    save_bytes(path, gzip.compress(lines.encode(), compresslevel=5, mtime=0))
+    return path
 
 
 def read_edits(path: Path) -> list[Edit]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 
+from skelsim.saving import save_bytes
 from skelsim.training.edits.tree import Sentence
 
 # Everyday sentences, commands and questions parse best and are closest to what users compare.
@@ -89,8 +90,6 @@ def parse(texts: Sequence[str], parser: Path | str, work: Path) -> list[Sentence
     digest = hashlib.sha256("\n".join([Path(parser).name, *texts]).encode()).hexdigest()
     cache = work / f"edit-parses-{digest[:12]}.spacy"
     if not cache.is_file():
-        partial = cache.with_suffix(".part")
-        DocBin(docs=spacy.load(parser).pipe(texts, batch_size=256)).to_disk(partial)
-        partial.replace(cache)
+        save_bytes(cache, DocBin(docs=spacy.load(parser).pipe(texts, batch_size=256)).to_bytes())
     docs = DocBin().from_disk(cache).get_docs(spacy.vocab.Vocab())
     return [Sentence.from_doc(doc) for doc in docs]

@@ -47,7 +47,9 @@ class Stacker:
         self._keeping_weights = list(accumulate(weights))
         self._seen: set[tuple[str, str]] = set()
 
-    def draw(self, sources: Sequence[Source], count: int, shares: Mapping[str, float]) -> Iterator[Edit]:
+    def draw(
+        self, sources: Sequence[Source], count: int, shares: Mapping[str, float]
+    ) -> Iterator[Edit]:
         """Up to `count` distinct pairs. When a rule runs dry, others of its kind fill in."""
         for kind, share in shares.items():
             streams = {r: self._stream(r, sources) for r in self._rules if r.kind == kind}

@@ -31,6 +31,13 @@ def unpadded(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
     return words, counts.cumsum(0) - counts
 
 
+def distinct_rows(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Where each distinct row of x first stands, and which of those each row is."""
+    seen: dict[bytes, int] = {}
+    firsts = [seen.setdefault(row.tobytes(), i) for i, row in enumerate(x.numpy())]
+    return torch.tensor(firsts).unique(return_inverse=True)
+
+
 def count_up_to(ascending: Tensor, limits: Tensor) -> Tensor:
     """How many entries of each row are at most each limit: (batch, n), (m,) → (batch, m)."""
     return (ascending.float()[:, None, :] <= limits.float()[None, :, None]).float().sum(2).long()

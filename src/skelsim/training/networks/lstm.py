@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
-from skelsim.training.networks.indexing import positions, take, unpadded, word_mask
+from skelsim.training.networks.indexing import distinct_rows, positions, take, unpadded, word_mask
 from skelsim.training.networks.nodes import BothWays
 from skelsim.training.networks.packed import Recurrence
 
@@ -63,6 +63,13 @@ class Lstm(nn.Module):
         places: (sequences, steps), of which each sequence uses its first `sizes`. Returns all the
         states (states, width), and which of them each step made (sequences, steps).
         """
+        places = places.where(positions(places) < sizes[:, None], -1)
+        # The two sides of a pair share words and whole windows, and one dropout mask.
+        if not x.requires_grad:
+            kept, copies = distinct_rows(x)
+            x, places = x[kept], copies[places].where(places >= 0, -1)
+        kept, copies = distinct_rows(places)
+        places, sizes = places[kept], sizes[kept]
         cells = torch.arange(places.numel()).view_as(places)
         packed = pack_padded_sequence(cells, sizes, batch_first=True, enforce_sorted=False)
         gates = nn.functional.linear(x, self.input_weight, self.bias)
@@ -72,7 +79,7 @@ class Lstm(nn.Module):
             gates = gates.index_add_(0, torch.arange(len(sizes)), start.expand(len(sizes), -1))
         states = Recurrence.apply(gates, self.state_weight, packed.batch_sizes.tolist())
         made = torch.zeros_like(cells).put_(packed.data, torch.arange(len(states)))
-        return states, made
+        return states, made[copies]
 
     def _initial_state(self) -> Tensor:
         if not (self.training and self.noise):
@@ -113,7 +120,9 @@ class BiLstm(nn.Module):
     def _is_one_node(self) -> bool:
         return torch.jit.is_tracing() and self.ahead.width == self.back.width
 
-    def _as_one_node(self, x: Tensor, input_weights: tuple[Tensor, Tensor], *more: Tensor) -> Tensor:
+    def _as_one_node(
+        self, x: Tensor, input_weights: tuple[Tensor, Tensor], *more: Tensor
+    ) -> Tensor:
         width = self.ahead.width
         # ONNX has the gates in the order input, output, forget, cell.
         order = torch.arange(4 * width).view(4, width)[[0, 3, 1, 2]].flatten()

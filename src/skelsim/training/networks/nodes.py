@@ -34,6 +34,8 @@ class BothWays(torch.autograd.Function):
     @staticmethod
     def symbolic(graph: Any, width: int, x: Any, *inputs: Any) -> Any:
         by_step = graph.op("Transpose", x, perm_i=[1, 0, 2])
-        states = graph.op("LSTM", by_step, *inputs, direction_s="bidirectional", hidden_size_i=width)
+        states = graph.op(
+            "LSTM", by_step, *inputs, direction_s="bidirectional", hidden_size_i=width
+        )
         shape = graph.op("Constant", value_t=torch.tensor([0, 0, -1]))
         return graph.op("Reshape", graph.op("Transpose", states, perm_i=[2, 0, 1, 3]), shape)

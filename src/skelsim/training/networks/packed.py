@@ -1,7 +1,7 @@
 """An LSTM's recurrence over packed sequences, for wide layers on a CPU.
 
 torch's own kernels project a word again in every window that holds it, multiply the zero initial
-state, and spend steps on padding. Here the caller projects each word once, and none of that is done.
+state, and spend steps on padding. Here the caller projects each word once, and no step is wasted.
 """
 
 from itertools import accumulate
@@ -24,7 +24,9 @@ class Recurrence(torch.autograd.Function):
         width = weight.shape[1]
         cells, states = gates.new_empty(2, len(gates), width)
         last = None
-        for gate, cell, state in zip(*(x.split(sizes) for x in (gates, cells, states)), strict=True):
+        for gate, cell, state in zip(
+            *(x.split(sizes) for x in (gates, cells, states)), strict=True
+        ):
             if last:
                 gate.addmm_(last[1][: len(gate)], weight.T)
             enter, keep, new, show = gate.chunk(4, 1)
@@ -45,7 +47,10 @@ class Recurrence(torch.autograd.Function):
         gates, cells, states, weight = ctx.saved_tensors
         sizes, first = ctx.sizes, ctx.sizes[0]
         starts = [0, *accumulate(sizes)]
-        before = torch.tensor([i for t, n in enumerate(sizes[1:]) for i in range(starts[t], starts[t] + n)], dtype=torch.long)
+        before = torch.tensor(
+            [i for t, n in enumerate(sizes[1:]) for i in range(starts[t], starts[t] + n)],
+            dtype=torch.long,
+        )
         enter, keep, new, show = gates.chunk(4, 1)
         squashed = cells.tanh()
         state_to_cell = torch.addcmul(show, states, squashed, value=-1)
@@ -61,7 +66,9 @@ class Recurrence(torch.autograd.Function):
 
         later = None
         parts = slopes, outer[0].clone(memory_format=torch.contiguous_format), state_to_cell, keep
-        for slope, by_state, by_cell, kept in reversed(list(zip(*(x.split(sizes) for x in parts), strict=True))):
+        for slope, by_state, by_cell, kept in reversed(
+            list(zip(*(x.split(sizes) for x in parts), strict=True))
+        ):
             if later:
                 by_state[: len(later[0])].addmm_(later[0], weight)
             by_cell.mul_(by_state)

@@ -38,7 +38,9 @@ class Scm(nn.Module):
         with torch.no_grad():
             self.hidden.weight.mul_(6)[:, inputs:] -= 20 * sign[:, None] / inputs
             self.hidden.bias += 1.4 * sign
-            self.output.weight.mul_(3).add_(10 * torch.linspace(-1, 1, levels)[:, None] * sign / width)
+            self.output.weight.mul_(3).add_(
+                10 * torch.linspace(-1, 1, levels)[:, None] * sign / width
+            )
             self.output.bias -= self.output.weight.sum(1) / 2
 
     def forward(self, batch: Tensors) -> Tensors:

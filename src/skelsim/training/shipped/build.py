@@ -55,7 +55,9 @@ class Builder:
         cache_backbone(reader)
         return self._on_pairs("large", reader, _LARGE_SHARES, base)
 
-    def _on_pairs(self, first: str, reader: SubwordReader, shares: Shares, start: Path | None) -> Path:
+    def _on_pairs(
+        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None
+    ) -> Path:
         data = self.sources.for_pairs(shares)
         stage = self._stage("reinforce", reader, data, self._stage(first, reader, data, start))
         return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage)

@@ -32,7 +32,7 @@ _keys = cache(keys_of)
 
 
 class Shares(NamedTuple):
-    """How much of the natural pairs and of each set of edits to use. What is used comes more often."""
+    """How much of each large source to use. What is used comes more often."""
 
     natural: float = 1
     edits: float = 1

@@ -11,7 +11,14 @@ from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
 from skelsim.text.tagger import tag
 from skelsim.training.corpus import read_corpus
-from skelsim.training.edits import Edit, generate_edits, generate_long_edits, pick_long_sentences, pick_sentences, read_edits
+from skelsim.training.edits import (
+    Edit,
+    generate_edits,
+    generate_long_edits,
+    pick_long_sentences,
+    pick_sentences,
+    read_edits,
+)
 from skelsim.training.examples import Example, RoleExample, keys_of
 from skelsim.training.fit import Data
 from skelsim.training.natural import natural_pairs

@@ -81,7 +81,8 @@ def reasons(marks: Sequence[Mark], text_a: str, text_b: str) -> tuple[Reason, ..
     """The marks in the texts' own words."""
     if not marks:
         return ()
-    spans_a, spans_b = word_spans(text_a), word_spans(text_b)
+    spans_a = word_spans(text_a, 1 + max([i for mark in marks for i in mark.a], default=-1))
+    spans_b = word_spans(text_b, 1 + max([j for mark in marks for j in mark.b], default=-1))
     return tuple(
         Reason(kind, _quoted(text_a, spans_a, a), _quoted(text_b, spans_b, b), (*a,), (*b,))
         for kind, a, b in marks

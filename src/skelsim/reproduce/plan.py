@@ -37,8 +37,14 @@ _EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
 # So few epochs can't make up for the paper's dropout of 0.5 on the input.
 _DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
 _REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
-_SMALL = ("network.widths=[100]", "network.policy_width=100")
-_SMALL_EPOCHS = 16
+# The ablation has less dropout still, so that each run peaks within its epochs.
+_SMALL = (
+    "network.widths=[100]",
+    "network.policy_width=100",
+    "training.dropout=0.1",
+    "training.patience=3",
+)
+_SMALL_EPOCHS = 8
 SMALL_BILSTM = "BiLSTM (100)"
 SETUPS = {
     **{name: Setup(f"paper-{name.lower()}") for name in _MODELS},
@@ -126,7 +132,7 @@ class Plan:
         given = read_recipe(setup.recipe, setup.settings)
         epochs = (setup.epochs or _EPOCHS[run.dataset]) - given.training.pretrain_epochs
         settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
-        if setup.recipe not in ("fine-tune", "paper-malstm"):
+        if setup.recipe not in ("fine-tune", "paper-malstm") and not setup.epochs:
             settings += _DROPOUT
         if self.quick:
             widths = given.network.widths

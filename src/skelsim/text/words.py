@@ -7,6 +7,7 @@ form, spacing and invisible characters therefore never reach a network.
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import islice
 
 Span = tuple[int, int]
 
@@ -53,18 +54,19 @@ def word_keys(text: str) -> list[str]:
     return keys
 
 
-def word_spans(text: str) -> list[Span]:
-    """Where each word of `word_keys(text)` starts and ends in `text`."""
+def word_spans(text: str, count: int | None = None) -> list[Span]:
+    """Where each word of `word_keys(text)`, or each of the first `count`, starts and ends."""
     if _is_plain(text):
-        return [match.span() for match in _ASCII_WORD.finditer(text.lower())]
+        return list(map(re.Match.span, islice(_ASCII_WORD.finditer(text.lower()), count)))
     pieces = [_fold(char) for char in text]
     origin = [i for i, piece in enumerate(pieces) for _ in piece]
-    return [(origin[m.start()], origin[m.end() - 1] + 1) for m in _WORD.finditer("".join(pieces))]
+    matches = islice(_WORD.finditer("".join(pieces)), count)
+    return [(origin[m.start()], origin[m.end() - 1] + 1) for m in matches]
 
 
 def is_blank(text: str) -> bool:
     """Whether the text has no word at all: only spaces and invisible characters."""
-    return not any(_fold(char).strip() for char in text)
+    return not "!" <= text[:1] <= "~" and not any(_fold(char).strip() for char in text)
 
 
 def _is_plain(text: str) -> bool:

@@ -11,13 +11,14 @@ from safetensors.numpy import load_file
 
 from skelsim.config import ModelConfig
 from skelsim.runtime.backbone import Backbone
-from skelsim.runtime.folder import CONFIG, FILES, read_folder
+from skelsim.runtime.folder import CONFIG, FILES, Arrays, read_folder
 from skelsim.runtime.readers import SubwordReader
 from skelsim.training.cached import cache_backbone
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.int8 import read_tokenizer
 from skelsim.training.minilm import minilm_folder
+from skelsim.training.networks.network import Network
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.shipped.calibration import calibrate
 from skelsim.training.shipped.mixture import Shares
@@ -29,6 +30,8 @@ from skelsim.training.word_input import subword_reader
 BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 # Encoding is most of the cost of training `large`, so it sees a part of the large sources.
 _LARGE_SHARES = Shares(natural=0.7, edits=0.09, long=0.4)
+# It keeps only this share of what its last stage changes: STS-B dev is best there.
+_LARGE_LAST_STEP = 0.4
 
 
 @dataclass
@@ -88,10 +91,18 @@ class Builder:
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
+        if name == "long" and backbone and earlier:
+            step_back(network, earlier.section("network"), _LARGE_LAST_STEP)
         if name in ("reinforce", "long"):
             calibrate(network, reader, self.sources.verdicts)
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path
+
+
+def step_back(network: Network, earlier: Arrays, kept: float) -> None:
+    """Keep only a share of each weight's change since `earlier`."""
+    now = network.state_dict()
+    load_weights(network, {k: w + kept * (now[k].cpu().numpy() - w) for k, w in earlier.items()})
 
 
 def install(stage: Path, output: Path) -> None:

@@ -1,18 +1,30 @@
-"""Write docs/reproduction.md from the committed results of `skelsim reproduce`."""
+"""Write docs/reproduction.md from the committed runs of `skelsim reproduce`. It trains nothing.
 
-import json
+python benchmarks/reproduction.py --data $DATA
+"""
+
+import argparse
 from pathlib import Path
 
+from skelsim.reproduce import Plan
 from skelsim.reproduce.markdown import markdown
+from skelsim.reproduce.report import report
+from skelsim.reproduce.runs import Runner
 
 ROOT = Path(__file__).parent.parent
 RESULTS = "benchmarks/results/paper"
 
 
-def page() -> str:
-    results = json.loads((ROOT / RESULTS / "results.json").read_text())
-    return markdown(results, pictures=f"../{RESULTS}/")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--vectors", default="en_core_web_lg-3.8.0", help="what the runs used")
+    arguments = parser.parse_args()
+    results = report(Runner(Plan(arguments.data, ROOT / RESULTS, vectors=arguments.vectors)))
+    (ROOT / RESULTS / "report.md").unlink()
+    page = markdown(results, pictures=f"../{RESULTS}/")
+    (ROOT / "docs" / "reproduction.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    (ROOT / "docs" / "reproduction.md").write_text(page(), encoding="utf-8")
+    main()

@@ -32,6 +32,15 @@ def test_the_graph_and_the_blocks_together_keep_98_in_100(monkeypatch):
     assert (best[:, :, None] == found[:, None]).any(2).mean() >= 0.98
 
 
+def test_the_graph_keeps_the_cosines_of_wide_vectors():
+    points = unit(np.random.default_rng(0).normal(size=(60, 256)).astype(np.float32))
+    vectors = nearest.Vectors(threads=1)
+    vectors.add(np.arange(50), points[:50])
+    vectors.link()
+    rows, cosines = vectors.nearest(points[50:], 12)
+    assert cosines == pytest.approx(np.einsum("qd,qkd->qk", points[50:], points[rows]), abs=0.004)
+
+
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_graph_with_too_few_vectors_fills_up(count):
     vectors, queries, _ = filled(7)

@@ -12,6 +12,8 @@ from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
 from skelsim.reproduce.claims import Difference, bootstrap, verdict
 from skelsim.reproduce.datasets import Source, fetch
+from skelsim.reproduce.report import report
+from skelsim.reproduce.runs import Runner
 from skelsim.training.reference import reference_skeletons
 
 WORDS = "a man dog is eating running the big rice in park two".split()
@@ -69,6 +71,9 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
     assert results["tables"]["table3"][0]["Pearson"] == pytest.approx(expected)
 
     (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
+    partly = report(Runner(Plan(data, tmp_path, only=["table3"], quick=True)))
+    assert [row["model"] for row in partly["tables"]["table3"]] == ["BiLSTM", "AS-LSTM"]
+    assert (partly["missing"], partly["claims"]) == (["CC-LSTM on stsb, seed 0"], [])
     again = reproduce(Plan(data, tmp_path, only=["table3"], quick=True))
     assert capsys.readouterr().err.startswith("1 of 3 runs to go")
     assert again["tables"] == {"table3": results["tables"]["table3"]}

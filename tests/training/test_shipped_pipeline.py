@@ -2,15 +2,17 @@ from math import isnan
 
 import numpy as np
 import pytest
+import torch
 
 from skelsim.results import KINDS
 from skelsim.tables import LabelledPairs
 from skelsim.training.edits import Edit
 from skelsim.training.examples import keys_of
 from skelsim.training.natural import NaturalPair
+from skelsim.training.shipped.build import step_back
 from skelsim.training.shipped.calibration import platt
 from skelsim.training.shipped.families import read_families, source_of
-from skelsim.training.shipped.mixture import Shares, mixture
+from skelsim.training.shipped.mixture import Shares, long_examples, mixture
 from skelsim.training.validation import role_f1
 
 FAMILY = """= Ann paid Bo twice.
@@ -50,6 +52,23 @@ def test_natural_pairs_take_their_targets_from_the_teachers():
     first, second = mixture(LabelledPairs([], [], [], False, []), natural, [], [], Shares(), seed=0)
     assert (first.score, first.same, second.same) == (0.8, 0.7, 0)
     assert isnan(second.score)
+
+
+def test_long_edits_are_drawn_by_their_first_text_and_come_more_often_when_few():
+    edits = [
+        Edit(f"Text {i // 2}.", f"Other {i}.", "roles", [0], [0], [], False) for i in range(400)
+    ]
+    every, some = long_examples(edits, 1), long_examples(edits, 0.25)
+    assert len(every) == 400 and 60 < len(some) < 140
+    assert len({example.a for example in some}) == len(some) / 2
+    assert some[0].repeat > 2 * every[0].repeat
+
+
+def test_stepping_back_keeps_a_share_of_the_change():
+    layer = torch.nn.Linear(1, 1)
+    torch.nn.init.constant_(layer.weight, 3)
+    step_back(layer, {"weight": np.ones((1, 1), np.float16)}, kept=0.25)
+    assert layer.weight.item() == 1.5
 
 
 def test_platt_scaling_finds_the_true_scale_and_shift():

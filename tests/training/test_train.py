@@ -55,6 +55,7 @@ def trained(files, output, recipe="paper-as-lstm", settings=(), pairs="pairs.csv
     [
         ("paper-as-lstm", []),
         ("paper-as-lstm", ["network.skeleton=fixed"]),
+        ("paper-as-lstm", ["network.widths=[101, 9]"]),
         ("paper-cc-lstm", []),
         ("paper-lstm", []),
         ("paper-bilstm", []),
@@ -70,8 +71,13 @@ def test_every_recipe_learns_and_runs_in_the_runtime(files, tmp_path, recipe, se
     assert json.loads((tmp_path / "config.json").read_text())["label_range"] == [10, 100]
 
     model = skelsim.load(tmp_path)
-    a = ["a man is eating rice", "a man is eating rice", "Go!"]
-    b = ["a small dog is eating rice", "the old woman plays the guitar", "an unseen word " * 20]
+    a = ["a man is eating rice", "a man is eating rice", "Go!", "man"]
+    b = [
+        "a small dog is eating rice",
+        "the old woman plays the guitar",
+        "an unseen word " * 20,
+        "dog",
+    ]
     scores = model.score(a, b)
     assert scores[0] > scores[1]
     assert scores == pytest.approx(

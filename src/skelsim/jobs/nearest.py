@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from skelsim.runtime.arrays import quantised
+
 # Against a batch of queries, a block's cosines take 32 MB.
 _BLOCK_ROWS = 4096
 # HNSW's breadth of search, when linking a vector and when answering a query.
 _EXPANSION_ADD = 128
-_EXPANSION_SEARCH = 256
+_EXPANSION_SEARCH = 512
 
 Found = tuple[np.ndarray, np.ndarray]
 
@@ -48,7 +50,7 @@ class Vectors:
         rows, vectors = self.blocks.pop(0)
         if self.graph is None:
             self.graph = _graph(vectors.shape[1])
-        self.graph.add(rows.astype(np.uint64), np.ascontiguousarray(vectors), threads=self.threads)
+        self.graph.add(rows.astype(np.uint64), _codes(vectors), threads=self.threads)
         self.grown = True
 
     def nearest(self, queries: np.ndarray, k: int, floor: float = -2) -> Found:
@@ -78,7 +80,7 @@ class Vectors:
         return rows, cosines
 
     def _walk(self, queries: np.ndarray, k: int) -> Found:
-        found = self.graph.search(queries, k, threads=min(self.threads, len(queries)))
+        found = self.graph.search(_codes(queries), k, threads=min(self.threads, len(queries)))
         rows, distances = np.atleast_2d(found.keys, found.distances)
         counts = np.reshape(getattr(found, "counts", rows.shape[1]), (-1, 1))
         filled = np.arange(rows.shape[1]) < counts
@@ -97,6 +99,11 @@ def open_graph(stored: Any, dimensions: int, *, growing: bool) -> Any:
     (graph.load if growing else graph.view)(stored)
     graph.expansion_add, graph.expansion_search = _EXPANSION_ADD, _EXPANSION_SEARCH
     return graph
+
+
+def _codes(vectors: np.ndarray) -> np.ndarray:
+    """Each vector over the whole range of int8. usearch's own cast keeps four bits of it."""
+    return np.ascontiguousarray(quantised(vectors)["codes"])
 
 
 def _graph(dimensions: int) -> Any:

@@ -33,6 +33,9 @@ def markdown(results: dict[str, Any], pictures: str = "") -> str:
     ]
     if results["size"] == "quick":
         parts.append("These networks are tiny and barely trained: they say nothing of the paper.")
+    if results["missing"]:
+        missing = "; ".join(results["missing"])
+        parts.append(f"Not run, and left out with the claims that rest on them: {missing}.")
     judged = [
         {"claim": claim["claim"], "verdict": claim["verdict"]}
         | {"differences": "<br>".join(map(_difference, claim["differences"]))}

@@ -120,6 +120,10 @@ class Plan:
     def experiments(self) -> list[str]:
         return [name for name in EXPERIMENTS if name in self.only or not self.only]
 
+    @property
+    def all_runs(self) -> list[Run]:
+        return list(dict.fromkeys(run for name in self.experiments for run in self.runs(name)))
+
     def runs(self, experiment: str) -> list[Run]:
         """The experiment's runs; a "-dev" one comes after its twin."""
         dataset, setups = EXPERIMENTS[experiment]

@@ -21,11 +21,10 @@ def reproduce(plan: Plan) -> dict[str, Any]:
         plan.output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"can't create {plan.output}: {error.strerror}.") from None
-    runs = dict.fromkeys(run for name in plan.experiments for run in plan.runs(name))
-    left = [run for run in runs if not runner.path(run).exists()]
+    left = runner.left()
     minutes = sum(map(runner.longest_seconds, left)) / 60
     print(
-        f"{len(left)} of {len(runs)} runs to go: about {minutes:,.0f} minutes, "
+        f"{len(left)} of {len(plan.all_runs)} runs to go: about {minutes:,.0f} minutes, "
         "less what early stopping saves.",
         file=sys.stderr,
     )
@@ -35,21 +34,29 @@ def reproduce(plan: Plan) -> dict[str, Any]:
             file=sys.stderr,
         )
         runner.result(run)
+    return report(runner)
 
+
+def report(runner: Runner) -> dict[str, Any]:
+    """Write results.json, report.md and the pictures, from the runs that are done."""
+    plan = runner.plan
     results: dict[str, Any] = {
         "size": "quick" if plan.quick else "the paper's",
         "vectors": Path(runner.vectors or "GloVe").name,
         "seeds": plan.seeds,
+        "missing": [f"{r.setup} on {r.dataset}, seed {r.seed}" for r in runner.left()],
         "tables": {},
         "figures": [name for name in plan.experiments if name in FIGURES],
         "claims": [],
     }
     for name in plan.experiments:
         outcome = Outcome(runner, name)
-        if name in TITLES:
+        if name in TITLES and outcome.results:
             results["tables"][name] = outcome.rows()
         if name in FIGURES:
             FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
+        if not outcome.can_be_judged:
+            continue
         results["claims"] += [
             {"claim": claim, "verdict": verdict(gaps), "differences": [g._asdict() for g in gaps]}
             for claim, gaps in claims(outcome)

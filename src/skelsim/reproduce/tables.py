@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from skelsim.jobs.metrics import pearson, spearman
-from skelsim.reproduce.plan import EXPERIMENTS
+from skelsim.reproduce.plan import EXPERIMENTS, OURS, SETUPS
 from skelsim.reproduce.runs import Result, Runner
 from skelsim.text.tagger import tag
 from skelsim.training.examples import keys_of
@@ -42,11 +42,18 @@ class Outcome:
 
     @cached_property
     def results(self) -> dict[str, list[Result]]:
-        """By setup, one for each seed."""
+        """By setup, one for each seed that is done."""
         found = defaultdict(list)
         for run in self.runner.plan.runs(self.experiment):
-            found[run.setup].append(self.runner.result(run))
+            if self.runner.path(run).exists():
+                found[run.setup].append(self.runner.result(run))
         return dict(found)
+
+    @property
+    def can_be_judged(self) -> bool:
+        """Whether every run that a claim rests on is done."""
+        runs = set(self.runner.plan.runs(self.experiment)).intersection(self.runner.left())
+        return all(SETUPS[run.setup].plain or run.setup == OURS for run in runs)
 
     @cached_property
     def test(self) -> list:

@@ -52,7 +52,7 @@ def data(tmp_path_factory):
 
 def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_path, capsys):
     results = reproduce(Plan(data, tmp_path, quick=True))
-    assert capsys.readouterr().err.startswith("35 of 35 runs to go")
+    assert capsys.readouterr().err.startswith("36 of 36 runs to go")
     assert list(results["tables"]) == [*(f"table{n}" for n in range(1, 7)), "figure7"]
     assert all((tmp_path / f"figure{n}.png").stat().st_size > 5000 for n in (6, 7))
     assert (

@@ -33,7 +33,7 @@ def test_labels_are_read_as_people_write_them(saved, written, labels, binary):
         (with_labels("1e999"), 'row 2: label is "1e999"'),
         (with_labels(3.5, "yes"), "row 3: .*other labels are grades"),
         (with_labels(950, "1,250"), r"row 3: .*may be 1\.250 or 1250"),
-        (with_labels() + "a; ;1\n", "no row with both texts"),
+        (with_labels(1) + "\n;;\na; ;1\n", "row 5: text_b is empty"),
         (with_labels(1) + "a" * 20_001 + ";b;1\n", "row 3: text_a .* the limit is 20,000"),
     ],
     ids=lambda value: value[-20:],
@@ -45,8 +45,12 @@ def test_bad_data_is_refused_with_its_row(saved, content, message):
 
 def test_rows_with_an_empty_text_are_left_out_and_counted(saved):
     with pytest.warns(SkelsimWarning, match="2 rows have an empty text.* row 5"):
-        pairs = read_labelled(saved(with_labels(1) + "\n;;\na; ;1\n\u200b;b;\nc;d;0\n"))
+        pairs = read_labelled(
+            saved(with_labels(1) + "\n;;\na; ;1\n\u200b;b;\nc;d;0\n"), skip_empty=True
+        )
     assert (pairs.texts_a, pairs.labels, pairs.rows) == (["a", "c"], [1, 0], [2, 7])
+    with pytest.raises(InputError, match="no row with both texts"):
+        read_labelled(saved(with_labels() + "a; ;1\n"), skip_empty=True)
 
 
 def test_sick_has_ids_and_its_own_scale(saved):

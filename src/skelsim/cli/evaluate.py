@@ -47,7 +47,7 @@ def evaluate(
     if plot:
         check_plot(plot)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
-        pairs = read_labelled(table, a, b, label)
+        pairs = read_labelled(table, a, b, label, skip_empty=True)
     with files.running() as run:
         found = skelsim.evaluate(
             pairs.texts_a,

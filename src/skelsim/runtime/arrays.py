@@ -23,7 +23,7 @@ def padded(
     """Ragged rows as one (rows, longest) array filled up with zeros, and their lengths."""
     lengths = list(map(len, rows))
     longest = max(lengths)
-    array = np.array([[*row, *[0] * (longest - len(row))] for row in rows], dtype)
+    array: np.ndarray = np.array([[*row, *[0] * (longest - len(row))] for row in rows], dtype)
     return array, np.array(lengths, np.int64)
 
 

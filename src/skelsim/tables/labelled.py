@@ -36,22 +36,28 @@ class LabelledPairs:
 
 
 def read_labelled(
-    source: str | Path | Table, a: str | None = None, b: str | None = None, label: str | None = None
+    source: str | Path | Table,
+    a: str | None = None,
+    b: str | None = None,
+    label: str | None = None,
+    *,
+    skip_empty: bool = False,
 ) -> LabelledPairs:
     """Every pair of a file or an open table, or an error that names the first bad row.
 
-    A row with an empty text is left out, with a warning.
+    skip_empty: leave out the rows with an empty text, with a warning.
     """
     if not isinstance(source, Table):
         with open_table(source) as opened:
-            return read_labelled(opened, a, b, label)
+            return read_labelled(opened, a, b, label, skip_empty=skip_empty)
     table = source
     rows = [row for row in table if not is_blank(row.cells)]
     if not rows:
         raise InputError(f"{table.name} has no rows.")
     left, right = pair_columns(table, a, b)
     column = label_column(table, label)
-    rows = _with_both_texts(table, rows, left, right)
+    if skip_empty:
+        rows = _with_both_texts(table, rows, left, right)
     texts_a, texts_b, labels = [], [], []
     for row in rows:
         texts_a.append(_text(table, row, left))
@@ -76,6 +82,8 @@ def _with_both_texts(table: Table, rows: list[Row], *columns: int) -> list[Row]:
 
 def _text(table: Table, row: Row, column: int) -> str:
     text = cell_text(row.cells[column]).strip()
+    if not text:
+        raise _refusal(table, row, column, "is empty. Fill it in, or remove the row")
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it"
         raise _refusal(table, row, column, problem)

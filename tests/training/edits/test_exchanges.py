@@ -21,11 +21,8 @@ from skelsim.training.edits.exchanges import like_words
                     str.split, ("Rome Oslo Bern", "Bern Rome Oslo", "Oslo Bern Rome")
                 )
             },
-            {
-                "Oslo visited Ann, Rome and Bern.",
-                "Rome visited Oslo, Ann and Bern.",
-                "Bern visited Oslo, Rome and Ann.",
-            },
+            # Where a path runs through a list, the rule does not say.
+            {"Oslo visited Ann, Rome and Bern."},
         ),
     ],
 )

@@ -37,11 +37,11 @@ class Scm(nn.Module):
         sign = 1 - 2 * (torch.arange(width) % 2)
         with torch.no_grad():
             self.hidden.weight.mul_(6)[:, inputs:] -= 20 * sign[:, None] / inputs
-            self.hidden.bias += 1.4 * sign
+            self.hidden.bias.add_(1.4 * sign)
             self.output.weight.mul_(3).add_(
                 10 * torch.linspace(-1, 1, levels)[:, None] * sign / width
             )
-            self.output.bias -= self.output.weight.sum(1) / 2
+            self.output.bias.sub_(self.output.weight.sum(1) / 2)
 
     def forward(self, batch: Tensors) -> Tensors:
         hidden = self.hidden(_product_and_difference(batch["sentence"])).sigmoid()

@@ -37,7 +37,7 @@ _EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
 # So few epochs can't make up for the paper's dropout of 0.5 on the input.
 _DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
 _REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
-# The ablation has less dropout still, so that each run peaks within its epochs.
+# The ablation has less dropout still, for networks so small.
 _SMALL = (
     "network.widths=[100]",
     "network.policy_width=100",

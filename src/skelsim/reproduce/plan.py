@@ -32,6 +32,7 @@ class Run(NamedTuple):
 OURS = "large, fine-tuned (ours)"
 RULE = "AS-LSTM, rule-made skeletons (ours)"
 _MODELS = ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM", "AS-LSTM")
+_SHORT_RUNS = ("LSTM", "BiLSTM", "CC-LSTM", "AS-LSTM")
 # The most epochs of a run, pre-training included.
 _EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
 # So few epochs can't make up for the paper's dropout of 0.5 on the input.
@@ -47,11 +48,14 @@ _SMALL = (
 _SMALL_EPOCHS = 8
 SMALL_BILSTM = "BiLSTM (100)"
 SETUPS = {
-    **{name: Setup(f"paper-{name.lower()}") for name in _MODELS},
+    **{name: Setup(f"paper-{name.lower()}", _DROPOUT) for name in _SHORT_RUNS},
     "MaLSTM": Setup("paper-malstm", epochs=30),
-    **{f"{name}-dev": Setup(f"paper-{name.lower()}", plain=name) for name in _MODELS[2:]},
+    "MaLSTM-dev": Setup("paper-malstm", plain="MaLSTM"),
+    **{f"{name}-dev": Setup(f"paper-{name.lower()}", _DROPOUT, name) for name in _MODELS[3:]},
     **{
-        f"{name} ({width})": Setup(f"paper-{name.lower()}", (f"network.widths=[{width}]",))
+        f"{name} ({width})": Setup(
+            f"paper-{name.lower()}", (*_DROPOUT, f"network.widths=[{width}]")
+        )
         for name in ("LSTM", "CC-LSTM", "AS-LSTM")
         for width in (300, 900)
     },
@@ -62,7 +66,7 @@ SETUPS = {
         for name, more in _REWARDS.items()
     },
     SMALL_BILSTM: Setup("paper-bilstm", _SMALL, epochs=_SMALL_EPOCHS),
-    RULE: Setup("paper-as-lstm", ("network.skeleton=fixed",)),
+    RULE: Setup("paper-as-lstm", (*_DROPOUT, "network.skeleton=fixed")),
     OURS: Setup("fine-tune"),
 }
 # Each experiment's data set and setups.
@@ -136,8 +140,6 @@ class Plan:
         given = read_recipe(setup.recipe, setup.settings)
         epochs = (setup.epochs or _EPOCHS[run.dataset]) - given.training.pretrain_epochs
         settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
-        if setup.recipe not in ("fine-tune", "paper-malstm") and not setup.epochs:
-            settings += _DROPOUT
         if self.quick:
             widths = given.network.widths
             small = f"network.widths={[max(width // _QUICK_SHRINK, 4) for width in widths]}"

@@ -31,8 +31,7 @@ class Graph:
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.shapes = {node.name: node.shape for node in self._session.get_outputs()}
-        self._outputs = list(self.shapes)
 
     def __call__(self, arrays: Arrays) -> Arrays:
-        outputs = self._session.run(self._outputs, {name: arrays[name] for name in self._inputs})
+        outputs = self._session.run([*self.shapes], {name: arrays[name] for name in self._inputs})
         return dict(zip(self.shapes, outputs, strict=True))

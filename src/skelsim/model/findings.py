@@ -17,6 +17,7 @@ SAME_FROM = 0.5
 # A second reason is given only where the network is this sure of it.
 _SECOND_FROM = 0.6
 _MOST_REASONS = 4
+_OVERRULED_SAME = 0.01
 
 
 class Mark(NamedTuple):
@@ -39,6 +40,13 @@ class Finding(NamedTuple):
         """The finding with a and b exchanged."""
         marks = [Mark(kind, b, a) for kind, a, b in self.marks]
         return Finding(self.score, self.same, marks, sorted([(j, i) for i, j in self.links]))
+
+    def overruled(self, most: float, words: Sequence[Sequence[int]], explain: bool) -> "Finding":
+        """`different`, with a score of at `most`, for words that the network can't judge."""
+        if self.same is None:
+            return self._replace(score=min(self.score, most))
+        marks = [Mark("content", *words)] if explain else []
+        return Finding(min(self.score, most), min(self.same, _OVERRULED_SAME), marks, self.links)
 
 
 def read_findings(outputs: Arrays, sides: Sequence[Keys], explain: bool) -> list[Finding]:

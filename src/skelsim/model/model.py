@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skelsim.errors import InputError, SkelsimWarning
-from skelsim.model.findings import SAME_FROM, Finding, Mark, joined, read_findings, reasons
+from skelsim.model.findings import SAME_FROM, Finding, joined, read_findings, reasons
 from skelsim.model.language import Language, letter_overlap
 from skelsim.model.passages import passages
 from skelsim.model.texts import Texts, checked_pairs, checked_text, checked_texts
@@ -19,6 +19,7 @@ from skelsim.runtime.folder import Folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import open_reader
 from skelsim.text.sentences import READ_WHOLE, sentence_ranges
+from skelsim.text.signs import clashing_signs
 from skelsim.text.words import word_keys, word_spans
 
 Item = TypeVar("Item")
@@ -27,7 +28,8 @@ Item = TypeVar("Item")
 _BATCH_WORDS = 1536
 # Texts taken on at a time, which bounds the memory of a call however many it is given.
 _CHUNK = 8192
-_UNREAD_SAME = 0.01
+# What training gives two texts that differ in a number.
+_CLASH_SCORE = 3.3
 
 
 class Model:
@@ -148,11 +150,9 @@ class Model:
             a, b = pairs[i]
             either = strange[i] or strange[count + i]
             if a != b and (unread := self._language.unread_difference(a, b, either)):
-                same = found.same if found.same is None else min(found.same, _UNREAD_SAME)
-                marks = [Mark("content", *unread)] if explain and self.has_verdict else []
-                found = Finding(
-                    min(found.score, 5 * letter_overlap(a, b)), same, marks, found.links
-                )
+                found = found.overruled(5 * letter_overlap(a, b), unread, explain)
+            elif signs := clashing_signs(a, b):
+                found = found.overruled(_CLASH_SCORE, signs, explain)
             verdict = None
             if found.same is not None:
                 verdict = "same" if found.same >= SAME_FROM else "different"

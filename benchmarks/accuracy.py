@@ -24,6 +24,7 @@ from skelsim.training.roles import ud_roles
 from skelsim.training.validation import role_f1
 
 ROOT = Path(__file__).parent.parent
+RESULTS = ROOT / "benchmarks/results/accuracy.json"
 PEERS = {"all-MiniLM-L6-v2": peers.sentence_transformer, "wordllama": peers.wordllama}
 SAMPLE = 1500
 Figures = dict[str, float]
@@ -146,8 +147,10 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cases", type=Path, help="without it, the validation sets are used")
     parser.add_argument("--models", nargs="*", default=["base", "large", *PEERS])
-    parser.add_argument("--output", type=Path, default=ROOT / "benchmarks/results/accuracy.json")
+    parser.add_argument("--output", type=Path, default=RESULTS)
     arguments = parser.parse_args()
+    if arguments.output == RESULTS and not arguments.cases:
+        parser.error(f"{RESULTS.name} holds test figures. Give --cases, or another --output.")
     warnings.simplefilter("ignore", skelsim.SkelsimWarning)
     sets = Sets(arguments.data, arguments.cases)
     results = json.loads(arguments.output.read_text()) if arguments.output.exists() else {}

@@ -1,5 +1,6 @@
 """The errors and the warning that skelsim raises."""
 
+import warnings
 from importlib.util import find_spec
 
 
@@ -21,6 +22,11 @@ class MissingExtraError(SkelsimError, ImportError):
 
 class SkelsimWarning(UserWarning):
     """The job went through, but the result needs a second look."""
+
+
+def warn(message: str) -> None:
+    """Tell the user of a guess that was made, or of something that was left out."""
+    warnings.warn(message, SkelsimWarning, stacklevel=2)
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -20,6 +20,14 @@ def test_every_row_and_column_comes_back_with_the_results(model, tmp_path):
     ]
 
 
+def test_score_file_takes_a_models_name_column_numbers_and_how_to_read(tmp_path):
+    source, output = tmp_path / "in.csv", tmp_path / "out.csv"
+    source.write_text("7,The café is open,The café is open\n", "cp850")
+    skelsim.score_file(source, output, "base", a=2, b=3, encoding="cp850", header=False)
+    row = output.read_text("utf-8-sig").splitlines()[1]
+    assert row.startswith("7,The café is open,The café is open,5")
+
+
 def test_empty_texts_keep_their_rows_under_one_warning(model, table):
     rows = ["a", "a"], ["", "a"], ["a", None], ["\u200b ", "a"], ["a", "b"]
     with pytest.warns(SkelsimWarning, match="3 rows have an empty text.*row 3") as caught:

@@ -77,3 +77,8 @@ def test_semeval_scores_come_from_the_file_beside_the_pairs(saved):
     saved("1.250\n", "STS.gs.MSRvid.txt")
     with pytest.raises(InputError, match="same line"):
         read_labelled(path)
+
+
+def test_an_invisible_text_is_refused_as_an_empty_one(saved):
+    with pytest.raises(InputError, match="row 3: text_b is empty"):
+        read_labelled(saved("text_a,text_b,label\na,b,1\na,\u200b,0\n"))

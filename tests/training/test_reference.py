@@ -34,8 +34,9 @@ def test_rates_come_from_trial_sentences_and_rare_tags_from_the_treebank(tmp_pat
     monkeypatch.setattr(reference, "_RARE_BELOW", 2)
     for name in ("sick", "ud-ewt"):
         (tmp_path / name).mkdir()
-    (tmp_path / "sick/SICK_trial.txt").write_text("header\n7\tthe dog\tthe car\n")
-    (tmp_path / "sick/SICK_test_annotated.txt").write_text("header\n2\tthe cat\tthe dog\n")
+    header = "pair_ID\tsentence_A\tsentence_B\trelatedness_score\n"
+    (tmp_path / "sick/SICK_trial.txt").write_text(f"{header}7\tthe dog\tthe car\t2\n")
+    (tmp_path / "sick/SICK_test_annotated.txt").write_text(f"{header}2\tthe cat\tthe dog\t3\n")
     rows = (
         "# text = this is\n1\tthis\t_\t_\tDT\t_\t2\tnsubj\t_\t_\n2\tis\t_\t_\tVBZ\t_\t0\troot\t_\t_"
     )

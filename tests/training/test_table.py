@@ -51,6 +51,6 @@ def test_training_sentences_that_recur_in_dev_or_test_are_left_out(tmp_path, mon
         "test": ["y\tA FOX"],
     }
     for split, pairs in splits.items():
-        lines = "".join(f"genre\tfile\t2012\t1\t3.0\t{pair}\n" for pair in pairs)
+        lines = "".join(f"main-news\tfile\t2012\t1\t3.0\t{pair}\n" for pair in pairs)
         (tmp_path / "stsb" / f"sts-{split}.csv").write_text(lines)
     assert sorted(table._sentences(tmp_path, 0)) == ['A "hen.', "A cat."]

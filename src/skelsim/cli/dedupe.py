@@ -24,7 +24,7 @@ def dedupe(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(metavar="P", help="The `same` that makes a duplicate [default: a cautious one]."),
+        Option(metavar="P", help="The `same` that makes a duplicate [default: 0.7]."),
     ] = None,
     cache: Annotated[
         str | None,
@@ -46,6 +46,7 @@ def dedupe(
 
     if against is None and against_column:
         raise InputError("--against-column goes with --against FILE.")
+    # The path now, before a long read; the columns, once they are known.
     check_output(output, ["text"])
     others = None
     if against is not None:

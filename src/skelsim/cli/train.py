@@ -72,6 +72,8 @@ def train(
         print_json(report)
         return
     print(f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} pairs.")
+    if not report.best_epoch:
+        print("No epoch beat the starting model, so its weights are kept.")
     if "pearson" in report.after:
         low, high = report.label_range
         print(f"Grades {low:g} to {high:g} are scores 0 to 5; training.label_range sets them.")

@@ -1,9 +1,7 @@
 """LangChain's embeddings interface. Needs the `langchain` extra."""
 
-import os
-
 from skelsim.errors import require_extra
-from skelsim.model import Model, load
+from skelsim.model import ModelLike, as_model
 
 require_extra("langchain", "langchain_core")
 
@@ -13,8 +11,8 @@ from langchain_core.embeddings import Embeddings  # noqa: E402
 class SkelsimEmbeddings(Embeddings):
     """Unit vectors from a loaded model, or from anything that `skelsim.load` takes."""
 
-    def __init__(self, model: Model | str | os.PathLike[str] = "base") -> None:
-        self.model = model if isinstance(model, Model) else load(model)
+    def __init__(self, model: ModelLike = "base") -> None:
+        self.model = as_model(model)
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return self.model.encode(texts).tolist()

@@ -9,14 +9,13 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from skelsim.errors import StorageError
+from skelsim.errors import StorageError, warn
 from skelsim.jobs.duplicates import DEFAULT_THRESHOLD, Duplicates, Evidence
 from skelsim.jobs.rows import column_texts
 from skelsim.jobs.running import HERE, Run
 from skelsim.model import Model
 from skelsim.saving import whole_file
 from skelsim.tables import SAME, SCORE, Column, Row, Table, text_column, with_added
-from skelsim.tables.table import warn
 
 DUPLICATE_COLUMNS = (Column("duplicate_of", "d"), SCORE, SAME)
 _CACHE_KEY = "skelsim-dedupe-1"

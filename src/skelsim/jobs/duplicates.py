@@ -13,7 +13,7 @@ import numpy as np
 
 from skelsim.jobs.nearest import Vectors, products
 from skelsim.jobs.running import HERE, Run, batches, encoded, require_verdict
-from skelsim.model import Model, load
+from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
 from skelsim.text.words import word_keys
 
@@ -104,7 +104,7 @@ class Duplicates(Sequence[Duplicate]):
 
 def dedupe(
     texts: Texts,
-    model: Model | None = None,
+    model: ModelLike | None = None,
     *,
     against: Texts | None = None,
     threshold: float = DEFAULT_THRESHOLD,
@@ -115,7 +115,7 @@ def dedupe(
     against: look among these texts, and not among `texts`; the positions are then theirs.
     """
     others = None if against is None else checked_texts(against, "against")
-    return Duplicates(Evidence.of(checked_texts(texts), others, model or load()), threshold, run)
+    return Duplicates(Evidence.of(checked_texts(texts), others, as_model(model)), threshold, run)
 
 
 class _Pass:

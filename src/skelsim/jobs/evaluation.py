@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 from skelsim.jobs import metrics
 from skelsim.jobs.running import HERE, Run, batches
 from skelsim.jobs.thresholds import Decisions, agreement, best_threshold, cross_validated
-from skelsim.model import Model, load
+from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_pairs
 from skelsim.results import Reason
-from skelsim.tables.table import warn
 
 # Below this AUC, the order of the pairs is too near to chance for any threshold to be of use.
 _USEFUL_AUC = 0.6
@@ -66,7 +65,7 @@ def evaluate(
     texts_a: Texts,
     texts_b: Texts,
     labels: Iterable[Any],
-    model: Model | None = None,
+    model: ModelLike | None = None,
     *,
     scale: tuple[float, float] | None = None,
     precision: float | None = None,
@@ -87,7 +86,7 @@ def evaluate(
         raise InputError("a wanted precision needs yes/no labels, and these are graded.")
     if precision is not None and not 0 < precision <= 1:
         raise InputError(f"a precision is above 0 and at most 1, such as 0.95, not {precision}.")
-    model = model or load()
+    model = as_model(model)
     measure = "same" if scale is None and model.has_verdict else "score"
     values: list[float] = []
     for batch in batches(zip(a, b, strict=True)):

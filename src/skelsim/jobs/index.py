@@ -8,17 +8,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from skelsim.errors import InputError, StorageError
+from skelsim.errors import InputError, StorageError, warn
 from skelsim.jobs.matches import Matches, Record, Wanted, rescored
 from skelsim.jobs.nearest import Vectors
 from skelsim.jobs.rows import column_texts
 from skelsim.jobs.running import HERE, Run, batches, encoded
 from skelsim.jobs.store import MANIFEST, Header, Stored, read_index, write_index, writing
-from skelsim.model import Model, load
+from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
 from skelsim.tables import Table, cell_text, text_column
 from skelsim.tables.columns import distinct
-from skelsim.tables.table import warn
 
 # Saving links the vectors into the graph once this many are outside it. One core searches that
 # many exactly in about 2 ms.
@@ -34,8 +33,8 @@ class Index:
     columns: the names of the fields that its rows carry.
     """
 
-    def __init__(self, model: Model | None = None) -> None:
-        self.model = model or load()
+    def __init__(self, model: ModelLike | None = None) -> None:
+        self.model = as_model(model)
         self.columns: list[str] = []
         self._stored: Stored | None = None
         self._vectors = Vectors(self.model.threads)
@@ -53,7 +52,7 @@ class Index:
     def build(
         cls,
         texts: Texts,
-        model: Model | None = None,
+        model: ModelLike | None = None,
         *,
         fields: Iterable[Mapping[str, Any]] | None = None,
         run: Run = HERE,
@@ -67,7 +66,7 @@ class Index:
     def load(
         cls,
         folder: str | Path,
-        model: Model | None = None,
+        model: ModelLike | None = None,
         *,
         threads: int | None = None,
         run: Run = HERE,
@@ -78,7 +77,7 @@ class Index:
         """
         stored = read_index(Path(folder))
         try:
-            index = cls(model or load(stored.manifest.model, threads=threads))
+            index = cls(as_model(model or stored.manifest.model, threads))
         except StorageError as error:
             raise StorageError(f"the index {folder} needs its model, or another: {error}") from None
         if stored.manifest.fingerprint == index.model.fingerprint:

@@ -7,7 +7,7 @@ from typing import Any
 
 from skelsim.jobs.rows import check_texts, row_text, save_table
 from skelsim.jobs.running import HERE, Run, batches
-from skelsim.model import Model, load
+from skelsim.model import Model, ModelLike, as_model
 from skelsim.results import describe
 from skelsim.tables import SAME, SCORE, Row, Table, open_table, pair_columns, with_added
 
@@ -18,18 +18,22 @@ NO_RESULT = (None,) * len(RESULT_COLUMNS)
 def score_file(
     source: str | Path,
     output: str | Path | None,
-    model: Model | None = None,
+    model: ModelLike | None = None,
     *,
     a: str | None = None,
     b: str | None = None,
     run: Run = HERE,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
 ) -> None:
     """Write every row and column of `source` to `output`, plus score, same, verdict and reasons.
 
     a, b: the columns of the two texts, if they are not obvious.
+    sheet, encoding, header: how to read the file, where that is not obvious.
     """
-    with open_table(source) as table:
-        save_table(score_table(table, model or load(), a=a, b=b, run=run), output)
+    with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
+        save_table(score_table(table, as_model(model), a=a, b=b, run=run), output)
 
 
 def score_table(

@@ -10,6 +10,7 @@ from skelsim.model.model import Model
 from skelsim.runtime.folder import CONFIG, FILES, read_folder
 
 SHIPPED = ("base", "large")
+ModelLike = Model | str | os.PathLike[str]
 
 
 def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) -> Model:
@@ -25,6 +26,11 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
     path = locate(model)
     local = model not in SHIPPED and Path(model).is_dir()
     return Model(read_folder(path), str(path.resolve() if local else model), threads)
+
+
+def as_model(model: ModelLike | None, threads: int | None = None) -> Model:
+    """A loaded model as it is, or else what `load` gives; `base` for None."""
+    return model if isinstance(model, Model) else load(model or "base", threads=threads)
 
 
 def locate(model: str | os.PathLike[str]) -> Path:

@@ -51,12 +51,11 @@ class Runner:
         """history, best_epoch, and on the test split: predictions, and for SICK, skeletons."""
         path = self.path(run)
         vectors = Path(self.vectors or "GloVe").name
-        made_by = {"recipe": self.plan.recipe(run).model_dump(mode="json"), "vectors": vectors}
+        recipe = self.plan.recipe(run).model_dump(mode="json")
+        made_by = {"format": RUN_FORMAT, "recipe": recipe, "vectors": vectors}
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            save_bytes(
-                path, json.dumps({"format": RUN_FORMAT} | made_by | self._train(run)).encode()
-            )
+            save_bytes(path, json.dumps(made_by | self._train(run)).encode())
             path.with_suffix(".pt").unlink()
         try:
             result = json.loads(path.read_text())
@@ -64,7 +63,8 @@ class Runner:
             raise StorageError(f"{path} is damaged. Delete it to repeat that run.") from None
         if any(result.get(key) != value for key, value in made_by.items()):
             raise InputError(
-                f"{path} was made at another size or with other vectors. Choose another -o."
+                f"{path} was made at another size, or with another recipe or other vectors. "
+                "Choose another -o."
             )
         return result
 

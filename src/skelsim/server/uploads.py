@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from skelsim.errors import warn
 from skelsim.server import upload_reader
 from skelsim.server.limits import Limits
 from skelsim.server.replies import Refusal
 from skelsim.tables import Row, Table
-from skelsim.tables.table import warn
 
 _SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet)(\.gz)?\Z")
 _READ_SECONDS = 60

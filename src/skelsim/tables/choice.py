@@ -56,6 +56,7 @@ def label_column(table: Table, name: str | None = None) -> int:
 
 
 def _named(table: Table, name: str, flag: str) -> int:
+    name = str(name)
     for spell in (str, lambda text: text.strip().casefold(), names.plain):
         found = [i for i, column in enumerate(table.columns) if spell(column) == spell(name)]
         if len(found) == 1 and spell(name):

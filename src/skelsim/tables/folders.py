@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from skelsim.errors import InputError
-from skelsim.tables.table import Row, Table, warn
+from skelsim.errors import InputError, warn
+from skelsim.tables.table import Row, Table
 
 _PART = re.compile(r".*\.(parquet|(csv|tsv|jsonl|ndjson)(\.gz)?)", re.I)
 

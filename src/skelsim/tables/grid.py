@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 from typing import Any
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_text, filled, is_blank, used_width
 from skelsim.tables.columns import numbered
 from skelsim.tables.header import header_position, is_header
-from skelsim.tables.table import Row, Table, warn
+from skelsim.tables.table import Row, Table
 
 Grid = Callable[[], Iterator[tuple[int, list[Any]]]]
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 from skelsim.tables.columns import distinct, numbered
 from skelsim.tables.source import Source
-from skelsim.tables.table import Row, Table, warn
+from skelsim.tables.table import Row, Table
 
 
 def read_json(source: Source, one_a_line: bool) -> Table:

@@ -82,7 +82,7 @@ def _with_both_texts(table: Table, rows: list[Row], *columns: int) -> list[Row]:
 
 def _text(table: Table, row: Row, column: int) -> str:
     text = cell_text(row.cells[column]).strip()
-    if not text:
+    if words.is_blank(text):
         raise _refusal(table, row, column, "is empty. Fill it in, or remove the row")
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it"

@@ -1,12 +1,11 @@
 """What every reader returns."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from skelsim.errors import SkelsimWarning
+from skelsim.errors import warn
 
 
 class Row(NamedTuple):
@@ -38,11 +37,6 @@ class Table:
 
     def __exit__(self, *error: object) -> None:
         self.resources.close()
-
-
-def warn(message: str) -> None:
-    """Tell the user of a guess that a reader made."""
-    warnings.warn(message, SkelsimWarning, stacklevel=2)
 
 
 def warn_of_empty_texts(table: Table, count: int, first: int) -> None:

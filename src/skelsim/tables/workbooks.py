@@ -8,12 +8,12 @@ from itertools import islice
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_text, filled
 from skelsim.tables.grid import grid_table
 from skelsim.tables.names import is_known
 from skelsim.tables.source import Source
-from skelsim.tables.table import Table, warn
+from skelsim.tables.table import Table
 
 _MAX_ROWS = 1_048_575  # below the header
 _MAX_COLUMNS = 16_384

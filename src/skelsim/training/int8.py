@@ -2,16 +2,17 @@
 
 import json
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
 import torch
-from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
+
+from skelsim.runtime.arrays import length_batches
+from skelsim.training.hub import read_tokenizer
 
 # Up to this distance, DeBERTa's relative positions are not yet put into buckets.
 MAX_TOKENS = 128
@@ -24,20 +25,6 @@ _CALIBRATION = [
     ("I don't think that's fair, honestly!", "a tool for making holes in leather"),
     ("Please book a table for six at 7 pm.", "Reserve dinner for six people at seven."),
 ]
-
-
-def download(repo: str, revision: str) -> Path:
-    """The folder of a hub model, with its weights as safetensors."""
-    files = ["*.json", "*.txt", "*.model", "model.safetensors"]
-    return Path(snapshot_download(repo, revision=revision, allow_patterns=files))
-
-
-def read_tokenizer(folder: Path) -> Tokenizer:
-    """A model's tokenizer, set to neither pad nor truncate."""
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
 
 
 class _Linear:
@@ -97,7 +84,7 @@ class Int8Encoder:
     def pool(self, sequences: Sequence[Sequence[int]], *, mean: bool = False) -> Tensor:
         """The last state of each sequence's first token, or the mean of all: (n, width)."""
         pooled = torch.empty(len(sequences), self.config["hidden_size"])
-        for rows in _batches(sequences):
+        for rows in length_batches(list(map(len, sequences)), _BATCH_TOKENS):
             runs = groupby((sequences[row] for row in rows), len)
             pooled[rows] = self._forward([torch.tensor(list(run)) for _, run in runs], mean)
         return pooled
@@ -171,15 +158,3 @@ class Int8Encoder:
             for part in ("weight", "bias")
         )
         return _Linear(weight, bias)
-
-
-def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    """Row numbers, from the shortest sequence to the longest."""
-    rows: list[int] = []
-    for row in sorted(range(len(sequences)), key=lambda row: len(sequences[row])):
-        if rows and len(rows) * len(sequences[row]) >= _BATCH_TOKENS:
-            yield rows
-            rows = []
-        rows.append(row)
-    if rows:
-        yield rows

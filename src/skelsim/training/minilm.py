@@ -6,7 +6,8 @@ from pathlib import Path
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.training.int8 import MAX_TOKENS, Int8Encoder, download
+from skelsim.training.hub import download
+from skelsim.training.int8 import MAX_TOKENS, Int8Encoder
 
 
 def minilm_folder() -> Path:

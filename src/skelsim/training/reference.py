@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from skelsim.errors import InputError
+from skelsim.tables import read_labelled
 from skelsim.text.tagger import tag
 from skelsim.text.words import word_keys
 from skelsim.training.parses import Tree, parse, read_treebank
+from skelsim.training.recipe import Line
 from skelsim.training.roles import word_skeleton
-
-Line = tuple[float, float]
 
 _FOLDER = Path(__file__).parent
 _RATES, _SKELETONS = "skeleton_rates.json", "sick_skeletons.tsv"
@@ -88,10 +88,11 @@ def _quantile_line(x: np.ndarray, y: np.ndarray, quantile: float) -> Line:
 
 
 def _parse_sick(path: Path, parser: Path, work: Path) -> dict[int, tuple[Tree, Tree]]:
-    rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
-    texts = sorted({text for row in rows for text in row[1:3]})
+    pairs = read_labelled(path)
+    texts = sorted({*pairs.texts_a, *pairs.texts_b})
     trees = dict(zip(texts, parse(texts, parser, work), strict=True))
-    return {int(row[0]): (trees[row[1]], trees[row[2]]) for row in rows}
+    rows = zip(pairs.ids or (), pairs.texts_a, pairs.texts_b, strict=True)
+    return {int(pair): (trees[a], trees[b]) for pair, a, b in rows}
 
 
 def _bits(tree: Tree) -> str:

@@ -16,9 +16,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from skelsim.saving import save_bytes
+from skelsim.tables import read_labelled
 from skelsim.text.words import word_keys
 from skelsim.training.corpus import read_corpus
-from skelsim.training.int8 import read_tokenizer
+from skelsim.training.hub import read_tokenizer
 from skelsim.training.minilm import MiniLM, minilm_folder
 
 log = logging.getLogger(__name__)
@@ -133,8 +134,8 @@ def _sentences(data: Path, seed: int) -> list[str]:
 
 def _stsb_sentences(data: Path, split: str) -> dict[str, str]:
     """A split's sentences, by their letters and digits."""
-    lines = (data / "stsb" / f"sts-{split}.csv").read_text("utf-8").split("\n")
-    texts = (text.strip() for line in lines for text in line.split("\t")[5:7])
+    pairs = read_labelled(data / "stsb" / f"sts-{split}.csv")
+    texts = chain(*zip(pairs.texts_a, pairs.texts_b, strict=True))
     return {letters(text): text for text in texts}
 
 

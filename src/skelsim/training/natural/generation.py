@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 from skelsim.training.corpus import read_corpus
-from skelsim.training.int8 import download, read_tokenizer
+from skelsim.training.hub import download, read_tokenizer
 from skelsim.training.natural.store import GENERATED, key
 from skelsim.training.table import letters
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from zlib import crc32
 
-from skelsim.training.int8 import download
+from skelsim.training.hub import download
 from skelsim.training.natural.pairs import NaturalPair, natural_pairs
 from skelsim.training.natural.store import ENTAILMENT, SCORES, key
 from skelsim.training.natural.teachers import (

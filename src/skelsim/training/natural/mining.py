@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from skelsim.text.words import word_keys
 from skelsim.training.corpus import read_corpus
-from skelsim.training.int8 import read_tokenizer
+from skelsim.training.hub import read_tokenizer
 from skelsim.training.minilm import minilm_folder
 from skelsim.training.natural.pairs import read_groups
 from skelsim.training.natural.store import MINED, key

@@ -82,5 +82,5 @@ def _stored(data: Path, labels_dir: Path) -> Iterator[tuple[str, str, str, str, 
     except KeyError as error:
         raise InputError(
             f"{labels_dir} names a sentence, {error}, that {data} lacks. "
-            "Check the data folder against its SHA256SUMS, or start from an empty labels folder."
+            "Give the data that the labels were made from, or start from an empty labels folder."
         ) from None

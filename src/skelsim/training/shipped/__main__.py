@@ -9,7 +9,9 @@ import typer
 from typer import Option
 
 from skelsim.model.loading import locate
+from skelsim.training.natural.generation import generate_paraphrases
 from skelsim.training.natural.labelling import label_entailment, label_scores
+from skelsim.training.natural.mining import mine_pairs
 from skelsim.training.shipped.build import Builder, install
 from skelsim.training.shipped.sources import Sources
 
@@ -23,7 +25,7 @@ def build(
     labels: Annotated[Path, Option(exists=True, help="The project's labels.")] = Path("labels"),
     work: Annotated[Path, Option(help="For caches and checkpoints.")] = Path("work"),
     start: Annotated[str, Option("--from", help="The base that large starts from.")] = "base",
-    label_all: Annotated[bool, Option(help="First let the teachers finish (hours).")] = False,
+    label_all: Annotated[bool, Option(help="First fill in --labels (hours).")] = False,
     settings: Annotated[
         list[str] | None, Option("--set", help="KEY=VALUE, in every stage.")
     ] = None,
@@ -33,6 +35,8 @@ def build(
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("skelsim").setLevel(logging.INFO)
     if label_all:
+        mine_pairs(data, work, labels)
+        generate_paraphrases(data, work, labels)
         label_entailment(data, labels)
         label_scores(data, labels)
     # Millions of small, lasting objects are about to be made, and collections would rescan them.

@@ -16,7 +16,7 @@ from skelsim.runtime.readers import SubwordReader
 from skelsim.training.cached import cache_backbone
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
-from skelsim.training.int8 import read_tokenizer
+from skelsim.training.hub import read_tokenizer
 from skelsim.training.minilm import minilm_folder
 from skelsim.training.networks.network import Network
 from skelsim.training.recipe import Recipe, read_recipe
@@ -49,34 +49,37 @@ class Builder:
         start = None
         if self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
-        return self._on_pairs("base", reader, Shares(), start)
+        return self._on_pairs("base", reader, Shares(), start, kept=1)
 
     def large(self, base: Path) -> Path:
         """`base`, with the backbone's token states as further inputs, trained on."""
         folder = read_folder(base)
         reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
         cache_backbone(reader)
-        return self._on_pairs("large", reader, _LARGE_SHARES, base)
+        return self._on_pairs("large", reader, _LARGE_SHARES, base, _LARGE_LAST_STEP)
 
     def _on_pairs(
-        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None
+        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None, kept: float
     ) -> Path:
         data = self.sources.for_pairs(shares)
         stage = self._stage("reinforce", reader, data, self._stage(first, reader, data, start))
-        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage)
+        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage, kept)
 
     def _recipe(self, name: str) -> Recipe:
         """Every stage trains the network of the recipe `base`."""
         network = read_recipe("base", self.settings).network
         return read_recipe(name, self.settings).model_copy(update={"network": network})
 
-    def _stage(self, name: str, reader: SubwordReader, data: Data, start: Path | None) -> Path:
+    def _stage(
+        self, name: str, reader: SubwordReader, data: Data, start: Path | None, kept: float = 1
+    ) -> Path:
+        """Train from `start`, keep a share of the change to its weights, and calibrate."""
         recipe = self._recipe(name)
         if recipe.policy.rewards:
             policy = recipe.policy.model_copy(update=self.sources.length_curve())
             recipe = recipe.model_copy(update={"policy": policy})
         earlier = read_folder(start) if start else None
-        inputs = recipe.model_dump_json(), earlier and earlier.fingerprint, data.pairs, data.roles
+        inputs = recipe, kept, earlier and earlier.fingerprint, data.pairs, data.roles
         path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
         if (path / CONFIG).exists():
             return path
@@ -91,9 +94,9 @@ class Builder:
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
-        if name == "long" and backbone and earlier:
-            step_back(network, earlier.section("network"), _LARGE_LAST_STEP)
-        if name in ("reinforce", "long"):
+        if earlier:
+            step_back(network, earlier.section("network"), kept)
+        if data.pairs:
             calibrate(network, reader, self.sources.verdicts)
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path

@@ -30,7 +30,8 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
 
 def as_model(model: ModelLike | None, threads: int | None = None) -> Model:
     """A loaded model as it is, or else what `load` gives; `base` for None."""
-    return model if isinstance(model, Model) else load(model or "base", threads=threads)
+    model = model or "base"
+    return load(model, threads=threads) if isinstance(model, str | os.PathLike) else model
 
 
 def locate(model: str | os.PathLike[str]) -> Path:

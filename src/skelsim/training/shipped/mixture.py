@@ -24,7 +24,7 @@ _KEPT = 4.85
 _REWORDED = 4.6
 _ALTERED = {"negation": 2.8, "antonym": 2.5, "roles": 1.6, "number": 3.3, "quantifier": 3.4}
 _LONGEST = 56
-_LONG_REPEAT = 1.25
+_EDIT_REPEAT, _LONG_REPEAT = 0.15, 0.55
 # Edits that move words and keep the meaning look just like role swaps, and are slow to be learned.
 _HARMLESS_SWAPS = {"conjunct_order", "planted_mutual_verb", "planted_link", "planted_relation"}
 _CONTENT = KINDS.index("content")
@@ -32,7 +32,7 @@ _keys = cache(keys_of)
 
 
 class Shares(NamedTuple):
-    """How much of each large source to use. What is used comes more often."""
+    """How much of each large source to use. The edits that are used come more often."""
 
     natural: float = 1
     edits: float = 1
@@ -50,10 +50,10 @@ def mixture(
     """Every example, with only `shares` of the two large sources."""
     rng = Random(seed)
     pairs = zip(rated.texts_a, rated.texts_b, rated.labels, strict=True)
-    examples = [_rated(a, b, score, nan, repeat=0.6 / shares.natural) for a, b, score in pairs]
+    examples = [_rated(a, b, score, nan, repeat=1) for a, b, score in pairs]
     natural = [pair for pair in natural if _drawn(pair.text_a, shares.natural)]
-    examples += filter(None, (_natural(pair, shares.natural) for pair in natural))
-    examples += (_edited(edit, shares.edits) for edit in edits if _drawn(edit.text_a, shares.edits))
+    examples += filter(None, map(_natural, natural))
+    examples += _edits(edits, shares.edits, _EDIT_REPEAT)
     for family in families:
         examples += _related(family)
     examples = [e for e in examples if e.a != e.b and max(len(e.a), len(e.b)) <= _LONGEST]
@@ -64,9 +64,12 @@ def mixture(
 
 
 def long_examples(edits: Sequence[Edit], share: float) -> list[Example]:
-    """The edits of long sentences, weighted so that their stage serves each of them once."""
-    used = (_edited(edit, share) for edit in edits if _drawn(edit.text_a, share))
-    return [replace(example, repeat=_LONG_REPEAT / share**0.7) for example in used]
+    """The edits of long sentences, weighted so that their stage serves every one of them."""
+    return _edits(edits, share, _LONG_REPEAT)
+
+
+def _edits(edits: Sequence[Edit], share: float, repeat: float) -> list[Example]:
+    return [_edited(edit, repeat / share**0.7) for edit in edits if _drawn(edit.text_a, share)]
 
 
 def _drawn(text: str, share: float) -> bool:
@@ -90,14 +93,14 @@ def _other_content(example: Example) -> Example:
     return replace(example, kind=_CONTENT, marks=marks)
 
 
-def _natural(pair: NaturalPair, share: float) -> Example | None:
+def _natural(pair: NaturalPair) -> Example | None:
     score = nan if pair.score is None else pair.score
     same = nan if pair.same is None else pair.same
     if pair.label in ("contradiction", "neutral") and pair.same is None:
         same = 0.0
     if pair.source == "wikisplit" and isnan(score):
         score, same = _REWORDED, 0.8 if isnan(same) else same
-        return _rated(pair.text_a, pair.text_b, score, same, 0.04 / share)
+        return _rated(pair.text_a, pair.text_b, score, same, 0.04)
     if isnan(score) and isnan(same):
         return None
     # The entailment teacher is strict about wording. Where it says no to a pair that the score
@@ -105,11 +108,11 @@ def _natural(pair: NaturalPair, share: float) -> Example | None:
     if score >= 4.3 and same < 0.5 and (pair.contradiction or 0) < 0.5:
         same = 0.5
     repeat = 0.5 if same > 0.5 else 0.06 if isnan(score) else 0.45
-    return _rated(pair.text_a, pair.text_b, score, same, repeat / share)
+    return _rated(pair.text_a, pair.text_b, score, same, repeat)
 
 
-def _edited(edit: Edit, share: float) -> Example:
-    a, b, repeat = _keys(edit.text_a), _keys(edit.text_b), 0.15 / share**0.7
+def _edited(edit: Edit, repeat: float) -> Example:
+    a, b = _keys(edit.text_a), _keys(edit.text_b)
     if not edit.kind:
         repeat *= 2 if _HARMLESS_SWAPS.intersection(edit.edits) else 1
         score = _REWORDED if edit.natural else _KEPT

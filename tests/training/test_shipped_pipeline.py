@@ -2,14 +2,12 @@ from math import isnan
 
 import numpy as np
 import pytest
-import torch
 
 from skelsim.results import KINDS
 from skelsim.tables import LabelledPairs
 from skelsim.training.edits import Edit
 from skelsim.training.examples import keys_of
 from skelsim.training.natural import NaturalPair
-from skelsim.training.shipped.build import step_back
 from skelsim.training.shipped.calibration import platt
 from skelsim.training.shipped.families import read_families, source_of
 from skelsim.training.shipped.mixture import Shares, long_examples, mixture
@@ -62,13 +60,6 @@ def test_long_edits_are_drawn_by_their_first_text_and_come_more_often_when_few()
     assert len(every) == 400 and 60 < len(some) < 140
     assert len({example.a for example in some}) == len(some) / 2
     assert some[0].repeat > 2 * every[0].repeat
-
-
-def test_stepping_back_keeps_a_share_of_the_change():
-    layer = torch.nn.Linear(1, 1)
-    torch.nn.init.constant_(layer.weight, 3)
-    step_back(layer, {"weight": np.ones((1, 1), np.float16)}, kept=0.25)
-    assert layer.weight.item() == 1.5
 
 
 def test_platt_scaling_finds_the_true_scale_and_shift():

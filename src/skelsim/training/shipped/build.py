@@ -11,14 +11,13 @@ from safetensors.numpy import load_file
 
 from skelsim.config import ModelConfig
 from skelsim.runtime.backbone import Backbone
-from skelsim.runtime.folder import CONFIG, FILES, Arrays, read_folder
+from skelsim.runtime.folder import CONFIG, FILES, read_folder
 from skelsim.runtime.readers import SubwordReader
 from skelsim.training.cached import cache_backbone
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.hub import read_tokenizer
 from skelsim.training.minilm import minilm_folder
-from skelsim.training.networks.network import Network
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.shipped.calibration import calibrate
 from skelsim.training.shipped.mixture import Shares
@@ -30,8 +29,6 @@ from skelsim.training.word_input import subword_reader
 BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 # Encoding is most of the cost of training `large`, so it sees a part of the large sources.
 _LARGE_SHARES = Shares(natural=0.7, edits=0.09, long=0.4)
-# It keeps only this share of what its last stage changes: STS-B dev is best there.
-_LARGE_LAST_STEP = 0.4
 
 
 @dataclass
@@ -49,37 +46,35 @@ class Builder:
         start = None
         if self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
-        return self._on_pairs("base", reader, Shares(), start, kept=1)
+        return self._on_pairs("base", reader, Shares(), start)
 
     def large(self, base: Path) -> Path:
         """`base`, with the backbone's token states as further inputs, trained on."""
         folder = read_folder(base)
         reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
         cache_backbone(reader)
-        return self._on_pairs("large", reader, _LARGE_SHARES, base, _LARGE_LAST_STEP)
+        return self._on_pairs("large", reader, _LARGE_SHARES, base)
 
     def _on_pairs(
-        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None, kept: float
+        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None
     ) -> Path:
         data = self.sources.for_pairs(shares)
         stage = self._stage("reinforce", reader, data, self._stage(first, reader, data, start))
-        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage, kept)
+        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage)
 
     def _recipe(self, name: str) -> Recipe:
         """Every stage trains the network of the recipe `base`."""
         network = read_recipe("base", self.settings).network
         return read_recipe(name, self.settings).model_copy(update={"network": network})
 
-    def _stage(
-        self, name: str, reader: SubwordReader, data: Data, start: Path | None, kept: float = 1
-    ) -> Path:
-        """Train from `start`, keep a share of the change to its weights, and calibrate."""
+    def _stage(self, name: str, reader: SubwordReader, data: Data, start: Path | None) -> Path:
+        """Train from `start`, and calibrate the verdict if there are pairs."""
         recipe = self._recipe(name)
         if recipe.policy.rewards:
             policy = recipe.policy.model_copy(update=self.sources.length_curve())
             recipe = recipe.model_copy(update={"policy": policy})
         earlier = read_folder(start) if start else None
-        inputs = recipe, kept, earlier and earlier.fingerprint, data.pairs, data.roles
+        inputs = recipe, earlier and earlier.fingerprint, data.pairs, data.roles
         path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
         if (path / CONFIG).exists():
             return path
@@ -94,18 +89,10 @@ class Builder:
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
-        if earlier:
-            step_back(network, earlier.section("network"), kept)
         if data.pairs:
             calibrate(network, reader, self.sources.verdicts)
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path
-
-
-def step_back(network: Network, earlier: Arrays, kept: float) -> None:
-    """Keep only a share of each weight's change since `earlier`."""
-    now = network.state_dict()
-    load_weights(network, {k: w + kept * (now[k].cpu().numpy() - w) for k, w in earlier.items()})
 
 
 def install(stage: Path, output: Path) -> None:

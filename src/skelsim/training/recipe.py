@@ -53,7 +53,12 @@ class TrainingSettings(Settings):
     average: NonNegativeFloat = 0.0
     l2: NonNegativeFloat = 1e-5
     dropout: Rate = 0.5
+    # On the two sentence vectors. It makes their product larger in training than in use.
     hidden_dropout: Rate = 0.0
+    # On the product and the difference in the paper's SCM, which has no such side effect.
+    scm_dropout: Rate = 0.0
+    # The first bias of the forget gates in the LSTMs that read windows.
+    window_forget_bias: float = 1.0
     # Weights whose names start with one of these are left as they are.
     freeze: tuple[str, ...] = ()
     # The labels of the least and the most similar pairs; by default, read from the data.

@@ -50,12 +50,13 @@ def reinforce_step(
 
     actions = with_a_skeleton(drawn[0], log_policy, mask)
     # The baseline differs only in the rows whose actions do, and meets the same random draws.
-    rows = (actions != reading.greedy()).any(1)
-    judged = "loss" in policy.rewards and bool(rows.any())
+    likeliest = reading.greedy()
+    rows = (actions != likeliest).any(1).nonzero()[:, 0]
+    judged = "loss" in policy.rewards and len(rows) > 0
     if judged:
         with _rehearsal(mask):
             part = Reading(*(tensor[rows] for tensor in reading))
-            greedy = network.encoder.represent(part, part.greedy(), batch["lengths"][rows])
+            greedy = network.encoder.represent(part, likeliest[rows], batch["lengths"][rows])
     encoded = network.encoder.represent(reading, actions, batch["lengths"])
     if judged:
         with _rehearsal(mask):

@@ -110,8 +110,13 @@ def fine_tune(model: str | Path, job: Job) -> Report:
 
 def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
     """A network with the recipe's dropout and seeded weights."""
-    torch.manual_seed(recipe.training.seed)
-    return Network(config, reader, recipe.training.dropout, recipe.training.hidden_dropout)
+    settings = recipe.training
+    torch.manual_seed(settings.seed)
+    network = Network(
+        config, reader, settings.dropout, settings.hidden_dropout, settings.scm_dropout
+    )
+    network.encoder.srm.set_window_forget_bias(settings.window_forget_bias)
+    return network
 
 
 def stored_network(folder: Folder, recipe: Recipe) -> tuple[Network, Reader]:

@@ -134,6 +134,26 @@ def test_scm_gives_the_expected_level():
     assert_close(1 + 4 * scm({"sentence": torch.stack([left, right])})["score"][0], level)
 
 
+def test_scms_dropout_leaves_the_product_as_large_on_average_as_in_use():
+    torch.manual_seed(0)
+    scm, seen = Scm(4, 3, levels=5, dropout=0.5), []
+    scm.hidden.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs))
+    scm({"sentence": torch.full((4000, 4), 0.5)})
+    products = seen[0][:, :4]
+    assert products.min() == 0
+    assert products.mean().item() == pytest.approx(0.25, abs=0.01)
+
+
+@pytest.mark.parametrize(("kind", "gates"), [("as-lstm", 8), ("cc-lstm", 4), ("bilstm", 0)])
+def test_the_window_forget_bias_reaches_only_the_forget_gates_of_windows(kind, gates):
+    srm = Parallel(kind, INPUTS, (8,), noise=0)
+    before = {name: weight.clone() for name, weight in srm.named_parameters()}
+    srm.set_window_forget_bias(3)
+    changed = {name: before[name][w != before[name]] for name, w in srm.named_parameters()}
+    assert torch.cat(list(changed.values())).tolist() == [1] * gates
+    assert not any(len(old) for name, old in changed.items() if "sentence" in name)
+
+
 def test_malstm_is_exp_of_the_negative_manhattan_distance():
     score = Manhattan()({"sentence": torch.tensor([[0.5, 0.0], [0.0, 0.5]])})["score"]
     assert score.item() == pytest.approx(0.36788, abs=1e-5)

@@ -108,7 +108,12 @@ class Network(nn.Module):
     """An encoder and a comparer, which are exported as one graph each."""
 
     def __init__(
-        self, config: ModelConfig, reader: Reader, dropout: float = 0, hidden_dropout: float = 0
+        self,
+        config: ModelConfig,
+        reader: Reader,
+        dropout: float = 0,
+        hidden_dropout: float = 0,
+        scm_dropout: float = 0,
     ) -> None:
         super().__init__()
         shape = config.network
@@ -121,7 +126,7 @@ class Network(nn.Module):
             alignment = Alignment(shape.alignment, reader.static_width, context, hidden_dropout)
             self.comparer = AlignedScm(*sizes, alignment, hidden_dropout)
         else:
-            self.comparer = Manhattan() if shape.encoder == "malstm" else Scm(*sizes)
+            self.comparer = Manhattan() if shape.encoder == "malstm" else Scm(*sizes, scm_dropout)
 
     @property
     def device(self) -> torch.device:

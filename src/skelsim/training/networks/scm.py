@@ -29,8 +29,9 @@ class Scm(nn.Module):
     flat over such small inputs, and the first epochs go to finding that much.
     """
 
-    def __init__(self, inputs: int, width: int, levels: int) -> None:
+    def __init__(self, inputs: int, width: int, levels: int, dropout: float = 0) -> None:
         super().__init__()
+        self.dropout = nn.Dropout(dropout)
         self.hidden = nn.Linear(2 * inputs, width)
         self.output = nn.Linear(width, levels)
         # Half of the hidden units rise with the distance, and half fall.
@@ -44,7 +45,7 @@ class Scm(nn.Module):
             self.output.bias.sub_(self.output.weight.sum(1) / 2)
 
     def forward(self, batch: Tensors) -> Tensors:
-        hidden = self.hidden(_product_and_difference(batch["sentence"])).sigmoid()
+        hidden = self.hidden(self.dropout(_product_and_difference(batch["sentence"]))).sigmoid()
         return _scored(self.output(hidden))
 
 

@@ -49,6 +49,7 @@ class CcLstm(nn.Module):
         context = max(width // 4, 1)
         self.before = Lstm(inputs, context)
         self.after = Lstm(inputs, context)
+        self.window_lstms = self.before, self.after
         self.sentence = BiLstmEncoder(2 * context, width, noise, _STATE_SIZE)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
@@ -72,6 +73,7 @@ class AsLstm(nn.Module):
     def __init__(self, inputs: int, width: int, noise: float) -> None:
         super().__init__()
         self.modifiers = BiLstm(inputs, width)
+        self.window_lstms = self.modifiers.ahead, self.modifiers.back
         self.attention = Attention(width)
         self.sentence = BiLstmEncoder(width, width, noise, _STATE_SIZE)
 
@@ -101,6 +103,13 @@ class Parallel(nn.Module):
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         sentences, words = zip(*(net(x, skeleton, lengths) for net in self.networks), strict=True)
         return torch.cat(sentences, 1), torch.cat(words, 2)
+
+    @torch.no_grad()
+    def set_window_forget_bias(self, bias: float) -> None:
+        """The higher it is, the more a window's last state holds of its first words."""
+        for net in self.networks:
+            for lstm in getattr(net, "window_lstms", ()):
+                lstm.bias.chunk(4)[1].fill_(bias)
 
 
 def _skeleton_places(seen: Tensor, lengths: Tensor) -> Tensor:

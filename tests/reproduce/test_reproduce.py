@@ -12,6 +12,7 @@ from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
 from skelsim.reproduce.claims import Difference, bootstrap, verdict
 from skelsim.reproduce.datasets import Source, fetch
+from skelsim.reproduce.plan import TUNED, TUNED_BILSTM
 from skelsim.reproduce.report import report
 from skelsim.reproduce.runs import Runner
 from skelsim.training.reference import reference_skeletons
@@ -52,14 +53,14 @@ def data(tmp_path_factory):
 
 def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_path, capsys):
     results = reproduce(Plan(data, tmp_path, quick=True))
-    assert capsys.readouterr().err.startswith("36 of 36 runs to go")
+    assert capsys.readouterr().err.startswith("40 of 40 runs to go")
     assert list(results["tables"]) == [*(f"table{n}" for n in range(1, 7)), "figure7"]
     assert all((tmp_path / f"figure{n}.png").stat().st_size > 5000 for n in (6, 7))
     assert (
         "| Dependency Tree-LSTM (Tai et al. 2015) | 0.8676 |"
         in (tmp_path / "report.md").read_text()
     )
-    assert len(results["claims"]) == 18
+    assert len(results["claims"]) == 20
 
     def stored(name):
         return json.loads((tmp_path / "runs" / f"{name}-0.json").read_text())
@@ -70,12 +71,20 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
     expected = np.corrcoef(sampled, stored("stsb-bilstm")["predictions"])[0, 1]
     assert results["tables"]["table3"][0]["Pearson"] == pytest.approx(expected)
 
+    older = stored("stsb-bilstm")
+    del older["recipe"]["training"]["scm_dropout"]
+    (tmp_path / "runs" / "stsb-bilstm-0.json").write_text(json.dumps(older))
     (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
     partly = report(Runner(Plan(data, tmp_path, only=["table3"], quick=True)))
-    assert [row["model"] for row in partly["tables"]["table3"]] == ["BiLSTM", "AS-LSTM"]
+    assert [row["model"] for row in partly["tables"]["table3"]] == [
+        "BiLSTM",
+        "AS-LSTM",
+        TUNED,
+        TUNED_BILSTM,
+    ]
     assert (partly["missing"], partly["claims"]) == (["CC-LSTM on stsb, seed 0"], [])
     again = reproduce(Plan(data, tmp_path, only=["table3"], quick=True))
-    assert capsys.readouterr().err.startswith("1 of 3 runs to go")
+    assert capsys.readouterr().err.startswith("1 of 5 runs to go")
     assert again["tables"] == {"table3": results["tables"]["table3"]}
     with pytest.raises(InputError, match="another size"):
         reproduce(Plan(data, tmp_path, only=["table3"], vectors="base"))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skelsim.jobs.metrics import pearson, spearman
-from skelsim.reproduce.plan import RULE, SMALL_BILSTM
+from skelsim.reproduce.plan import RULE, SMALL_BILSTM, TUNED, TUNED_BILSTM
 from skelsim.reproduce.tables import PUBLISHED, Outcome
 
 _RESAMPLES = 1000
@@ -84,6 +84,7 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
                 [above("AS-LSTM", f"AS-LSTM ({w})") for w in (300, 900)],
             )
             yield "Learned skeletons suit the task better than given ones", [above("AS-LSTM", RULE)]
+            yield "Ours: on SICK, tuned AS-LSTM beats tuned BiLSTM", [above(TUNED, TUNED_BILSTM)]
         case "table2":
             models = ("LSTM", *_SKELETON_MODELS)
             yield (
@@ -119,6 +120,7 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
                 "On STS-B, both are above a model trained on the train split alone",
                 [above(model, "BiLSTM") for model in _SKELETON_MODELS],
             )
+            yield "Ours: on STS-B, tuned AS-LSTM beats tuned BiLSTM", [above(TUNED, TUNED_BILSTM)]
         case "table4":
             yield "CC-LSTM suits MSRvid", [above("CC-LSTM", "AS-LSTM")]
         case "table5" | "table6":

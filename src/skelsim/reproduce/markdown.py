@@ -11,7 +11,8 @@ _CAPTIONS = {
 }
 _NOTES = {
     "table1": "A width in brackets is one network alone. A -dev model also trains on the "
-    "validation pairs, for as many epochs as its twin chose.",
+    "validation pairs, for as many epochs as its twin chose. A tuned model trains for longer, "
+    "with [our own settings](#where-we-had-to-choose).",
     "table6": "The reference skeletons are model-labelled: they come from a parser's trees.",
     "figure7": "N has the similarity loss alone, L adds Reward_L, P adds Rpos, and A adds both.",
 }

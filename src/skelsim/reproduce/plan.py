@@ -19,6 +19,8 @@ class Setup(NamedTuple):
     plain: str | None = None
     # In all, where the data set's number does not suit it.
     epochs: int | None = None
+    # How many times the data set's number of epochs it may take.
+    longer: int = 1
 
 
 class Run(NamedTuple):
@@ -37,6 +39,17 @@ _SHORT_RUNS = ("LSTM", "BiLSTM", "CC-LSTM", "AS-LSTM")
 _EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
 # So few epochs can't make up for the paper's dropout of 0.5 on the input.
 _DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
+# Chosen at smaller widths, on SICK's validation pairs and a fifth of its training pairs.
+_TUNED = (
+    "input.word2vec=10",
+    "training.dropout=0.25",
+    "training.scm_dropout=0.3",
+    "training.window_forget_bias=3",
+    "training.learning_rate=0.002",
+    "training.average=2",
+    "training.patience=3",
+)
+TUNED, TUNED_BILSTM = "AS-LSTM, tuned (ours)", "BiLSTM, tuned (ours)"
 _REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
 # The ablation has less dropout still, for networks so small.
 _SMALL = (
@@ -67,6 +80,8 @@ SETUPS = {
     },
     SMALL_BILSTM: Setup("paper-bilstm", _SMALL, epochs=_SMALL_EPOCHS),
     RULE: Setup("paper-as-lstm", (*_DROPOUT, "network.skeleton=fixed")),
+    TUNED: Setup("paper-as-lstm", _TUNED, longer=2),
+    TUNED_BILSTM: Setup("paper-bilstm", _TUNED, longer=2),
     OURS: Setup("fine-tune"),
 }
 # Each experiment's data set and setups.
@@ -79,11 +94,13 @@ EXPERIMENTS = {
             "AS-LSTM (900)",
             *(f"{m}-dev" for m in _MODELS[2:]),
             RULE,
+            TUNED,
+            TUNED_BILSTM,
             OURS,
         ],
     ),
     "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
-    "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM"]),
+    "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM", TUNED, TUNED_BILSTM]),
     "table4": ("msrvid", ["CC-LSTM", "AS-LSTM"]),
     "table5": ("sick", ["AS-LSTM"]),
     "table6": ("sick", ["AS-LSTM"]),
@@ -138,7 +155,8 @@ class Plan:
         """The run's recipe at this plan's size."""
         setup = SETUPS[run.setup]
         given = read_recipe(setup.recipe, setup.settings)
-        epochs = (setup.epochs or _EPOCHS[run.dataset]) - given.training.pretrain_epochs
+        most = setup.epochs or setup.longer * _EPOCHS[run.dataset]
+        epochs = most - given.training.pretrain_epochs
         settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
         if self.quick:
             widths = given.network.widths

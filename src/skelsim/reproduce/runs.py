@@ -19,7 +19,7 @@ from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
 from skelsim.training.examples import keys_of
 from skelsim.training.fit import Data, Trainer
-from skelsim.training.recipe import Recipe
+from skelsim.training.recipe import InputSettings, Recipe
 from skelsim.training.train import choose_device, new_network, stored_network
 from skelsim.training.validation import choose_actions, predict
 from skelsim.training.word_input import word_reader
@@ -59,7 +59,9 @@ class Runner:
             path.with_suffix(".pt").unlink()
         try:
             result = json.loads(path.read_text())
-        except ValueError:
+            # A setting that is newer than the file had its default there.
+            result["recipe"] = Recipe.model_validate(result["recipe"]).model_dump(mode="json")
+        except (ValueError, LookupError, TypeError):
             raise StorageError(f"{path} is damaged. Delete it to repeat that run.") from None
         if any(result.get(key) != value for key, value in made_by.items()):
             raise InputError(
@@ -112,7 +114,7 @@ class Runner:
             folder = read_folder(locate("base" if self.plan.quick else "large"))
             network, reader = stored_network(folder, recipe)
         else:
-            reader = self._reader(run.dataset)
+            reader = self._reader(run.dataset, recipe.input)
             config = ModelConfig(reader="words", network=recipe.network, levels=6 - dataset.lowest)
             network = new_network(config, reader, recipe)
         data = Data(dataset.examples(dataset.train), dataset.examples(dataset.dev))
@@ -121,10 +123,9 @@ class Runner:
     def _dataset(self, name: str) -> Dataset:
         return read_dataset(self.plan.data, name, QUICK_PAIRS if self.plan.quick else None)
 
-    def _word_reader(self, name: str) -> WordReader:
+    def _word_reader(self, name: str, settings: InputSettings) -> WordReader:
         """word2vec sees SICK and STS-B (4.1.3); but STS-B holds MSRvid's test sentences."""
         sets: Sequence[str] = ("sick", "msrvid") if name == "msrvid" else ("sick", "stsb")
         pairs = [pair for each in map(self.dataset, sets) for pair in (*each.train, *each.dev)]
         sentences = dict.fromkeys(keys_of(text) for pair in pairs for text in pair[:2])
-        settings = self.plan.recipe(Run(name, "AS-LSTM", 0)).input
         return word_reader(list(sentences), self.vectors, settings, seed=0)

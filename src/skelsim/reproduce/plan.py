@@ -82,7 +82,12 @@ SETUPS = {
     RULE: Setup("paper-as-lstm", (*_DROPOUT, "network.skeleton=fixed")),
     TUNED: Setup("paper-as-lstm", _TUNED, longer=2),
     TUNED_BILSTM: Setup("paper-bilstm", _TUNED, longer=2),
-    OURS: Setup("fine-tune"),
+    # SICK has enough pairs to train the word input too.
+    OURS: Setup(
+        "fine-tune",
+        ("training.learning_rate=0.0015", "training.average=1", 'training.freeze=["encoder.pnet"]'),
+        epochs=20,
+    ),
 }
 # Each experiment's data set and setups.
 EXPERIMENTS = {

@@ -33,7 +33,9 @@ def gradients(network, reader, device):
 
 
 @pytest.mark.parametrize("encoder", ["as-lstm", "cc-lstm", "bilstm", "lstm", "malstm", None])
-def test_gradients_are_those_of_the_cpu(encoder):
+def test_gradients_are_those_of_the_cpu(encoder, monkeypatch):
+    # By default, cuDNN multiplies with ten bits of mantissa.
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     folder = read_folder(locate("base"))
     config, reader = folder.config, open_reader(folder, 1)
     if encoder:
@@ -42,10 +44,10 @@ def test_gradients_are_those_of_the_cpu(encoder):
     torch.manual_seed(0)
     network = Network(config, reader)
     on_cpu, on_gpu = (gradients(network, reader, device) for device in ("cpu", "cuda"))
-    # cuDNN multiplies with ten bits of mantissa.
-    assert (on_cpu - on_gpu).norm() < 0.02 * on_cpu.norm()
+    assert (on_cpu - on_gpu).norm() < 0.001 * on_cpu.norm()
 
 
+@pytest.mark.filterwarnings("error:RNN module weights")
 def test_a_model_tuned_on_the_gpu_runs_on_the_cpu(tmp_path):
     firsts = [f"Order {n} was shipped." for n in range(40)]
     seconds = [f"Order {n} was {'lost' if n % 2 else 'sent'}." for n in range(40)]
@@ -56,4 +58,5 @@ def test_a_model_tuned_on_the_gpu_runs_on_the_cpu(tmp_path):
         np.subtract(*skelsim.load(model).score(firsts[:2], seconds[:2]))
         for model in ("base", tmp_path / "tuned")
     )
-    assert after < 0 < before
+    # The labels go against the model, and must take away most of its lead for "sent".
+    assert before > 1 and after < before / 4

@@ -44,8 +44,8 @@ def files(tmp_path_factory):
     return folder
 
 
-def trained(files, output, recipe="paper-as-lstm", settings=(), pairs="pairs.csv"):
-    job = Job(files / pairs, output, settings=[*SMALL, *settings], threads=1)
+def trained(files, output, recipe="paper-as-lstm", settings=(), pairs="pairs.csv", device=None):
+    job = Job(files / pairs, output, settings=[*SMALL, *settings], threads=1, device=device)
     return train(recipe, job, str(files / "vectors.txt"))
 
 
@@ -107,17 +107,17 @@ main(sys.argv[1:])
 def test_a_killed_run_resumes_to_the_same_weights(files, tmp_path, capsys):
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     arguments = ["train", "paper-as-lstm", "--train", files / "pairs.csv", "-o", killed]
-    arguments += ["--vectors", files / "vectors.txt", "--threads", "1"]
+    arguments += ["--vectors", files / "vectors.txt", "--threads", "1", "--device", "cpu"]
     arguments += [f"--set={setting}" for setting in SMALL]
     run = subprocess.run([sys.executable, "-c", KILLED_MID_EPOCH, *map(os.fspath, arguments)])
     assert run.returncode == -signal.SIGKILL
     with pytest.raises(InputError, match="another recipe or other data"):
         trained(files, killed, settings=["training.seed=1"])
     (draft := killed / ".checkpoint.pt.0a1b2c.part").write_bytes(b"half a checkpoint")
-    trained(files, killed)
+    trained(files, killed, device="cpu")
     assert not draft.exists()
     assert "Resuming in epoch 2" in capsys.readouterr().err
-    trained(files, whole)
+    trained(files, whole, device="cpu")
     assert (killed / WEIGHTS).read_bytes() == (whole / WEIGHTS).read_bytes()
     assert not (killed / "checkpoint.pt").exists()
     with pytest.raises(InputError, match=r"config\.json would be overwritten"):

@@ -44,6 +44,10 @@ class Lstm(nn.Module):
         x = x if reset is None else _with_resets(x, reset)
         state = self._initial_state() + x.new_zeros(1, x.shape[0], self.width)
         weights = [weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
+        if x.is_cuda:
+            # cuDNN wants its weights in one block of memory, and warns when it must copy them.
+            block = torch.cat([w.flatten() for w in weights]).split([w.numel() for w in weights])
+            weights = [part.view_as(w) for part, w in zip(block, weights, strict=True)]
         # The functional form takes the widened weight, and still runs the fused kernels.
         options = True, 1, 0.0, torch.is_grad_enabled(), False, True
         return torch.lstm(x, (state, torch.zeros_like(state)), weights, *options)[0]

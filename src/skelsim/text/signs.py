@@ -51,8 +51,10 @@ def _signs(keys: Sequence[str]) -> dict[tuple[str, str], dict[str, list[int]]]:
     found: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
     end = 1
     for i, key in enumerate(keys):
+        if i < end or key not in _FIRST_KEYS:
+            continue
         spelling = pair if (pair := tuple(keys[i : i + 2])) in _SIGNS else (key,)
-        if i < end or spelling not in _SIGNS:
+        if spelling not in _SIGNS:
             continue
         end, before = i + len(spelling), keys[i - 1]
         family, meaning = _SIGNS[spelling]

@@ -17,10 +17,10 @@ import numpy as np
 import peers
 
 import skelsim
-from skelsim.jobs.metrics import auc, spearman
+from skelsim.metrics import auc, spearman
+from skelsim.pipeline.roles import ud_roles
 from skelsim.results import KINDS, ROLES
 from skelsim.tables import open_table, read_labelled
-from skelsim.training.roles import ud_roles
 from skelsim.training.validation import role_f1
 
 ROOT = Path(__file__).parent.parent

@@ -14,7 +14,7 @@ from typing import Any
 
 import peers
 
-from skelsim.training.corpus import read_corpus
+from skelsim.pipeline.corpus import read_corpus
 
 Figures = dict[str, float]
 PEER = "sentence-transformers"

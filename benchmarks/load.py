@@ -25,7 +25,7 @@ from typing import Any
 import numpy as np
 
 import skelsim
-from skelsim.training.corpus import read_corpus
+from skelsim.pipeline.corpus import read_corpus
 
 HOST = "127.0.0.1"
 SENTENCES = 100_000

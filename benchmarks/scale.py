@@ -7,7 +7,7 @@ import numpy as np
 from harness import PEER, Bench, Figures, command, median_ms, seconds
 
 import skelsim
-from skelsim.jobs.matches import SHORTLIST
+from skelsim.jobs.search.matches import SHORTLIST
 from skelsim.tables import read_labelled
 
 

@@ -7,12 +7,12 @@ from skelsim.errors import SkelsimError, SkelsimWarning
 from skelsim.results import Comparison, Reason, Skeleton, Word
 
 if TYPE_CHECKING:
-    from skelsim.jobs.duplicates import Duplicate, Duplicates, dedupe
-    from skelsim.jobs.evaluation import Evaluation, evaluate
-    from skelsim.jobs.index import Index
-    from skelsim.jobs.matches import Match, Matches
+    from skelsim.jobs.dedupe.duplicates import Duplicate, Duplicates, dedupe
+    from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
     from skelsim.jobs.running import Run
-    from skelsim.jobs.score import score_file
+    from skelsim.jobs.score.table import score_file
+    from skelsim.jobs.search.index import Index
+    from skelsim.jobs.search.matches import Match, Matches
     from skelsim.model import Model, load
 
 __all__ = [
@@ -40,16 +40,16 @@ __all__ = [
 _MODULES = {
     "Model": "model",
     "load": "model",
-    "Evaluation": "jobs.evaluation",
-    "evaluate": "jobs.evaluation",
+    "Evaluation": "jobs.evaluate.evaluation",
+    "evaluate": "jobs.evaluate.evaluation",
     "Run": "jobs.running",
-    "Duplicate": "jobs.duplicates",
-    "Duplicates": "jobs.duplicates",
-    "dedupe": "jobs.duplicates",
-    "Index": "jobs.index",
-    "Match": "jobs.matches",
-    "Matches": "jobs.matches",
-    "score_file": "jobs.score",
+    "Duplicate": "jobs.dedupe.duplicates",
+    "Duplicates": "jobs.dedupe.duplicates",
+    "dedupe": "jobs.dedupe.duplicates",
+    "Index": "jobs.search.index",
+    "Match": "jobs.search.matches",
+    "Matches": "jobs.search.matches",
+    "score_file": "jobs.score.table",
 }
 
 

@@ -29,7 +29,7 @@ def folder(tmp_path_factory):
     (folder / "out.csv").write_text("earlier results")
     weights = shutil.copytree(locate("base"), folder / "broken") / "weights.safetensors"
     os.truncate(weights, 1000)
-    stored = Path(__file__).parents[1] / "jobs" / "index-format-1"
+    stored = Path(__file__).parents[1] / "jobs" / "search" / "index-format-1"
     (shutil.copytree(stored, folder / "newer") / "index.json").write_text('{"format": 99}')
     return folder
 

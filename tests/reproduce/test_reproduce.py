@@ -15,7 +15,7 @@ from skelsim.reproduce.datasets import Source, fetch
 from skelsim.reproduce.plan import TUNED, TUNED_BILSTM
 from skelsim.reproduce.report import report
 from skelsim.reproduce.runs import Runner
-from skelsim.training.reference import reference_skeletons
+from skelsim.training.inputs.skeletons import reference_skeletons
 
 WORDS = "a man dog is eating running the big rice in park two".split()
 

@@ -13,7 +13,7 @@ from pytest import approx
 from python_calamine import CalamineWorkbook
 
 import skelsim
-from skelsim.jobs.score import score_file
+from skelsim.jobs.score.table import score_file
 from skelsim.results import Comparison
 from skelsim.server import create_app
 

@@ -9,10 +9,10 @@ import torch
 import skelsim
 from skelsim.config import NetworkConfig
 from skelsim.model.loading import locate
+from skelsim.nn.network import Network
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import open_reader
-from skelsim.training.examples import Example, keys_of, pair_batch
-from skelsim.training.networks.network import Network
+from skelsim.training.inputs.examples import Example, keys_of, pair_batch
 from skelsim.training.reinforce import supervised_step
 from skelsim.training.train import Job, fine_tune
 

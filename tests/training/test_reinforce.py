@@ -8,7 +8,7 @@ import torch
 from scipy.stats import binom
 
 from skelsim.config import ModelConfig, NetworkConfig
-from skelsim.training.networks.network import Network
+from skelsim.nn.network import Network
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.reinforce import reinforce_step
 

@@ -13,12 +13,12 @@ import torch
 import skelsim
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.errors import InputError, StorageError
+from skelsim.nn.network import Network
 from skelsim.runtime.folder import WEIGHTS, read_folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import open_reader
-from skelsim.training.examples import Example, epoch_batches, keys_of
 from skelsim.training.export import ExportError, check_parity, export, load_weights
-from skelsim.training.networks.network import Network
+from skelsim.training.inputs.examples import Example, epoch_batches, keys_of
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import Job, fine_tune, train
 from skelsim.training.validation import merit
@@ -201,7 +201,7 @@ def test_base_serves_as_word_vectors(files, tmp_path):
 
 
 def test_torch_and_the_runtime_agree_on_base_and_parity_notices_when_they_do_not():
-    folder = read_folder(Path(skelsim.__file__).parent / "models" / "base")
+    folder = read_folder(Path(skelsim.__file__).parent / "pretrained" / "base")
     runtime = Runtime(folder, open_reader(folder))
     network = Network(folder.config, runtime.reader).eval()
     load_weights(network, folder.section("network"))
@@ -214,7 +214,7 @@ def test_torch_and_the_runtime_agree_on_base_and_parity_notices_when_they_do_not
 
 
 def test_a_network_with_unused_weights_is_exported(tmp_path):
-    folder = read_folder(Path(skelsim.__file__).parent / "models" / "base")
+    folder = read_folder(Path(skelsim.__file__).parent / "pretrained" / "base")
     shape = NetworkConfig(encoder="bilstm", skeleton="none", widths=(4,), alignment=4, lexicon=2)
     config, reader = ModelConfig(reader="subwords", network=shape), open_reader(folder)
     export(Network(config, reader), reader, config, tmp_path, [Example(("a", "b"), ("c",))])

@@ -39,8 +39,8 @@ def dedupe(
     header: files.Header = None,
 ) -> None:
     """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
-    from skelsim.jobs.dedupe import DUPLICATE_COLUMNS, dedupe_table
-    from skelsim.jobs.duplicates import DEFAULT_THRESHOLD
+    from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD
+    from skelsim.jobs.dedupe.table import DUPLICATE_COLUMNS, dedupe_table
     from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
 

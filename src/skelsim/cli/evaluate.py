@@ -11,7 +11,7 @@ from skelsim.cli.options import ColumnA, ColumnB, Json, LabelColumn, ModelName, 
 from skelsim.results import describe
 
 if TYPE_CHECKING:
-    from skelsim.jobs.evaluation import Evaluation
+    from skelsim.jobs.evaluate.evaluation import Evaluation
 
 _GRADED = ("pearson", "spearman", "mse", "scale")
 _DECISIONS = ("f1", "precision", "recall", "accuracy")
@@ -41,7 +41,7 @@ def evaluate(
     header: files.Header = None,
 ) -> None:
     """Hold a model against labelled pairs: correlations for grades, a threshold for yes/no."""
-    from skelsim.jobs.plots import check_plot, plot_evaluation
+    from skelsim.jobs.evaluate.plots import check_plot, plot_evaluation
     from skelsim.tables import open_table, read_labelled
 
     if plot:

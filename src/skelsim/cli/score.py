@@ -20,7 +20,7 @@ def score(
 ) -> None:
     """Score a file of pairs: every row and column, plus score, same, verdict and reasons."""
     from skelsim.jobs.rows import save_table
-    from skelsim.jobs.score import score_table
+    from skelsim.jobs.score.table import score_table
     from skelsim.tables import open_table
 
     with (

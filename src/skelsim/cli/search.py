@@ -14,8 +14,8 @@ from skelsim.errors import InputError
 from skelsim.results import describe
 
 if TYPE_CHECKING:
-    from skelsim.jobs.matches import Match, Matches
     from skelsim.jobs.running import Run
+    from skelsim.jobs.search.matches import Match, Matches
 
 
 def index(
@@ -32,7 +32,7 @@ def index(
     header: files.Header = None,
 ) -> None:
     """Store a file's rows for `search`. It replaces any index in DIR, unless you --add."""
-    from skelsim.jobs.store import check_folder, is_index
+    from skelsim.jobs.search.store import check_folder, is_index
     from skelsim.tables import open_table
 
     check_folder(output)
@@ -85,11 +85,11 @@ def search(
         raise InputError("give either a text to search for, or --queries FILE.")
     if queries is None and (output or query_column):
         raise InputError("-o and --query-column go with --queries FILE.")
-    from skelsim.jobs.join import search_table
-    from skelsim.jobs.matches import Wanted
     from skelsim.jobs.rows import check_output, save_table
-    from skelsim.jobs.score import RESULT_COLUMNS
-    from skelsim.jobs.store import is_index
+    from skelsim.jobs.score.table import RESULT_COLUMNS
+    from skelsim.jobs.search.matches import Wanted
+    from skelsim.jobs.search.store import is_index
+    from skelsim.jobs.search.table import search_table
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
 

@@ -40,7 +40,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
         if Path(model, CONFIG).exists():
             message = f'"{model}" is the shipped model. For the folder here, give ./{model}.'
             warnings.warn(message, SkelsimWarning, stacklevel=3)
-        return Path(__file__).parent.parent / "models" / model
+        return Path(__file__).parent.parent / "pretrained" / model
     path = Path(model).expanduser()
     if path.is_dir():
         return path

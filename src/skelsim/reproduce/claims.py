@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skelsim.jobs.metrics import pearson, spearman
+from skelsim.metrics import pearson, spearman
 from skelsim.reproduce.plan import RULE, SMALL_BILSTM, TUNED, TUNED_BILSTM
 from skelsim.reproduce.tables import PUBLISHED, Outcome
 

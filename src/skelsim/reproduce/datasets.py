@@ -10,7 +10,7 @@ import pooch
 
 from skelsim.errors import InputError
 from skelsim.tables import read_labelled
-from skelsim.training.examples import Example, keys_of
+from skelsim.training.inputs.examples import Example, keys_of
 
 HOST = "https://raw.githubusercontent.com/"
 

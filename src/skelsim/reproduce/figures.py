@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from skelsim.reproduce.tables import Outcome
+from skelsim.training.inputs.skeletons import reference_skeletons
 from skelsim.training.recipe import PolicySettings
-from skelsim.training.reference import reference_skeletons
 
 
 def skeleton_counts(outcome: Outcome) -> Figure:

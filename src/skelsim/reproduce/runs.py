@@ -17,12 +17,12 @@ from skelsim.reproduce.plan import OURS, QUICK_PAIRS, SETUPS, Plan, Run
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
-from skelsim.training.examples import keys_of
 from skelsim.training.fit import Data, Trainer
+from skelsim.training.inputs.examples import keys_of
+from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import InputSettings, Recipe
 from skelsim.training.train import choose_device, new_network, stored_network
 from skelsim.training.validation import choose_actions, predict
-from skelsim.training.word_input import word_reader
 
 RUN_FORMAT = 1
 Result = dict[str, Any]

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from skelsim.jobs.metrics import pearson, spearman
+from skelsim.metrics import pearson, spearman
 from skelsim.reproduce.plan import EXPERIMENTS, OURS, SETUPS
 from skelsim.reproduce.runs import Result, Runner
 from skelsim.text.tagger import tag
-from skelsim.training.examples import keys_of
-from skelsim.training.reference import reference_skeletons, skeleton_rates
+from skelsim.training.inputs.examples import keys_of
+from skelsim.training.inputs.skeletons import reference_skeletons, skeleton_rates
 
 Rows = list[dict[str, Any]]
 

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from skelsim.errors import InputError, MissingExtraError
-from skelsim.jobs.index import Index
+from skelsim.jobs.search.index import Index
 from skelsim.model import Model
 from skelsim.server.gate import Gate
 from skelsim.server.limits import Limits

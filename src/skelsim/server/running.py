@@ -8,7 +8,7 @@ import warnings
 import uvicorn
 
 from skelsim.errors import InputError, SkelsimWarning
-from skelsim.jobs.index import Index
+from skelsim.jobs.search.index import Index
 from skelsim.model import Model
 from skelsim.server.app import create_app
 from skelsim.server.limits import Limits

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import Request
 
 from skelsim.errors import InputError
-from skelsim.jobs.index import Index
+from skelsim.jobs.search.index import Index
 from skelsim.model import Model
 from skelsim.model.texts import checked_text
 from skelsim.server.batching import Batcher

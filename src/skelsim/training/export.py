@@ -12,12 +12,12 @@ from torch import Tensor, nn
 
 from skelsim.config import ModelConfig
 from skelsim.errors import SkelsimError
+from skelsim.nn.alignment import Tensors
+from skelsim.nn.network import Network
 from skelsim.runtime.folder import COMPARER, ENCODER, Arrays, Folder, write_folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import Reader
-from skelsim.training.examples import Example, pair_batch
-from skelsim.training.networks.alignment import Tensors
-from skelsim.training.networks.network import Network
+from skelsim.training.inputs.examples import Example, pair_batch
 
 _TOLERANCE = 1e-4
 _PER_WORD = ("vectors", "prior", "pieces", "spelling", "ids", "values", "states")

@@ -15,12 +15,18 @@ from rich.progress import track
 from torch import Tensor
 
 from skelsim.errors import InputError
+from skelsim.nn.network import Network
 from skelsim.runtime.arrays import Keys, padded
 from skelsim.runtime.readers import Reader
 from skelsim.training.checkpoint import Progress, resume, save_checkpoint
-from skelsim.training.examples import Example, RoleExample, epoch_batches, pair_batch, role_batch
+from skelsim.training.inputs.examples import (
+    Example,
+    RoleExample,
+    epoch_batches,
+    pair_batch,
+    role_batch,
+)
 from skelsim.training.losses import role_loss
-from skelsim.training.networks.network import Network
 from skelsim.training.recipe import Recipe
 from skelsim.training.reinforce import Terms, reinforce_step, supervised_step
 from skelsim.training.validation import merit, pair_figures, role_figures

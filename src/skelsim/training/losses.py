@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.training.examples import UNKNOWN
-from skelsim.training.networks.alignment import Tensors
-from skelsim.training.networks.network import Reading
+from skelsim.nn.alignment import Tensors
+from skelsim.nn.network import Reading
+from skelsim.training.inputs.examples import UNKNOWN
 
 
 def sparse_target(score: Tensor, levels: int) -> Tensor:

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor
 
+from skelsim.nn.alignment import Tensors
+from skelsim.nn.network import Network, Reading, fixed_policy
+from skelsim.nn.pnet import with_a_skeleton
 from skelsim.training.losses import kind_loss, similarity_loss
-from skelsim.training.networks.alignment import Tensors
-from skelsim.training.networks.network import Network, Reading, fixed_policy
-from skelsim.training.networks.pnet import with_a_skeleton
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.rewards import length_cost, pos_cost
 

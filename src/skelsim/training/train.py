@@ -11,20 +11,20 @@ import torch
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError
 from skelsim.model.loading import locate
+from skelsim.nn.network import Network
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
 from skelsim.runtime.readers import Reader, open_reader
 from skelsim.tables import LabelledPairs, cell_text, open_table, read_labelled
-from skelsim.training.cached import cache_backbone
-from skelsim.training.examples import Example, keys_of
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
-from skelsim.training.labelled import Split, read_split
-from skelsim.training.networks.network import Network
+from skelsim.training.inputs.cached import cache_backbone
+from skelsim.training.inputs.examples import Example, keys_of
+from skelsim.training.inputs.labelled import Split, read_split
+from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.report import REPORT_FILES, Report, summarise, write_report
 from skelsim.training.validation import predict
-from skelsim.training.word_input import word_reader
 
 CHECKPOINT = "checkpoint.pt"
 _PARITY_PAIRS = 16

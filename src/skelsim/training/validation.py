@@ -6,11 +6,11 @@ from itertools import chain
 import numpy as np
 import torch
 
-from skelsim.jobs.metrics import auc, pearson, spearman
+from skelsim.metrics import auc, pearson, spearman
+from skelsim.nn.network import Network
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
-from skelsim.training.examples import Example, RoleExample, as_tensors, pair_batch
-from skelsim.training.networks.network import Network
+from skelsim.training.inputs.examples import Example, RoleExample, as_tensors, pair_batch
 
 _BATCH_WORDS = 1024
 _CHOSEN_ON = ("pearson", "auc", "accuracy", "role_f1")

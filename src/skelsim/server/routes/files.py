@@ -14,10 +14,10 @@ from starlette.requests import ClientDisconnect
 
 from skelsim.config import first_problem
 from skelsim.errors import InputError
-from skelsim.jobs.dedupe import dedupe_table
+from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.rows import save_table
 from skelsim.jobs.running import Run
-from skelsim.jobs.score import score_table
+from skelsim.jobs.score.table import score_table
 from skelsim.server.limits import Limits
 from skelsim.server.notes import noted
 from skelsim.server.replies import Error, Refusal, documented, reply

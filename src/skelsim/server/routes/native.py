@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from skelsim.jobs.matches import Match
+from skelsim.jobs.search.matches import Match
 from skelsim.model.texts import checked_pairs
 from skelsim.results import Comparison, Reason, Skeleton, Word
 from skelsim.server.replies import Error, Refusal, documented, reply

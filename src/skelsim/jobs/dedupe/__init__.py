@@ -1,0 +1,1 @@
+"""Finding the texts that repeat an earlier one."""

@@ -1,0 +1,1 @@
+"""Scoring every pair of a file."""

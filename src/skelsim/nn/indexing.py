@@ -1,0 +1,43 @@
+"""Row-by-row indexing of padded batches."""
+
+import torch
+from torch import Tensor
+
+from skelsim.nn.nodes import GatherRows
+
+
+def positions(x: Tensor) -> Tensor:
+    """0, 1, ... along the second axis of x."""
+    return torch.arange(x.shape[1], device=x.device)
+
+
+def word_mask(x: Tensor, lengths: Tensor) -> Tensor:
+    """(batch, words), true at the words of x and false at its padding."""
+    return positions(x) < lengths[:, None]
+
+
+def take(x: Tensor, index: Tensor) -> Tensor:
+    """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n). Returns (batch, n, width)."""
+    if torch.jit.is_tracing():
+        return GatherRows.apply(x, index[..., None])
+    rows = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]
+    return torch.nn.functional.embedding(index + rows, x.flatten(0, 1))
+
+
+def unpadded(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """The words of x, (words, width), and where each row starts among them, (batch, 1)."""
+    counts = mask.sum(1, keepdim=True)
+    words = x.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
+    return words, counts.cumsum(0) - counts
+
+
+def distinct_rows(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Where each distinct row of x first stands, and which of those each row is."""
+    seen: dict[bytes, int] = {}
+    firsts = [seen.setdefault(row.tobytes(), i) for i, row in enumerate(x.numpy())]
+    return torch.tensor(firsts).unique(return_inverse=True)
+
+
+def count_up_to(ascending: Tensor, limits: Tensor) -> Tensor:
+    """How many entries of each row are at most each limit: (batch, n), (m,) → (batch, m)."""
+    return (ascending.float()[:, None, :] <= limits.float()[None, :, None]).float().sum(2).long()

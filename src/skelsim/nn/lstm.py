@@ -1,0 +1,149 @@
+"""LSTMs over padded batches."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence
+
+from skelsim.nn.indexing import distinct_rows, positions, take, unpadded, word_mask
+from skelsim.nn.nodes import BothWays
+from skelsim.nn.packed import Recurrence
+
+# Added to a gate's input, this shuts the gate completely.
+_SHUT = -1e4
+# From this width, steps spent on resets and padding cost training more than fused kernels save.
+_PACK_FROM = 50
+
+
+class Lstm(nn.Module):
+    """One direction. Its initial hidden state is drawn for each batch in training, and is the
+    mean of those draws after.
+
+    size: how large the input's entries are expected to be, which scales the first weights.
+    """
+
+    mean_state: Tensor
+    draws: Tensor
+
+    def __init__(self, inputs: int, width: int, noise: float = 0.0, size: float = 1.0) -> None:
+        super().__init__()
+        self.width, self.noise = width, noise
+        bound = width**-0.5
+        # Gates in torch's order: input, forget, cell, output.
+        self.input_weight = nn.Parameter(torch.randn(4 * width, inputs) * inputs**-0.5 / size)
+        self.state_weight = nn.Parameter(torch.empty(4 * width, width).uniform_(-bound, bound))
+        self.bias = nn.Parameter(torch.tensor([0.0, 1, 0, 0]).repeat_interleave(width))
+        self.register_buffer("mean_state", torch.zeros(width))
+        self.register_buffer("draws", torch.zeros((), dtype=torch.long))
+
+    def forward(self, x: Tensor, reset: Tensor | None = None) -> Tensor:
+        """x: (batch, steps, inputs) → (batch, steps, width).
+
+        At a step where `reset` (batch, steps) is true, the state becomes zero.
+        """
+        weight = self.input_weight if reset is None else self.resetting_weight()
+        x = x if reset is None else _with_resets(x, reset)
+        state = self._initial_state() + x.new_zeros(1, x.shape[0], self.width)
+        weights = [weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
+        if x.is_cuda:
+            # cuDNN wants its weights in one block of memory, and warns when it must copy them.
+            block = torch.cat([w.flatten() for w in weights]).split([w.numel() for w in weights])
+            weights = [part.view_as(w) for part, w in zip(block, weights, strict=True)]
+        # The functional form takes the widened weight, and still runs the fused kernels.
+        options = True, 1, 0.0, torch.is_grad_enabled(), False, True
+        return torch.lstm(x, (state, torch.zeros_like(state)), weights, *options)[0]
+
+    def resetting_weight(self) -> Tensor:
+        """The input weight, with a column for one more input, which clears the state."""
+        shut = self.bias.new_tensor([_SHUT, _SHUT, 0, 0]).repeat_interleave(self.width)
+        return torch.cat([self.input_weight, shut[:, None]], 1)
+
+    def packs(self, x: Tensor) -> bool:
+        """Whether `read_packed` is the faster way. ONNX can't take it."""
+        return self.width >= _PACK_FROM and x.is_cpu and not torch.jit.is_tracing()
+
+    def read_packed(self, x: Tensor, places: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
+        """Read sequences of the rows of x (words, inputs), with no wasted step.
+
+        places: (sequences, steps), of which each sequence uses its first `sizes`. Returns all the
+        states (states, width), and which of them each step made (sequences, steps).
+        """
+        places = places.where(positions(places) < sizes[:, None], -1)
+        # The two sides of a pair share words and whole windows, and one dropout mask.
+        if not x.requires_grad:
+            kept, copies = distinct_rows(x)
+            x, places = x[kept], copies[places].where(places >= 0, -1)
+        kept, copies = distinct_rows(places)
+        places, sizes = places[kept], sizes[kept]
+        cells = torch.arange(places.numel()).view_as(places)
+        packed = pack_padded_sequence(cells, sizes, batch_first=True, enforce_sorted=False)
+        gates = nn.functional.linear(x, self.input_weight, self.bias)
+        gates = gates.index_select(0, places.flatten()[packed.data])
+        if self.noise:
+            start = self.state_weight @ self._initial_state()
+            gates = gates.index_add_(0, torch.arange(len(sizes)), start.expand(len(sizes), -1))
+        states = Recurrence.apply(gates, self.state_weight, packed.batch_sizes.tolist())
+        made = torch.zeros_like(cells).put_(packed.data, torch.arange(len(states)))
+        return states, made[copies]
+
+    def _initial_state(self) -> Tensor:
+        if not (self.training and self.noise):
+            return self.mean_state
+        state = self.noise * torch.randn_like(self.mean_state)
+        self.draws += 1
+        self.mean_state += (state - self.mean_state) / self.draws
+        return state
+
+
+class BiLstm(nn.Module):
+    """Two LSTMs, each of half the width; the backward one starts at each row's last word."""
+
+    def __init__(self, inputs: int, width: int, noise: float = 0.0, size: float = 1.0) -> None:
+        super().__init__()
+        self.ahead = Lstm(inputs, width // 2, noise, size)
+        self.back = Lstm(inputs, width - width // 2, noise, size)
+
+    def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
+        """x: (batch, words, inputs) → (batch, words, width), with zeros at the padding."""
+        if self._is_one_node():
+            start = torch.stack([self.ahead.mean_state, self.back.mean_state])[:, None]
+            starts = [start.expand(-1, x.shape[0], -1)] if self.ahead.noise else []
+            weights = self.ahead.input_weight, self.back.input_weight
+            return self._as_one_node(x, weights, lengths.int(), *starts)
+        mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)
+        back = take(read_rows(self.back, take(x, mirror), lengths), mirror)
+        states = torch.cat([read_rows(self.ahead, x, lengths), back], 2)
+        return states * word_mask(x, lengths)[..., None]
+
+    def between_resets(self, x: Tensor, reset: Tensor) -> Tensor:
+        """As `forward`, but both states become zero where `reset` (batch, steps) is true."""
+        if self._is_one_node():
+            weights = self.ahead.resetting_weight(), self.back.resetting_weight()
+            return self._as_one_node(_with_resets(x, reset), weights)
+        return torch.cat([self.ahead(x, reset), self.back(x.flip(1), reset.flip(1)).flip(1)], 2)
+
+    def _is_one_node(self) -> bool:
+        return torch.jit.is_tracing() and self.ahead.width == self.back.width
+
+    def _as_one_node(
+        self, x: Tensor, input_weights: tuple[Tensor, Tensor], *more: Tensor
+    ) -> Tensor:
+        width = self.ahead.width
+        # ONNX has the gates in the order input, output, forget, cell.
+        order = torch.arange(4 * width).view(4, width)[[0, 3, 1, 2]].flatten()
+        state_weights = self.ahead.state_weight, self.back.state_weight
+        parts = input_weights, state_weights, (self.ahead.bias, self.back.bias)
+        w, r, b = (torch.stack(part).index_select(1, order) for part in parts)
+        return BothWays.apply(width, x, w, r, torch.cat([b, 0 * b], 1), *more)
+
+
+def _with_resets(x: Tensor, reset: Tensor) -> Tensor:
+    return torch.cat([x, reset[..., None].float()], 2)
+
+
+def read_rows(lstm: Lstm, x: Tensor, lengths: Tensor) -> Tensor:
+    """The LSTM's state at each word of x (batch, words, inputs). Those at padding mean nothing."""
+    if not lstm.packs(x):
+        return lstm(x)
+    words, first = unpadded(x, word_mask(x, lengths))
+    states, made = lstm.read_packed(words, first + positions(x), lengths)
+    return nn.functional.embedding(made, states)

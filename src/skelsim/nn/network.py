@@ -1,0 +1,145 @@
+"""The parts put together, as a model's config says."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from skelsim.config import ModelConfig, NetworkConfig
+from skelsim.nn.alignment import Alignment, Tensors
+from skelsim.nn.indexing import word_mask
+from skelsim.nn.pnet import PNet, with_a_skeleton
+from skelsim.nn.scm import AlignedScm, Manhattan, Scm
+from skelsim.nn.srm import Parallel
+from skelsim.results import ROLES
+from skelsim.runtime.readers import Reader, SubwordReader
+
+
+class Reading(NamedTuple):
+    """A batch as far as it can be read before the actions are chosen."""
+
+    x: Tensor  # (batch, words, inputs)
+    mask: Tensor  # (batch, words)
+    states: Tensor  # (batch, words, policy_width)
+    log_policy: Tensor  # (batch, words, actions)
+
+    def greedy(self) -> Tensor:
+        """The most likely actions, (batch, words)."""
+        return with_a_skeleton(self.log_policy.argmax(2), self.log_policy, self.mask)
+
+
+class PairDropout(nn.Dropout):
+    """One mask for all the words of both sides: with more, dropout would look like a difference."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        shape = (len(x) + 1) // 2, *[1] * (x.dim() - 2), x.shape[-1]
+        return x * super().forward(x.new_ones(shape)).repeat_interleave(2, 0)[: len(x)]
+
+
+class WordInput(nn.Module):
+    """The reader's vectors with dropout; with a lexicon, joined by it and projected."""
+
+    def __init__(self, config: NetworkConfig, reader: Reader, dropout: float) -> None:
+        super().__init__()
+        self.dropout = PairDropout(dropout)
+        self.width = reader.width
+        self.lexicon = None
+        if config.lexicon and isinstance(reader, SubwordReader):
+            self.width = config.alignment or config.policy_width
+            self.lexicon = nn.Embedding(len(reader.tables["codes"]), config.lexicon, padding_idx=0)
+            nn.init.zeros_(self.lexicon.weight)
+            self.projection = nn.Linear(config.lexicon + reader.width, self.width)
+            # The reader's directions have unit length, so their entries are small.
+            nn.init.normal_(self.projection.weight, std=0.3)
+
+    def forward(self, batch: Tensors) -> Tensor:
+        x = batch["vectors"]
+        if self.lexicon is not None:
+            x = self.projection(torch.cat([self.lexicon(batch["pieces"]).sum(2), x], 2))
+        return self.dropout(x)
+
+
+class Encoder(nn.Module):
+    """Word input, PNet and SRM: all that needs only one sentence."""
+
+    def __init__(self, config: NetworkConfig, reader: Reader, dropout: float) -> None:
+        super().__init__()
+        self.config = config
+        self.input = WordInput(config, reader, dropout)
+        inputs, noise = self.input.width, config.state_noise
+        actions = len(ROLES) if config.skeleton == "roles" else 2
+        self.pnet = None
+        # Alignment uses PNet's states as context, with or without a skeleton.
+        if config.skeleton in ("binary", "roles") or config.alignment:
+            self.pnet = PNet(inputs, config.policy_width, actions, noise)
+        self.srm = Parallel(config.encoder, inputs, config.widths, noise)
+        if config.alignment:
+            self.role = nn.Embedding(actions, inputs)
+            nn.init.normal_(self.role.weight, std=0.2)
+            self.word = nn.Linear(inputs + config.policy_width + sum(config.widths), inputs)
+
+    def read(self, batch: Tensors) -> Reading:
+        x = self.input(batch)
+        mask = word_mask(x, batch["lengths"])
+        states, log_policy = self.pnet(x, batch["lengths"]) if self.pnet else (x, x)
+        if self.config.skeleton in ("fixed", "none"):
+            chance = batch["prior"] if self.config.skeleton == "fixed" else mask.float()
+            log_policy = fixed_policy(chance)
+        return Reading(x, mask, states, log_policy)
+
+    def represent(self, reading: Reading, actions: Tensor, lengths: Tensor) -> Tensors:
+        """`sentence` (batch, width) and, for alignment, `states` (batch, words, alignment)."""
+        if not self.config.alignment:
+            return {"sentence": self.srm(reading.x, actions > 0, lengths)[0]}
+        x = reading.x + self.role(actions)
+        sentence, slots = self.srm(x, actions > 0, lengths)
+        states = x + self.word(torch.cat([x, reading.states, slots], 2)).tanh()
+        return {"sentence": sentence, "states": states}
+
+    def forward(self, batch: Tensors) -> Tensors:
+        reading = self.read(batch)
+        actions = reading.greedy()
+        return {"actions": actions} | self.represent(reading, actions, batch["lengths"])
+
+
+class Network(nn.Module):
+    """An encoder and a comparer, which are exported as one graph each."""
+
+    def __init__(
+        self,
+        config: ModelConfig,
+        reader: Reader,
+        dropout: float = 0,
+        hidden_dropout: float = 0,
+        scm_dropout: float = 0,
+    ) -> None:
+        super().__init__()
+        shape = config.network
+        self.encoder = Encoder(shape, reader, dropout)
+        self.dropout = PairDropout(hidden_dropout)
+        sizes = sum(shape.widths), shape.scm_width, config.levels
+        self.comparer: nn.Module
+        if shape.alignment and isinstance(reader, SubwordReader):
+            context = reader.backbone is not None
+            alignment = Alignment(shape.alignment, reader.static_width, context, hidden_dropout)
+            self.comparer = AlignedScm(*sizes, alignment, hidden_dropout)
+        else:
+            self.comparer = Manhattan() if shape.encoder == "malstm" else Scm(*sizes, scm_dropout)
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def compare(self, batch: Tensors, encoded: Tensors) -> Tensors:
+        """The comparer's outputs for what `Encoder.represent` made."""
+        return self.comparer(batch | encoded | {"sentence": self.dropout(encoded["sentence"])})
+
+    def forward(self, batch: Tensors) -> Tensors:
+        return self.comparer(batch | self.encoder(batch))
+
+
+def fixed_policy(chance: Tensor) -> Tensor:
+    """log π (batch, words, 2) from each word's chance of being a skeleton word."""
+    return torch.stack([1 - chance, chance], 2).clamp(min=1e-6).log()

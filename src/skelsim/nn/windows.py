@@ -1,0 +1,50 @@
+"""LSTMs over many short windows of each sentence at once."""
+
+import torch
+from torch import Tensor, nn
+
+from skelsim.nn.indexing import count_up_to, take, unpadded, word_mask
+from skelsim.nn.lstm import BiLstm, Lstm
+
+
+def read_windows(
+    lstm: Lstm | BiLstm, x: Tensor, first: Tensor, last: Tensor, live: Tensor
+) -> Tensor:
+    """The last state, of each direction, over the words from first[b, i] to last[b, i].
+
+    A row's windows are laid end to end, with a reset between them, and read in one pass: that
+    wastes far less than padding each to the longest.
+
+    x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
+    """
+    directions = [lstm] if isinstance(lstm, Lstm) else [lstm.ahead, lstm.back]
+    if directions[0].packs(x):
+        return _read_packed(directions, x, first, last, live)
+    sizes = (last - first + 2) * live
+    ends = sizes.cumsum(1)
+    starts = ends - sizes
+    steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
+    window = count_up_to(ends[:, :-1], steps)
+    source = (first - starts).gather(1, window) + steps
+    words = steps < (ends - 1).gather(1, window)
+    laid_out = take(x, source * words)
+    if isinstance(lstm, Lstm):
+        return take(lstm(laid_out, ~words), ends - 2)
+    states = lstm.between_resets(laid_out, ~words)
+    ahead = torch.arange(lstm.ahead.width + lstm.back.width, device=x.device) < lstm.ahead.width
+    return torch.where(ahead, take(states, ends - 2), take(states, starts * live))
+
+
+def _read_packed(
+    directions: list[Lstm], x: Tensor, first: Tensor, last: Tensor, live: Tensor
+) -> Tensor:
+    """`read_windows` with no wasted step."""
+    words, start = unpadded(x, word_mask(x, (last * live).amax(1) + 1))
+    first, last = (start + first)[live][:, None], (start + last)[live][:, None]
+    steps = torch.arange(int((last - first).max()) + 1)
+    ends = []
+    for lstm, places in zip(directions, (first + steps, last - steps), strict=False):
+        states, made = lstm.read_packed(words, places, (last - first + 1)[:, 0])
+        ends.append(states.index_select(0, made.gather(1, last - first)[:, 0]))
+    slots = (live.flatten().cumsum(0) - 1).clamp(min=0).view_as(live)
+    return nn.functional.embedding(slots, torch.cat(ends, 1))

@@ -1,0 +1,1 @@
+"""The edits, a module for each family. `catalogue` lists them all."""

@@ -1,0 +1,1 @@
+"""What a network is trained on: examples from labelled files, and the frozen word tables."""

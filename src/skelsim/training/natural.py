@@ -1,0 +1,1 @@
+from skelsim.pipeline.natural import natural_pairs as natural_pairs

@@ -1,0 +1,154 @@
+import datetime
+
+import numpy as np
+import pytest
+
+from skelsim import Index, SkelsimWarning
+from skelsim.errors import InputError, StorageError
+from skelsim.jobs.search.matches import Wanted
+from skelsim.jobs.search.table import search_table
+
+TEXTS = ["the door is not locked", "cats purr", "the door is locked now", "the door is red"]
+
+
+def rows(matches):
+    return [match.row for match in matches]
+
+
+def test_the_model_and_not_the_cosine_orders_the_matches(model):
+    matches = Index.build(TEXTS, model).search("the door is locked", k=3)
+    assert [(m.row, m.score, m.verdict) for m in matches] == [
+        (2, 4, "same"),
+        (3, 3, "same"),
+        (0, 0, "different"),
+    ]
+    assert (matches[2].text, matches[2].reasons[0].b) == (TEXTS[0], "not")
+
+
+def test_no_match_comes_with_the_nearest_rejected_row(model):
+    index = Index.build(TEXTS, model)
+    matches = index.search("cats sleep", same_only=True)
+    assert matches == []
+    assert (matches.rejected.row, str(matches.rejected.reasons[0])) == (1, "content: sleep → purr")
+    assert rows(index.search("the door is locked", same_only=True)) == [2, 3]
+    assert rows(index.search("the door is locked", threshold=0.7)) == [2]
+
+
+def test_only_the_shortlist_is_rescored_and_copies_share_a_place(model):
+    texts = ["a b c not"] * 30 + [f"x{n} y{n}" for n in range(200)] + ["a b c d"]
+    assert rows(Index.build(texts, model).search("a b c", k=1)) == [230]
+    assert len(set(model.compared)) == 12
+
+
+def test_an_empty_index_has_no_matches(model, tmp_path):
+    Index.build([], model).save(tmp_path)
+    assert Index.load(tmp_path, model).search("a") == []
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda index: index.search(" "), "the query is empty"),
+        (lambda index: index.search("a", k=0), "k must be 1 or more"),
+        (lambda index: index.search("a", threshold=4), "at most 1, not 4"),
+        (lambda index: index.add(["a", None]), r"texts\[1\] is missing"),
+        (lambda index: index.add(["a"], fields=[]), "one dict for each"),
+    ],
+)
+def test_a_bad_call_changes_nothing(model, call, message):
+    index = Index.build(TEXTS, model)
+    with pytest.raises(InputError, match=message):
+        call(index)
+    assert len(index) == 4
+
+
+def test_same_only_needs_a_verdict(make_model):
+    index = Index.build(TEXTS, make_model(has_verdict=False))
+    assert index.search("cats purr")[0].verdict is None
+    with pytest.raises(InputError, match="needs a verdict"):
+        index.search("cats purr", same_only=True)
+
+
+@pytest.mark.parametrize("exact_rows", [1000, 25])
+def test_rows_survive_adding_saving_and_copying(make_model, tmp_path, monkeypatch, exact_rows):
+    monkeypatch.setattr("skelsim.jobs.search.index.EXACT_ROWS", exact_rows)
+    texts = [f"é{n} \n b{n}" for n in range(80)]
+    index = Index(make_model())
+    for start in range(0, 70, 10):
+        index.add(texts[start : start + 10])
+        index.save(tmp_path / "first")
+    index.add(texts[70:])
+    assert rows(index.search(texts[75], k=1)) == [75]
+    index.save(tmp_path / "copy")
+    assert len(list(tmp_path.glob("*/*.graph"))) == (2 if exact_rows == 25 else 0)
+    for name, count in (("first", 70), ("copy", 80)):
+        loaded = Index.load(tmp_path / name, make_model())
+        assert (len(loaded), loaded.model.encoded) == (count, [])
+        found = [loaded.search(text, k=1)[0] for text in texts[:count]]
+        assert [(match.row, match.text) for match in found] == list(enumerate(texts[:count]))
+
+
+def test_fields_are_kept(model, tmp_path):
+    fields = {"id": "007", "n": np.int64(3), "day": datetime.date(2024, 5, 1), "tags": ["x"]}
+    Index.build(["a"], model, fields=[fields]).save(tmp_path)
+    (match,) = Index.load(tmp_path, model).search("a")
+    assert match.fields == {"id": "007", "n": 3, "day": "2024-05-01", "tags": ["x"]}
+
+
+def test_another_model_encodes_it_anew_once_and_says_so(make_model, tmp_path):
+    Index.build(TEXTS, make_model(), fields=[{"n": n} for n in range(4)]).save(tmp_path)
+    newer = make_model("overlap-2")
+    encode = newer.encode
+    newer.encode = lambda texts: encode(texts)[:, ::2] * 2**0.5
+    with pytest.warns(SkelsimWarning, match=r"overlap-1.*overlap-2.*4 rows anew"):
+        Index.load(tmp_path, newer)
+    index = Index.load(tmp_path, newer)
+    assert newer.encoded == TEXTS
+    assert index.search("cats purr", k=1, shortlist=1)[0].fields == {"n": 1}
+
+
+def test_a_row_added_during_the_encoding_anew_is_not_lost(make_model, tmp_path):
+    writer = Index.build(["a"], make_model())
+    writer.save(tmp_path)
+    newer = make_model("overlap-2")
+    encode = newer.encode
+
+    def interrupted(texts):
+        if len(writer) == 1:
+            writer.add(["b"])
+            writer.save(tmp_path)
+        return encode(texts)
+
+    newer.encode = interrupted
+    with pytest.warns(SkelsimWarning):
+        assert len(Index.load(tmp_path, newer)) == 2
+
+
+def test_a_missing_model_is_named(model, tmp_path):
+    Index.build(TEXTS, model).save(tmp_path)
+    with pytest.raises(StorageError, match=r'needs its model.*no model "overlap"'):
+        Index.load(tmp_path)
+
+
+def test_one_table_is_matched_against_another(model, table):
+    index = Index(model)
+    with pytest.warns(SkelsimWarning, match="1 row has an empty text"):
+        index.add_table(table("text row", ["", "r1"], ["a b c", "r2"], ["x y z", "r3"]))
+        queries = table("query", ["a b"], [""], ["x"])
+        joined = search_table(queries, index, Wanted(same_only=True))
+    assert " ".join(joined.columns) == (
+        "query match_row match_text match_input_row score same verdict reasons "
+        "rejected_row rejected_text"
+    )
+    hit, empty, miss = (row.cells for row in joined)
+    assert (hit[:4], hit[6:]) == (["a b", 2, "a b c", "r2"], ["same", "", None, None])
+    assert empty == ["", *[None] * 9]
+    assert miss[:4] == ["x", None, None, None]
+    assert miss[6:] == ["different", "content: ∅ → y z", 3, "x y z"]
+
+
+def test_base_ranks_a_paraphrase_above_the_negated_copy(base):
+    texts = ["The parcel has not arrived.", "It rains.", "The package has arrived."]
+    index = Index.build(texts, base)
+    assert rows(index.search("The parcel has arrived.")) == [2, 0, 1]
+    assert rows(index.search("The parcel has arrived.", same_only=True)) == [2]

@@ -1,0 +1,98 @@
+"""Storing, labelling and rebuilding pairs, with teachers whose answers are known."""
+
+import gzip
+
+import pytest
+
+from skelsim.errors import InputError
+from skelsim.pipeline.natural import NaturalPair, labelling, natural_pairs
+from skelsim.pipeline.natural.store import GENERATED, MINED, SCORES, key
+
+FILES = {
+    "corpus/tatoeba.txt.gz": "Tom left.\nTom went away.\nIt rains.\n",
+    "groups/bank.tsv.gz": "text\tgroup\nlost card\tlost\nmy card is gone\tlost\n",
+    "pairs/snli.tsv.gz": "text_a\ttext_b\tlabel\na big dog\ta dog\tentailment\n",
+    "teacher/mined.tsv.gz": "text_a\ttext_b\tscore\na dog\ta big dog\t4.1\nb a\ta b\t0.00\n",
+}
+
+
+class WordTeacher:
+    """A text entails any text made of its own words."""
+
+    def __init__(self, folder):
+        pass
+
+    def fits(self, a, b):
+        return "gone" not in b
+
+    def __call__(self, pairs):
+        entails = [set(b.split()) <= set(a.split()) for a, b in pairs]
+        return [[0.9, 0.05] if yes else [0.02, 0.6] for yes in entails]
+
+
+class LengthTeacher(WordTeacher):
+    def __call__(self, pairs):
+        return [len(b) / 10 for _, b in pairs]
+
+
+@pytest.fixture
+def folders(tmp_path, monkeypatch):
+    for name, text in FILES.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_bytes(gzip.compress(text.encode()))
+    labels = tmp_path / "labels"
+    MINED.append(labels, [(key("Tom left."), key("Tom went away."), "neighbours/everyday", "0.8")])
+    MINED.append(labels, [(key("lost card"), key("my card is gone"), "intent/far", "0.5")])
+    GENERATED.append(labels, [(key("It rains."), "Rain falls."), (key("Tom left."), "")])
+    monkeypatch.setattr(labelling, "download", lambda *model: None)
+    monkeypatch.setattr(labelling, "EntailmentTeacher", WordTeacher)
+    monkeypatch.setattr(labelling, "ScoreTeacher", LengthTeacher)
+    return tmp_path, labels
+
+
+def test_pairs_are_rebuilt_from_keys_once_each(folders):
+    assert natural_pairs(*folders) == [
+        NaturalPair("a big dog", "a dog", "snli", "entailment", score=4.1),
+        NaturalPair("b a", "a b", "teacher", score=0.0),
+        NaturalPair("Tom left.", "Tom went away.", "neighbours/everyday", cosine=0.8),
+        NaturalPair("lost card", "my card is gone", "intent/far", cosine=0.5),
+        NaturalPair("It rains.", "Rain falls.", "generated"),
+    ]
+
+
+def test_keys_are_those_of_the_committed_labels():
+    # printf 'a\tb' | b2sum -l 48, in base64
+    assert key("a", "b") == "MVsN8Y0t"
+
+
+def test_labels_of_another_corpus_are_refused(folders):
+    GENERATED.append(folders[1], [(key("Not in the corpus."), "Absent.")])
+    with pytest.raises(InputError, match="lacks"):
+        natural_pairs(*folders)
+
+
+def test_second_direction_is_skipped_once_sameness_is_ruled_out(folders):
+    labelling.label_entailment(*folders)
+    found = {
+        pair.text_a: (pair.entail_ab, pair.entail_ba, pair.contradiction, pair.same)
+        for pair in natural_pairs(*folders)
+    }
+    assert found["b a"] == (0.9, 0.9, 0.05, 0.9)
+    assert found["a big dog"] == (None, 0.02, 0.6, 0.02)
+    assert found["Tom left."] == (0.02, None, 0.6, 0.02)
+    assert found["lost card"] == (None, None, None, None)
+
+
+def test_labelling_stops_at_its_count_and_resumes_without_repeats(folders):
+    for count, stored in [(1, 1), (1, 1), (None, 2), (None, 2)]:
+        labelling.label_scores(*folders, count)
+        assert len(SCORES.read(folders[1])) == stored
+    assert [pair.score for pair in natural_pairs(*folders)] == [4.1, 0.0, 1.4, None, 1.1]
+
+
+def test_any_prefix_of_the_queue_mixes_sources_by_their_shares():
+    sources = ["neighbours/everyday", "neighbours/definitions"]
+    pairs = [NaturalPair("a", "b", source, cosine=i) for source in sources for i in range(50)]
+    queue = labelling._queue(pairs, 1, lambda pair: pair.cosine)[:10]
+    taken = [[pair.cosine for pair in queue if pair.source == source] for source in sources]
+    assert taken == [list(range(49, 41, -1)), [49, 48]]

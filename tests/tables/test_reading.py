@@ -116,7 +116,7 @@ def test_rows_are_streamed(saved, name, row):
 
 
 def test_a_clean_csv_needs_no_heavy_library(saved):
-    heavy = {"charset_normalizer", "pyarrow", "python_calamine", "xlsxwriter"}
+    heavy = {"chardet", "pyarrow", "python_calamine", "xlsxwriter"}
     code = "import sys, skelsim.tables as t; list(t.open_table(sys.argv[1])); print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", code, saved("id,text\n1,a\n")], text=True

@@ -1,9 +1,8 @@
 """What the commands for files share: their flags and their progress bar."""
 
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,7 +38,6 @@ IndexModel = Annotated[
 ]
 
 _QUIET_SECONDS = 0.5
-_REDRAW_SECONDS = 0.1
 
 
 @contextmanager
@@ -47,11 +45,19 @@ def running(ray: str | None = None, *, bar: bool = True) -> Iterator["Run"]:
     """A job's Run, with a progress bar if standard error is a terminal."""
     from skelsim.jobs.running import Run
 
-    progress = _Bar()
-    try:
-        yield Run(ray, progress.show if bar and sys.stderr.isatty() else None)
-    finally:
-        progress.close()
+    bars: dict[str, Any] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            from tqdm import tqdm
+
+            new = tqdm(desc=stage, total=total, unit=" rows", leave=False, delay=_QUIET_SECONDS)
+            bars[stage] = open_bars.enter_context(new)
+        bars[stage].total = total
+        bars[stage].update(done - bars[stage].n)
+
+    with ExitStack() as open_bars:
+        yield Run(ray, show if bar and sys.stderr.isatty() else None)
 
 
 def open_index(
@@ -80,35 +86,3 @@ def streams_to_terminal(output: str | None) -> bool:
 def printable(text: str) -> str:
     """A user's text on one line, without characters that a terminal would obey."""
     return "".join(char if char.isprintable() else " " for char in text)
-
-
-class _Bar:
-    """Appears only once a job has taken a while, so that a short one never imports rich."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
-        self._display: Any = None
-        self._tasks: dict[str, Any] = {}
-
-    def show(self, stage: str, done: int, total: int) -> None:
-        now = time.monotonic()
-        if now < self._due and not (done == total and stage in self._tasks):
-            return
-        self._due = now + _REDRAW_SECONDS
-        if self._display is None:
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
-            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            console = Console(stderr=True)
-            self._display = Progress(
-                *columns, console=console, transient=True, redirect_stdout=False
-            )
-            self._display.start()
-        if stage not in self._tasks:
-            self._tasks[stage] = self._display.add_task(stage)
-        self._display.update(self._tasks[stage], completed=done, total=total)
-
-    def close(self) -> None:
-        if self._display is not None:
-            self._display.stop()

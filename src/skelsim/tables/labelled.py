@@ -9,7 +9,7 @@ from typing import Any
 from skelsim.errors import InputError
 from skelsim.tables.cells import cell_answer, cell_number, cell_text, is_blank
 from skelsim.tables.choice import label_column, pair_columns
-from skelsim.tables.layouts import SICK_SCALE
+from skelsim.tables.formats.benchmarks import SICK_SCALE
 from skelsim.tables.reading import open_table
 from skelsim.tables.table import Row, Table, warn_of_empty_texts
 from skelsim.text import words

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from skelsim.errors import InputError
-from skelsim.tables.folders import read_folder
-from skelsim.tables.json_files import read_json
-from skelsim.tables.parquet import read_parquet
-from skelsim.tables.separated import read_separated
+from skelsim.tables.formats.folders import read_folder
+from skelsim.tables.formats.json_files import read_json
+from skelsim.tables.formats.parquet import read_parquet
+from skelsim.tables.formats.separated import read_separated
+from skelsim.tables.formats.workbooks import read_workbook
 from skelsim.tables.source import Source
 from skelsim.tables.table import Table
-from skelsim.tables.workbooks import read_workbook
 
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
 _OTHER_FORMATS = (

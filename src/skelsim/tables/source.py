@@ -2,20 +2,20 @@
 
 import gzip
 import io
-import math
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Any
 
 from skelsim.errors import InputError
 
-_BLOCK = 1 << 16
-# In order of preference. With more code pages, Western files are taken for Baltic or Turkish.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_READ = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+# Told apart only to be refused: many code pages look like these two, and a wrong one is garbage.
+_REFUSED = ["cp1251", "gb18030"]
 
 
 @dataclass
@@ -40,7 +40,11 @@ class Source:
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         """The content as text, with its own line ends and without a byte-order mark."""
-        encoding = self._encoding
+        encoding = self.stated_encoding or self._detected_encoding
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise self._undecodable(f'can\'t be read: there is no encoding "{encoding}"') from None
         try:
             with self.bytes() as file, io.TextIOWrapper(file, encoding, newline="") as text:
                 if text.read(1) != "\ufeff":
@@ -53,38 +57,24 @@ class Source:
             raise self._undecodable(f"can't be read as {encoding}: {error}") from error
 
     @cached_property
-    def _encoding(self) -> str:
-        if self.stated_encoding:
-            try:
-                "a".encode(self.stated_encoding)
-            except LookupError:
-                raise InputError(
-                    f'there is no encoding "{self.stated_encoding}". Try utf-8, cp1251 or gbk.'
-                ) from None
-            return self.stated_encoding
-        sample = self._first_block_beyond_ascii()
-        if not sample:
-            return "utf_8"
-        from charset_normalizer import from_bytes
-
-        matches = from_bytes(
-            sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        if not matches:
-            raise self._undecodable("is not text in UTF-8, UTF-16 or Windows-1252")
-        return min((match.encoding for match in matches), key=_ENCODINGS.index)
-
-    def _first_block_beyond_ascii(self) -> Any:
+    def _detected_encoding(self) -> str:
+        # ASCII says nothing of the encoding, and would drown the few accents of an English file.
         with self.bytes() as file:
-            while (block := file.read(_BLOCK)) and block.isascii():
-                pass
-            # Don't end inside a character; steps of four suit UTF-16 and UTF-32 too.
-            pieces = [block]
-            while not pieces[-1][-1:].isascii():
-                pieces.append(file.read(4))
-        return b"".join(pieces)
+            pieces = filterfalse(bytes.isascii, iter(partial(file.read, 32), b""))
+            beyond_ascii = b"".join(islice(pieces, 65))
+        if not beyond_ascii:
+            return "utf-8"
+        import chardet
+
+        found = chardet.detect(
+            beyond_ascii, max_bytes=2048, include_encodings=_READ + _REFUSED, compat_names=False
+        )["encoding"]
+        if found not in _READ:
+            raise self._undecodable("is not text in UTF-8, UTF-16 or Windows-1252")
+        return found
 
     def _undecodable(self, problem: str) -> InputError:
         return InputError(
-            f"{self.name} {problem}. Save it as UTF-8, or name its encoding with --encoding."
+            f"{self.name} {problem}. Save it as UTF-8, or name its encoding with --encoding, "
+            "such as cp1251 or gbk."
         )

@@ -11,9 +11,9 @@ from typing import Any
 from skelsim.errors import InputError
 from skelsim.saving import whole_file
 from skelsim.tables.columns import Column, renamed
-from skelsim.tables.parquet import write_parquet
-from skelsim.tables.text_writers import write_json, write_lines, write_separated
-from skelsim.tables.workbooks import check_size, write_xlsx
+from skelsim.tables.formats.parquet import write_parquet
+from skelsim.tables.formats.text_writers import write_json, write_lines, write_separated
+from skelsim.tables.formats.workbooks import check_size, write_xlsx
 
 Sink = Generator[None, Any, None]
 _TEXT_FORMATS: dict[str, Callable[..., Sink]] = {

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skelsim.errors import InputError, warn
-from skelsim.tables.dialects import ONE_COLUMN, find_dialect
+from skelsim.tables.formats.benchmarks import read_benchmark
+from skelsim.tables.formats.dialects import ONE_COLUMN, find_dialect
+from skelsim.tables.formats.records import records
 from skelsim.tables.grid import grid_table
-from skelsim.tables.layouts import read_benchmark
 from skelsim.tables.names import is_known
-from skelsim.tables.records import records
 from skelsim.tables.source import Source
 from skelsim.tables.table import Table
 

@@ -52,6 +52,24 @@ def test_utf8_is_never_taken_for_a_code_page(saved, grid, text):
     assert grid(saved(f"id,text\n1,{text}\n"))[1] == ["1", text]
 
 
+@pytest.mark.parametrize("english_rows", [0, 9000])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Привет", "cp1251"), ("Счёт оплачен", "cp1251"), ("北京", "gbk"), ("发票已支付。", "gbk")],
+)
+def test_another_code_page_is_refused_until_it_is_named(saved, grid, text, encoding, english_rows):
+    content = "id,text\n" + "1,plain words\n" * english_rows + f"2,{text}\n"
+    path = saved(content.encode(encoding))
+    with pytest.raises(InputError, match="name its encoding with --encoding"):
+        open_table(path)
+    assert grid(path, encoding=encoding)[-1] == ["2", text]
+
+
+@pytest.mark.parametrize("text", ["It costs £5", "“Fine” – he said…", "20°C", "In a café"])
+def test_a_few_western_signs_are_windows_1252(saved, grid, text):
+    assert grid(saved(f"id,text\n1,{text}".encode("cp1252")))[1] == ["1", text]
+
+
 def test_another_encoding_can_be_named(saved, grid):
     path = saved("id,text\n1,Привет\n".encode("cp1251"))
     assert grid(path, encoding="cp1251")[1] == ["1", "Привет"]

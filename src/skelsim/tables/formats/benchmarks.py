@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skelsim.errors import InputError
+from skelsim.tables.formats.records import Dialect, records
 from skelsim.tables.grid import grid_table
-from skelsim.tables.records import Dialect, records
 from skelsim.tables.source import Source
 from skelsim.tables.table import Table
 

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
+from skelsim.tables.formats.records import QUOTED, Dialect, records
 from skelsim.tables.header import is_sentence
 from skelsim.tables.names import is_known
-from skelsim.tables.records import QUOTED, Dialect, records
 from skelsim.tables.source import Source
 
 ONE_COLUMN = Dialect("\ud800", width=1)  # no decoded text holds a lone surrogate

@@ -1,6 +1,7 @@
 """Skeletons in the terminal. Users' words go in as Text, so they are never read as markup."""
 
 from collections.abc import Iterator
+from itertools import takewhile, zip_longest
 
 from rich.console import Console
 from rich.table import Table
@@ -54,17 +55,19 @@ def _rows(
 ) -> Iterator[tuple[int | None, int | None]]:
     """In a's order; a word of b with no partner follows the word that it follows in b."""
     if not result.alignment:
-        for row in range(max(count_a, count_b)):
-            yield row if row < count_a else None, row if row < count_b else None
+        yield from zip_longest(range(count_a), range(count_b))
         return
     partner = dict(result.alignment)
     linked = set(partner.values())
-    for i in range(-1, count_a):
-        j = partner.get(i) if i >= 0 else -1
-        if i >= 0:
-            yield i, j
-        while j is not None and (j := j + 1) < count_b and j not in linked:
-            yield None, j
+
+    def unlinked_from(start: int) -> list[tuple[None, int]]:
+        return [(None, j) for j in takewhile(lambda j: j not in linked, range(start, count_b))]
+
+    yield from unlinked_from(0)
+    for i in range(count_a):
+        yield i, partner.get(i)
+        if i in partner:
+            yield from unlinked_from(partner[i] + 1)
 
 
 def _cells(word: Word, marked: bool) -> list[Text]:

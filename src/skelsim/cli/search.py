@@ -129,9 +129,8 @@ def _print_matches(matches: "Matches", as_json: bool) -> None:
     elif matches:
         print("\n".join(map(_lines, matches)))
     if not matches:
-        nearest = (
-            f". The nearest rejected row:\n{_lines(miss)}" if (miss := matches.rejected) else ""
-        )
+        rejected = matches.rejected
+        nearest = f". The nearest rejected row:\n{_lines(rejected)}" if rejected else ""
         print(f"no match{nearest}", file=sys.stderr if as_json else sys.stdout)
 
 

@@ -45,7 +45,8 @@ def cell_answer(cell: Any) -> bool | None:
 
 def filled(cells: Sequence[Any]) -> list[str]:
     """The texts of the cells that are not blank."""
-    return [text for cell in cells if (text := cell_text(cell).strip())]
+    texts = (cell_text(cell).strip() for cell in cells)
+    return [text for text in texts if text]
 
 
 def is_blank(cells: Sequence[Any]) -> bool:

@@ -15,7 +15,16 @@ _WORD = re.compile(r"[^\W\d_][^\d@/]*")
 
 
 def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tuple[int, int]:
-    """The positions of the two texts. `a` and `b` are names, or numbers from 1."""
+    """The positions, from 0, of a table's two texts.
+
+    Args:
+        table: An open table.
+        a: The first text's column: a name, or a number from 1. None finds the obvious one.
+        b: The second text's column, likewise.
+
+    Raises:
+        InputError: There is no such column, or no obvious pair. It lists the columns.
+    """
     first = None if a is None else _named(table, a, "-a")
     second = None if b is None else _named(table, b, "-b")
     if first is not None and first == second:
@@ -32,7 +41,16 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
 
 
 def text_column(table: Table, name: str | None = None, flag: str = "-c") -> int:
-    """The position of the one text. `name` is a name, or a number from 1, given with `flag`."""
+    """The position, from 0, of a table's one text.
+
+    Args:
+        table: An open table.
+        name: A column's name, or its number from 1. None finds the obvious one.
+        flag: The flag that an error tells the user to choose a column with.
+
+    Raises:
+        InputError: There is no such column, or no obvious one. It lists the columns.
+    """
     if name is not None:
         return _named(table, name, flag)
     if (known := _known(table, names.TEXTS)) is not None:
@@ -44,12 +62,12 @@ def text_column(table: Table, name: str | None = None, flag: str = "-c") -> int:
 
 
 def label_column(table: Table, name: str | None = None) -> int:
-    """The position of the labels. `name` is a name, or a number from 1."""
+    """The position, from 0, of a table's labels. Arguments and errors are `text_column`'s."""
     if name is not None:
         return _named(table, name, "--label")
     if (known := _known(table, names.LABELS)) is not None:
         return known
-    labels = _mostly(table, lambda cell: (cell_number(cell), cell_answer(cell)) != (None, None))
+    labels = _columns_of(table, _is_label)
     if len(labels) != 1:
         raise _refusal(table, "has no obvious label column", "one with --label")
     return labels[0]
@@ -97,10 +115,10 @@ def _known_pairs(table: Table, pairs: Iterable[tuple[str, str]]) -> Iterator[tup
 
 def _text_columns(table: Table, needed: int) -> list[int]:
     """The columns of phrases; if those are too few, the columns of single words as well."""
-    phrases = _mostly(table, _is_phrase)
+    phrases = _columns_of(table, _is_phrase)
     if len(phrases) >= needed:
         return phrases
-    return _mostly(table, lambda cell: _is_phrase(cell) or _is_word(cell))
+    return _columns_of(table, lambda cell: _is_phrase(cell) or _is_word(cell))
 
 
 def _is_phrase(cell: Any) -> bool:
@@ -111,16 +129,21 @@ def _is_word(cell: Any) -> bool:
     return isinstance(cell, str) and bool(_WORD.fullmatch(cell)) and cell_answer(cell) is None
 
 
-def _mostly(table: Table, test: Callable[[Any], bool]) -> list[int]:
+def _is_label(cell: Any) -> bool:
+    return cell_number(cell) is not None or cell_answer(cell) is not None
+
+
+def _columns_of(table: Table, test: Callable[[Any], bool]) -> list[int]:
     """The columns, other than identifiers, in which half of the first filled cells pass."""
     rows = [row.cells for row in islice(table, 200)]
-    return [
-        position
-        for position, column in enumerate(table.columns)
-        if not (names.is_identifier(column) or names.is_explanation(column))
-        and (cells := [row[position] for row in rows if cell_text(row[position]).strip()])
-        and 2 * sum(map(test, cells)) >= len(cells)
-    ]
+    found = []
+    for position, column in enumerate(table.columns):
+        if names.is_identifier(column) or names.is_explanation(column):
+            continue
+        cells = [row[position] for row in rows if cell_text(row[position]).strip()]
+        if cells and 2 * sum(map(test, cells)) >= len(cells):
+            found.append(position)
+    return found
 
 
 def _refusal(table: Table, problem: str, choice: str) -> InputError:

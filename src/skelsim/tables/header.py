@@ -42,14 +42,12 @@ def is_header(rows: Sequence[Cells]) -> bool | None:
     if _known(first) > sentences or unnamed_in_pandas:
         return True
     # For each column of numbers, dates or answers: is its first cell one as well?
-    alike = [
-        bool(is_value(name))
-        for position, name in enumerate(first)
-        for is_value in (_NUMERIC.fullmatch, _is_answer)
-        if name
-        and (below := filled([row[position] for row in rows[1:] if position < len(row)]))
-        and all(map(is_value, below))
-    ]
+    alike = []
+    for position, name in enumerate(first):
+        below = filled([row[position] for row in rows[1:] if position < len(row)])
+        for is_value in (_NUMERIC.fullmatch, _is_answer):
+            if name and below and all(map(is_value, below)):
+                alike.append(bool(is_value(name)))
     if alike:
         return not all(alike)
     if sentences:

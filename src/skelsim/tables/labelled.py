@@ -43,9 +43,17 @@ def read_labelled(
     *,
     skip_empty: bool = False,
 ) -> LabelledPairs:
-    """Every pair of a file or an open table, or an error that names the first bad row.
+    """Every labelled pair of a file, ready for `skelsim.evaluate`.
 
-    skip_empty: leave out the rows with an empty text, with a warning.
+    Args:
+        source: A file, or an open table.
+        a: The first text's column: a name, or a number from 1. None finds the obvious one.
+        b: The second text's column, likewise.
+        label: The labels' column, likewise.
+        skip_empty: Whether to leave out the rows with an empty text, with a warning.
+
+    Raises:
+        InputError: A text or a label can't be used. It names the first such row.
     """
     if not isinstance(source, Table):
         with open_table(source) as opened:

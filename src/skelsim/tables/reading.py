@@ -18,15 +18,8 @@ from skelsim.tables.source import Source
 from skelsim.tables.table import Table
 
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
-_OTHER_FORMATS = (
-    b"%PDF-",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"BZh9",
-    b"\xfd7zXZ",
-    b"(\xb5/\xfd",
-    b"ARROW1",
-)
+_PDF_AND_IMAGES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
+_BZIP2_XZ_ZSTD_AND_ARROW = (b"BZh9", b"\xfd7zXZ", b"(\xb5/\xfd", b"ARROW1")
 
 
 def open_table(
@@ -36,11 +29,21 @@ def open_table(
     encoding: str | None = None,
     header: bool | None = None,
 ) -> Table:
-    """Open a file, a folder of files or standard input ("-"), for use in a `with` block.
+    """Open a table, for use in a `with` block. A text file is read through once, to check it.
 
-    `sheet`, `encoding` and `header` (whether the first row names the columns) overrule what
-    is otherwise found out. A text file is read through once here, so a damaged one is refused
-    before any work is done.
+    Args:
+        source: A file, a folder of files, or "-" for standard input.
+        sheet: A spreadsheet's sheet. None takes the likeliest.
+        encoding: A text file's encoding. None tells UTF-8, UTF-16, UTF-32 and Windows-1252 apart.
+        header: Whether the first row names the columns. None finds out.
+
+    Raises:
+        InputError: The file is missing, damaged or not a table.
+
+    Example:
+        >>> with open_table("examples/pairs.csv") as table:
+        ...     table.total
+        12
     """
 
     def read(path: Path, name: str | None = None) -> Table:
@@ -86,7 +89,7 @@ def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
         raise InputError(f'{source.name} is not a spreadsheet, so it has no sheet "{sheet}".')
     if start.startswith(b"PAR1\x15") or suffix == ".parquet":
         return read_parquet(source)
-    if start.startswith(_OTHER_FORMATS):
+    if start.startswith(_PDF_AND_IMAGES + _BZIP2_XZ_ZSTD_AND_ARROW):
         raise InputError(
             f"{source.name} is not a table. Give a CSV, TSV, xlsx, JSON, JSON Lines, Parquet or "
             "plain text file."

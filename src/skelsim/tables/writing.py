@@ -60,10 +60,22 @@ class TableWriter:
 def write_table(
     target: str | Path | None, columns: Sequence[str], *, json: bool = False, total: int = 0
 ) -> Iterator[TableWriter]:
-    """Write to a file, or to standard output (None or "-"): CSV there, unless `json`.
+    """Write a table in a `with` block. A file appears only once the block ends well.
 
-    A column given as a `Column` with `digits`, such as SCORE, holds numbers. `total`, the number
-    of rows to come, lets a table that is too long for its format be refused at once.
+    Args:
+        target: A file, whose extension names the format; None or "-" for standard output.
+        columns: The names. A `Column` with `digits`, such as SCORE, holds numbers.
+        json: Whether standard output gets JSON, not CSV.
+        total: The number of rows to come, so that too many for the format are refused at once.
+
+    Raises:
+        InputError: The file can't be written, or its format can't hold the table.
+
+    Example:
+        >>> with write_table(None, ["text", Column("length", "d")]) as out:  # doctest: +SKIP
+        ...     out.write([["It rains.", 9]])
+        text,length
+        It rains.,9
     """
     typed = [renamed(column, column) for column in columns]
     with ExitStack() as stack:

@@ -1,4 +1,4 @@
-"""Tell a separated file from lines of prose, which are full of commas and quotes too."""
+"""Tell a separated file from lines of prose, which `csv.Sniffer` would split at their commas."""
 
 import io
 import re
@@ -16,10 +16,8 @@ ONE_COLUMN = Dialect("\ud800", width=1)  # no decoded text holds a lone surrogat
 
 def find_dialect(source: Source, sample: str, separators: str) -> Dialect:
     """The first of `separators` that splits `sample` most evenly, or ONE_COLUMN."""
-    fits = [fit for separator in separators if (fit := _fit(sample, separator))]
-    if not fits:
-        return ONE_COLUMN
-    dialect = max(fits, key=lambda fit: fit[0])[1]
+    fits = filter(None, (_fit(sample, separator) for separator in separators))
+    _, dialect = max(fits, key=lambda fit: fit[0], default=(None, ONE_COLUMN))
     if dialect.separator == "\t" and _quotes_are_text(source, dialect.width):
         return replace(dialect, quoting=False)
     return dialect
@@ -40,7 +38,7 @@ def _fit(sample: str, separator: str) -> tuple[tuple[bool, float], Dialect] | No
     if not split:
         return None
     width, even = Counter(map(len, split)).most_common(1)[0]
-    named = any(is_known(cell) for cells in split[:1] for cell in cells)
+    named = any(is_known(cell) for cell in split[0])
     if like_prose and (len(rows[0]) != width or any(map(is_sentence, rows[0]))):
         return None
     if like_prose and not named and even < max(len(rows), 2):

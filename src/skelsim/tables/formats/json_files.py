@@ -63,11 +63,7 @@ def _items(name: str, document: Any) -> list[Any]:
             return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
         except (TypeError, ValueError):
             pass
-    lists = [
-        key
-        for key, value in document.items()
-        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
-    ]
+    lists = [key for key, value in document.items() if _is_list_of_objects(value)]
     if len(lists) > 1:
         raise InputError(f"{name} holds several tables: {', '.join(lists)}. Save one on its own.")
     if lists:
@@ -82,6 +78,10 @@ def _items(name: str, document: Any) -> list[Any]:
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     return [document]
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def _fields(item: Any) -> dict[str, Any]:

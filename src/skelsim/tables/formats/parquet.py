@@ -92,9 +92,8 @@ def _common_type(before: Any, cells: Sequence[Any]) -> Any:
     if kinds == {str} or (len(kinds) > 1 and kinds != {int, float}):
         return pa.string()
     try:
-        schemas = [
-            pa.schema({"cell": kind}) for kind in (before or pa.null(), pa.array(cells).type)
-        ]
+        earlier, these = before or pa.null(), pa.array(cells).type
+        schemas = [pa.schema({"cell": earlier}), pa.schema({"cell": these})]
         common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
     except (pa.ArrowException, OverflowError, UnicodeError):
         return pa.string()

@@ -53,20 +53,12 @@ def _choose_sheet(name: str, book: Any, wanted: str | None) -> Any:
             f'{name} has no sheet "{wanted}". Its sheets are: {", ".join(book.sheet_names)}. '
             "Choose one with --sheet."
         )
-    sheets = [
-        sheet
-        for about in book.sheets_metadata
-        if about.typ == SheetTypeEnum.WorkSheet
-        and about.visible == SheetVisibleEnum.Visible
-        and (sheet := book.get_sheet_by_name(about.name)).start
-    ]
+    shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    titles = [about.name for about in book.sheets_metadata if (about.typ, about.visible) == shown]
+    sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.start]
     if not sheets:
         raise InputError(f"{name} is empty.")
-    known = [
-        sheet
-        for sheet in sheets
-        if any(is_known(text) for row in islice(sheet.iter_rows(), 20) for text in filled(row))
-    ]
+    known = list(filter(_has_known_name, sheets))
     chosen = known[0] if known else max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if others := [sheet.name for sheet in sheets if sheet is not chosen]:
         warn(
@@ -74,6 +66,10 @@ def _choose_sheet(name: str, book: Any, wanted: str | None) -> Any:
             "Choose another with --sheet."
         )
     return chosen
+
+
+def _has_known_name(sheet: Any) -> bool:
+    return any(is_known(text) for row in islice(sheet.iter_rows(), 20) for text in filled(row))
 
 
 def _typed(cell: Any) -> Any:

@@ -9,7 +9,7 @@ from skelsim.results import Comparison, Reason, Skeleton, Word
 if TYPE_CHECKING:
     from skelsim.jobs.dedupe.duplicates import Duplicate, Duplicates, dedupe
     from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
-    from skelsim.jobs.running import Run
+    from skelsim.jobs.run import Run
     from skelsim.jobs.score.table import score_file
     from skelsim.jobs.search.index import Index
     from skelsim.jobs.search.matches import Match, Matches
@@ -42,7 +42,7 @@ _MODULES = {
     "load": "model",
     "Evaluation": "jobs.evaluate.evaluation",
     "evaluate": "jobs.evaluate.evaluation",
-    "Run": "jobs.running",
+    "Run": "jobs.run",
     "Duplicate": "jobs.dedupe.duplicates",
     "Duplicates": "jobs.dedupe.duplicates",
     "dedupe": "jobs.dedupe.duplicates",

@@ -23,9 +23,8 @@ def dedupe(
         str | None, Option(metavar="COL", help="That file's texts [default: as -c].")
     ] = None,
     threshold: Annotated[
-        float | None,
-        Option(metavar="P", help="The `same` that makes a duplicate [default: 0.7]."),
-    ] = None,
+        float, Option(metavar="P", help="The `same` that makes a duplicate.")
+    ] = 0.7,
     cache: Annotated[
         str | None,
         Option(metavar="FILE", help="Keep the work here, to try other thresholds quickly."),
@@ -39,7 +38,6 @@ def dedupe(
     header: files.Header = None,
 ) -> None:
     """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
-    from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD
     from skelsim.jobs.dedupe.table import DUPLICATE_COLUMNS, dedupe_table
     from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
@@ -54,24 +52,18 @@ def dedupe(
             position = text_column(other, against_column or column, "--against-column")
             others = column_texts(other, position)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
-        if drop:
-            check_output(output, table.columns)
-        else:
-            check_output(output, [*table.columns, *DUPLICATE_COLUMNS], table.total)
+        added, total = ((), 0) if drop else (DUPLICATE_COLUMNS, table.total)
+        check_output(output, [*table.columns, *added], total)
         with files.running(ray) as run:
             found = dedupe_table(
                 table,
                 skelsim.load(model, threads=threads),
                 column=column,
                 against=others,
-                threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
+                threshold=threshold,
                 cache=cache,
                 run=run,
             )
         save_table(found.kept() if drop else found.marked(), output, json=as_json)
-    duplicates = found.duplicates
-    print(
-        f"Duplicates: {len(duplicates) - len(duplicates.kept):,} of {len(duplicates):,} rows, "
-        f"at a threshold of {duplicates.threshold:g}.",
-        file=sys.stderr,
-    )
+    share = f"{table.total - len(found.duplicates.kept):,} of {table.total:,} rows"
+    print(f"Duplicates: {share}, at a threshold of {threshold:g}.", file=sys.stderr)

@@ -1,7 +1,7 @@
 """`evaluate`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,9 +9,6 @@ import skelsim
 from skelsim.cli import files
 from skelsim.cli.options import ColumnA, ColumnB, Json, LabelColumn, ModelName, Threads, print_json
 from skelsim.results import describe
-
-if TYPE_CHECKING:
-    from skelsim.jobs.evaluate.evaluation import Evaluation
 
 _GRADED = ("pearson", "spearman", "mse", "scale")
 _DECISIONS = ("f1", "precision", "recall", "accuracy")
@@ -68,13 +65,13 @@ def evaluate(
         _print_worst(found, pairs.rows)
 
 
-def _as_object(found: "Evaluation", rows: list[int]) -> dict[str, Any]:
+def _as_object(found: "skelsim.Evaluation", rows: list[int]) -> dict[str, Any]:
     names = ("pairs", "measure", *(_GRADED if found.scale else _YES_NO))
     worst = [{"row": rows[miss.position], **asdict(miss)} for miss in found.worst]
     return {name: getattr(found, name) for name in names} | {"worst": worst}
 
 
-def _print_figures(found: "Evaluation") -> None:
+def _print_figures(found: "skelsim.Evaluation") -> None:
     print(f"pairs      {found.pairs:,}")
     if found.scale:
         print(f"pearson    {found.pearson:.4f}\nspearman   {found.spearman:.4f}")
@@ -91,7 +88,7 @@ def _print_figures(found: "Evaluation") -> None:
         print(f"{name:<11}{getattr(found, name):.4f}{beside}")
 
 
-def _print_worst(found: "Evaluation", rows: list[int]) -> None:
+def _print_worst(found: "skelsim.Evaluation", rows: list[int]) -> None:
     if found.worst:
         print("\nThe worst pairs:")
     for miss in found.worst:

@@ -12,7 +12,7 @@ import skelsim
 from skelsim.errors import InputError
 
 if TYPE_CHECKING:
-    from skelsim.jobs.running import Run
+    from skelsim.jobs.run import Run
 
 File = Annotated[
     str, Argument(metavar="FILE", help="A table, a folder of them, or - for standard input.")
@@ -43,7 +43,7 @@ _QUIET_SECONDS = 0.5
 @contextmanager
 def running(ray: str | None = None, *, bar: bool = True) -> Iterator["Run"]:
     """A job's Run, with a progress bar if standard error is a terminal."""
-    from skelsim.jobs.running import Run
+    from skelsim.jobs.run import Run
 
     bars: dict[str, Any] = {}
 

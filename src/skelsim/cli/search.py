@@ -2,8 +2,9 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,10 +13,6 @@ from skelsim.cli import files
 from skelsim.cli.options import Json, Threads, print_json
 from skelsim.errors import InputError
 from skelsim.results import describe
-
-if TYPE_CHECKING:
-    from skelsim.jobs.running import Run
-    from skelsim.jobs.search.matches import Match, Matches
 
 
 def index(
@@ -69,7 +66,7 @@ def search(
     ] = None,
     column: files.TextColumn = None,
     queries: Annotated[
-        str | None, Option(metavar="FILE", help="Match every row of this file.")
+        str | None, Option(metavar="FILE", help="skelsim.Match every row of this file.")
     ] = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
     output: files.Output = None,
@@ -87,43 +84,41 @@ def search(
         raise InputError("-o and --query-column go with --queries FILE.")
     from skelsim.jobs.rows import check_output, save_table
     from skelsim.jobs.score.table import RESULT_COLUMNS
-    from skelsim.jobs.search.matches import Wanted
+    from skelsim.jobs.search.matches import SearchOptions
     from skelsim.jobs.search.store import is_index
     from skelsim.jobs.search.table import search_table
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
 
-    stored = is_index(Path(source))
+    stored, opening = is_index(Path(source)), partial(open_table, encoding=encoding, header=header)
 
-    def opened(run: "Run") -> "skelsim.Index":
+    def opened(run: "skelsim.Run") -> "skelsim.Index":
         if stored and column:
             raise InputError(f"{source} is an index, whose column is chosen already. Leave out -c.")
         found = files.open_index(Path(source) if stored else None, model, threads, run)
-        wanted.check(found.model)
+        options.check(found.model)
         if not stored:
-            with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
+            with opening(source, sheet=sheet) as table:
                 found.add_table(table, column, run=run)
         return found
 
-    wanted = Wanted(k or (1 if queries else 5), same_only, threshold, shortlist)
+    options = SearchOptions(k or (1 if queries else 5), same_only, threshold, shortlist)
     if queries is None:
         text = checked_text(files.given_text(query or ""), "the query")
         with files.running() as run:
-            matches = next(opened(run).search_many([text], wanted))
+            matches = next(opened(run).search_many([text], options))
         _print_matches(matches, as_json)
         return
     check_output(output, RESULT_COLUMNS)
     with (
-        open_table(
-            queries, sheet=sheet if stored else None, encoding=encoding, header=header
-        ) as table,
+        opening(queries, sheet=sheet if stored else None) as table,
         files.running(bar=not files.streams_to_terminal(output)) as run,
     ):
-        joined = search_table(table, opened(run), wanted, column=query_column, run=run)
+        joined = search_table(table, opened(run), options, column=query_column, run=run)
         save_table(joined, output, json=as_json)
 
 
-def _print_matches(matches: "Matches", as_json: bool) -> None:
+def _print_matches(matches: "skelsim.Matches", as_json: bool) -> None:
     if as_json:
         print_json([replace(match, row=match.row + 1) for match in matches])
     elif matches:
@@ -134,7 +129,7 @@ def _print_matches(matches: "Matches", as_json: bool) -> None:
         print(f"no match{nearest}", file=sys.stderr if as_json else sys.stdout)
 
 
-def _lines(match: "Match") -> str:
+def _lines(match: "skelsim.Match") -> str:
     verdict = f"  {match.verdict:<9} {match.same:.3f}" if match.verdict else ""
     head = f"{match.score:.2f}{verdict}  row {match.row + 1}: "
     why = f"\n{'':<{len(head)}}{files.printable(describe(match.reasons))}" if match.reasons else ""

@@ -49,7 +49,7 @@ class Vectors:
         """Move the first block into the graph."""
         rows, vectors = self.blocks.pop(0)
         if self.graph is None:
-            self.graph = _graph(vectors.shape[1])
+            self.graph = open_graph(None, vectors.shape[1])
         self.graph.add(rows.astype(np.uint64), _codes(vectors), threads=self.threads)
         self.grown = True
 
@@ -93,10 +93,13 @@ def products(a: np.ndarray, b: np.ndarray, threads: int) -> np.ndarray:
         return a @ b.T
 
 
-def open_graph(stored: Any, dimensions: int, *, growing: bool) -> Any:
-    """A graph from the bytes that it saved: a view of them, or a copy that can grow."""
-    graph = _graph(dimensions)
-    (graph.load if growing else graph.view)(stored)
+def open_graph(stored: Any, dimensions: int, *, growing: bool = True) -> Any:
+    """A new graph, or one from the bytes that it saved: a view of them, or a copy that can grow."""
+    from usearch.index import Index
+
+    graph: Any = Index(ndim=dimensions, metric="cos", dtype="i8", enable_key_lookups=False)
+    if stored is not None:
+        (graph.load if growing else graph.view)(stored)
     graph.expansion_add, graph.expansion_search = _EXPANSION_ADD, _EXPANSION_SEARCH
     return graph
 
@@ -104,19 +107,6 @@ def open_graph(stored: Any, dimensions: int, *, growing: bool) -> Any:
 def _codes(vectors: np.ndarray) -> np.ndarray:
     """Each vector over the whole range of int8. usearch's own cast keeps four bits of it."""
     return np.ascontiguousarray(quantised(vectors)["codes"])
-
-
-def _graph(dimensions: int) -> Any:
-    from usearch.index import Index
-
-    return Index(
-        ndim=dimensions,
-        metric="cos",
-        dtype="i8",
-        expansion_add=_EXPANSION_ADD,
-        expansion_search=_EXPANSION_SEARCH,
-        enable_key_lookups=False,
-    )
 
 
 @cache

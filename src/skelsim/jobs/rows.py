@@ -1,6 +1,6 @@
 """The texts in a table's rows, and a job's result table written out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -57,6 +57,6 @@ def check_output(output: str | Path | None, columns: Sequence[str], total: int =
 def save_table(table: Table, output: str | Path | None, *, json: bool = False) -> None:
     """Write a job's table to a file, or to standard output (None or "-")."""
     with write_table(output, table.columns, json=json, total=table.total) as writer:
-        cells: Iterator[list[object]] = (row.cells for row in table)
+        cells = (row.cells for row in table)
         while batch := list(islice(cells, _WRITTEN_ROWS)):
             writer.write(batch)

@@ -1,10 +1,11 @@
+import gc
 import tracemalloc
 
 import pytest
 
 import skelsim
 from skelsim.errors import InputError, SkelsimWarning
-from skelsim.jobs.running import Run, batches
+from skelsim.jobs.run import Run, batches
 from skelsim.jobs.score.table import score_table
 from skelsim.tables import Row, Table
 
@@ -67,6 +68,7 @@ def test_three_times_the_rows_take_the_same_memory_and_stay_in_order(model):
         def rows():
             return (Row(n, [str(n), "b" * 99 + str(n)]) for n in range(count))
 
+        gc.collect()  # Empties the free lists, whose objects would not be traced.
         tracemalloc.start()
         try:
             scored = score_table(Table("in", ["text_a", "text_b"], count, rows), model)

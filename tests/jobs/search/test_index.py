@@ -5,7 +5,7 @@ import pytest
 
 from skelsim import Index, SkelsimWarning
 from skelsim.errors import InputError, StorageError
-from skelsim.jobs.search.matches import Wanted
+from skelsim.jobs.search.matches import SearchOptions
 from skelsim.jobs.search.table import search_table
 
 TEXTS = ["the door is not locked", "cats purr", "the door is locked now", "the door is red"]
@@ -135,7 +135,7 @@ def test_one_table_is_matched_against_another(model, table):
     with pytest.warns(SkelsimWarning, match="1 row has an empty text"):
         index.add_table(table("text row", ["", "r1"], ["a b c", "r2"], ["x y z", "r3"]))
         queries = table("query", ["a b"], [""], ["x"])
-        joined = search_table(queries, index, Wanted(same_only=True))
+        joined = search_table(queries, index, SearchOptions(same_only=True))
     assert " ".join(joined.columns) == (
         "query match_row match_text match_input_row score same verdict reasons "
         "rejected_row rejected_text"

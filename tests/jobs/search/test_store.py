@@ -49,7 +49,7 @@ for n in range(15):
 
 def start(script, *arguments, **streams):
     command = [sys.executable, "-c", WRITER + script, *map(str, arguments)]
-    return subprocess.Popen(command, cwd=HERE, **streams)
+    return subprocess.Popen(command, cwd=HERE.parent, **streams)
 
 
 def all_found(index, texts):

@@ -4,15 +4,14 @@ Texts are taken in order. Each is compared with the kept texts nearest to it, th
 and is a duplicate of the first that the model calls the same. Otherwise it is kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, overload
+from itertools import islice, repeat
 
 import numpy as np
 
 from skelsim.jobs.nearest import Vectors, products
-from skelsim.jobs.running import HERE, Run, batches, encoded, require_verdict
+from skelsim.jobs.run import HERE, Run, batches, encoded, require_verdict
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
 from skelsim.text.words import word_keys
@@ -44,10 +43,10 @@ _KEPT = Duplicate()
 
 
 @dataclass
-class Evidence:
+class PairCache:
     """What has been computed about some texts, and holds at any threshold.
 
-    texts: those to compare against, then those to de-duplicate, from `start`. "" is no text.
+    texts: those to compare against, if any, then from `start` those to de-duplicate. "" is no text.
     judged: (score, same) by the positions of a text and an earlier one.
     """
 
@@ -57,12 +56,6 @@ class Evidence:
     vectors: np.ndarray | None = None
     judged: dict[tuple[int, int], tuple[float, float]] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, texts: list[str], against: list[str] | None, model: Model) -> "Evidence":
-        if against is None:
-            return cls(texts, None, model)
-        return cls(against + texts, len(against), model)
-
     def judge(self, pairs: list[tuple[int, int]]) -> None:
         new = [pair for pair in pairs if pair not in self.judged]
         positions = iter(new)
@@ -71,23 +64,13 @@ class Evidence:
                 self.judged[next(positions)] = found.score, found.same or 0.0
 
 
-class Duplicates(Sequence[Duplicate]):
+class Duplicates(list[Duplicate]):
     """One `Duplicate` for each text, in order."""
 
-    def __init__(self, evidence: Evidence, threshold: float, run: Run = HERE) -> None:
-        require_verdict(evidence.model, "dedupe", threshold)
-        self.threshold, self._evidence = threshold, evidence
-        self._found = _Pass(evidence, threshold).over_all(run)
-
-    def __len__(self) -> int:
-        return len(self._found)
-
-    @overload
-    def __getitem__(self, position: int) -> Duplicate: ...
-    @overload
-    def __getitem__(self, position: slice) -> list[Duplicate]: ...
-    def __getitem__(self, position: Any) -> Any:
-        return self._found[position]
+    def __init__(self, cache: PairCache, threshold: float, run: Run = HERE) -> None:
+        require_verdict(cache.model, "dedupe", threshold)
+        self.threshold, self._cache = threshold, cache
+        super().__init__(_Pass(cache, threshold).over_all(run))
 
     def __repr__(self) -> str:
         return f"<skelsim.Duplicates: {len(self.kept):,} of {len(self):,} texts kept>"
@@ -95,11 +78,11 @@ class Duplicates(Sequence[Duplicate]):
     @property
     def kept(self) -> list[int]:
         """The positions of the texts that are nobody's duplicate."""
-        return [i for i, found in enumerate(self._found) if found.duplicate_of is None]
+        return [i for i, found in enumerate(self) if found.duplicate_of is None]
 
     def with_threshold(self, threshold: float) -> "Duplicates":
         """The result at another threshold. No text is encoded again, and no pair judged twice."""
-        return Duplicates(self._evidence, threshold)
+        return Duplicates(self._cache, threshold)
 
 
 def dedupe(
@@ -112,35 +95,49 @@ def dedupe(
 ) -> Duplicates:
     """For each text, the earlier, kept text with which its `same` is at least `threshold`.
 
-    against: look among these texts, and not among `texts`; the positions are then theirs.
+    Args:
+        texts: The texts, in the order in which they are taken.
+        model: A loaded model, or anything that `load` takes; by default, "base".
+        against: Look among these texts, and not among `texts`; the positions are then theirs.
+        threshold: The `same` that makes a duplicate.
+        run: Where the texts are encoded, and who hears of the progress.
+
+    Raises:
+        InputError: A text is empty or too long, or the model has no verdict.
+
+    Example:
+        >>> dedupe(["How do I pay?", "Where is my parcel?", "How can I pay?"]).kept
+        [0, 1]
     """
-    others = None if against is None else checked_texts(against, "against")
-    return Duplicates(Evidence.of(checked_texts(texts), others, as_model(model)), threshold, run)
+    others = [] if against is None else checked_texts(against, "against")
+    start = None if against is None else len(others)
+    cache = PairCache(others + checked_texts(texts), start, as_model(model))
+    return Duplicates(cache, threshold, run)
 
 
 class _Pass:
     """One way through the texts, at one threshold."""
 
-    def __init__(self, evidence: Evidence, threshold: float) -> None:
-        self._evidence, self._threshold = evidence, threshold
-        self._within = evidence.start is None
-        few = len(evidence.texts) - (evidence.start or 0) <= FEW_TEXTS
+    def __init__(self, cache: PairCache, threshold: float) -> None:
+        self._cache, self._threshold = cache, threshold
+        self._within = cache.start is None
+        few = len(cache.texts) - (cache.start or 0) <= FEW_TEXTS
         self._floors = FEW_TEXTS_FLOORS if few else COSINE_FLOORS
-        self._kept = Vectors(evidence.model.threads)
+        self._kept = Vectors(cache.model.threads)
         self._found: dict[int, Duplicate] = {}
 
     def over_all(self, run: Run) -> list[Duplicate]:
-        evidence, start = self._evidence, self._evidence.start or 0
-        firsts = _first_copies(evidence.texts)
+        cache, start = self._cache, self._cache.start or 0
+        firsts = _first_copies(cache.texts)
         distinct = np.flatnonzero([i == first for i, first in enumerate(firsts)])
-        if evidence.vectors is None:
-            texts = [evidence.texts[i] for i in distinct]
-            evidence.vectors = encoded(texts, evidence.model, run)
+        if cache.vectors is None:
+            texts = [cache.texts[i] for i in distinct]
+            cache.vectors = encoded(texts, cache.model, run)
         given = int(np.searchsorted(distinct, start))
-        self._keep(distinct[:given], evidence.vectors[:given])
+        self._keep(distinct[:given], cache.vectors[:given])
         for begin in range(given, len(distinct), _STEP_ROWS):
             step = slice(begin, begin + _STEP_ROWS)
-            self._decide(distinct[step], evidence.vectors[step])
+            self._decide(distinct[step], cache.vectors[step])
             run.report("comparing", len(self._found), len(distinct) - given)
         return [self._answer(i, first) for i, first in islice(enumerate(firsts), start, None)]
 
@@ -160,68 +157,41 @@ class _Pass:
 
     def _decide(self, rows: np.ndarray, vectors: np.ndarray) -> None:
         """Decide a step's texts in rounds, so that the model gets its pairs in batches."""
-        waiting = dict(zip(rows.tolist(), self._candidates(rows, vectors), strict=True))
-        begin = int(rows[0])
+        floor = min(self._floors)
+        others, cosines = self._kept.nearest(vectors, len(self._floors), floor)
+        if self._within:  # All near texts of this step count too, as they may yet be dropped.
+            own = np.tril(products(vectors, vectors, self._kept.threads), -1)
+            others = np.hstack([others, np.broadcast_to(rows, own.shape)])
+            cosines = np.hstack([cosines, own])
+        waiting = list(map(self._turns, rows.tolist(), others, cosines, repeat(rows[0])))
         while waiting:
-            needed = []
-            for row, candidates in list(waiting.items()):
-                outcome = self._outcome(row, candidates, begin)
-                if isinstance(outcome, Duplicate):
-                    self._found[row] = outcome
-                    del waiting[row]
-                elif outcome is not None:
-                    needed.append((row, outcome))
-            self._evidence.judge(needed)
+            asked = [(turns, next(turns, None)) for turns in waiting]
+            waiting = [turns for turns, pairs in asked if pairs is not None]
+            self._cache.judge([pair for _, pairs in asked for pair in pairs or ()])
         if self._within:
             kept = [self._found[row] is _KEPT for row in rows.tolist()]
             self._keep(rows[kept], vectors[kept])
 
-    def _outcome(self, row: int, candidates: "_Candidates", begin: int) -> Duplicate | int | None:
-        """The decision; or the text to compare with next; or None while that one is undecided."""
-        while (other := candidates.next()) is not None:
-            state = self._found.get(other) if other >= begin else _KEPT
-            if state is None:
-                return None
-            if state is _KEPT:
-                if (judged := self._evidence.judged.get((row, other))) is None:
-                    return other
-                if judged[1] >= self._threshold:
-                    return Duplicate(other, *judged)
-            candidates.advance(compared=state is _KEPT)
-        return _KEPT
-
-    def _candidates(self, rows: np.ndarray, vectors: np.ndarray) -> Iterator["_Candidates"]:
-        """The nearest kept texts, and all near ones of this step, as those may yet be dropped."""
-        floor = min(self._floors)
-        others, cosines = self._kept.nearest(vectors, len(self._floors), floor)
-        if self._within:
-            own = np.tril(products(vectors, vectors, self._kept.threads), -1)
-            others = np.hstack([others, np.broadcast_to(rows, own.shape)])
-            cosines = np.hstack([cosines, own])
-        for other, cosine in zip(others, cosines, strict=True):
-            near = np.flatnonzero(cosine > np.float32(floor))
-            near = near[np.argsort(-cosine[near], kind="stable")]
-            yield _Candidates(other[near], cosine[near], self._floors)
-
-
-@dataclass(slots=True)
-class _Candidates:
-    """A text's neighbours, the nearest first, and how far it has got through them."""
-
-    rows: np.ndarray
-    cosines: np.ndarray
-    floors: tuple[float, ...]
-    place: int = 0
-    compared: int = 0
-
-    def next(self) -> int | None:
-        left = self.place < len(self.rows) and self.compared < len(self.floors)
-        if left and self.cosines[self.place] > self.floors[self.compared]:
-            return int(self.rows[self.place])
-        return None
-
-    def advance(self, *, compared: bool) -> None:
-        self.place, self.compared = self.place + 1, self.compared + compared
+    def _turns(
+        self, row: int, others: np.ndarray, cosines: np.ndarray, begin: int
+    ) -> Iterator[list[tuple[int, int]]]:
+        """Decide one text. It pauses with a pair to judge, or with none for an undecided text."""
+        floors = list(self._floors)
+        near = np.flatnonzero(cosines > np.float32(min(floors)))
+        for place in near[np.argsort(-cosines[near], kind="stable")]:
+            if not floors or cosines[place] <= floors[0]:
+                break
+            other = int(others[place])
+            while other >= begin and other not in self._found:
+                yield []
+            if other < begin or self._found[other] is _KEPT:
+                yield [(row, other)]
+                score, same = self._cache.judged[row, other]
+                if same >= self._threshold:
+                    self._found[row] = Duplicate(other, score, same)
+                    return
+                floors.pop(0)
+        self._found[row] = _KEPT
 
 
 def _first_copies(texts: list[str]) -> list[int | None]:

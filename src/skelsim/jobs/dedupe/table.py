@@ -4,15 +4,16 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 
 from skelsim.errors import StorageError, warn
-from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD, Duplicates, Evidence
+from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD, Duplicates, PairCache
 from skelsim.jobs.rows import column_texts
-from skelsim.jobs.running import HERE, Run
+from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model
 from skelsim.saving import whole_file
 from skelsim.tables import SAME, SCORE, Column, Row, Table, text_column, with_added
@@ -42,11 +43,8 @@ class Deduped:
     def kept(self) -> Table:
         """The kept rows, as they came in."""
 
-        def rows() -> Iterator[Row]:
-            pairs = zip(self.source, self.duplicates, strict=True)
-            return (row for row, found in pairs if found.duplicate_of is None)
-
-        return Table(self.source.name, self.source.columns, len(self.duplicates.kept), rows)
+        source, kept = self.source, [found.duplicate_of is None for found in self.duplicates]
+        return Table(source.name, source.columns, sum(kept), lambda: compress(source, kept))
 
 
 def dedupe_table(
@@ -64,25 +62,23 @@ def dedupe_table(
     against: another table's `column_texts`.
     cache: a file that keeps the vectors and the judged pairs, for a run at another threshold.
     """
-    evidence = Evidence.of(column_texts(table, text_column(table, column)), against, model)
+    texts = (against or []) + column_texts(table, text_column(table, column))
+    known = PairCache(texts, None if against is None else len(against), model)
     if cache is None:
-        return Deduped(table, Duplicates(evidence, threshold, run))
-    about = json.dumps([model.fingerprint, evidence.start, evidence.texts])
+        return Deduped(table, Duplicates(known, threshold, run))
+    about = json.dumps([model.fingerprint, known.start, known.texts])
     digest = hashlib.sha256(about.encode()).hexdigest()
     if Path(cache).exists():
-        _read_cache(Path(cache), digest, evidence)
+        _read_cache(Path(cache), digest, known)
     with whole_file(Path(cache)) as file:
-        duplicates = Duplicates(evidence, threshold, run)
-        arrays = {
-            "vectors": np.asarray(evidence.vectors),
-            "pairs": np.array(list(evidence.judged), np.int64),
-            "judged": np.array(list(evidence.judged.values()), np.float64),
-        }
+        duplicates = Duplicates(known, threshold, run)
+        pairs, judged = np.array(list(known.judged)), np.array(list(known.judged.values()))
+        arrays = {"vectors": np.asarray(known.vectors), "pairs": pairs, "judged": judged}
         file.write(safetensors.numpy.save(arrays, {_CACHE_KEY: digest}))
     return Deduped(table, duplicates)
 
 
-def _read_cache(path: Path, digest: str, evidence: Evidence) -> None:
+def _read_cache(path: Path, digest: str, known: PairCache) -> None:
     refusal = f"{path} is damaged, or is not a cache from dedupe. Remove it, or choose another."
     try:
         with safetensors.safe_open(path, "numpy") as file:
@@ -92,8 +88,8 @@ def _read_cache(path: Path, digest: str, evidence: Evidence) -> None:
             if stored != digest:
                 warn(f"{path} is for other texts or another model, so it is made anew.")
                 return
-            evidence.vectors = file.get_tensor("vectors")
+            known.vectors = file.get_tensor("vectors")
             pairs, judged = (map(tuple, file.get_tensor(n).tolist()) for n in ("pairs", "judged"))
-            evidence.judged.update(zip(pairs, judged, strict=True))
+            known.judged.update(zip(pairs, judged, strict=True))
     except (OSError, safetensors.SafetensorError):
         raise StorageError(refusal) from None

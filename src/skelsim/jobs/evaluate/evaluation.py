@@ -10,7 +10,7 @@ import numpy as np
 from skelsim import metrics
 from skelsim.errors import InputError, warn
 from skelsim.jobs.evaluate.thresholds import Decisions, agreement, best_threshold, cross_validated
-from skelsim.jobs.running import HERE, Run, batches
+from skelsim.jobs.run import HERE, Run, batches
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_pairs
 from skelsim.results import Reason
@@ -74,9 +74,21 @@ def evaluate(
 ) -> Evaluation:
     """Hold the model against labels: yes/no if they are all 0 or 1, and otherwise graded.
 
-    scale: the graded labels' range; by default, the whole numbers that enclose them.
-    precision: choose the threshold with the best recall at this precision, not the best F1.
-    worst: how many of the worst pairs to return.
+    Args:
+        texts_a: Each pair's first text.
+        texts_b: Each pair's second text.
+        labels: A number or a bool for each pair.
+        model: A loaded model, or anything that `load` takes; by default, "base".
+        scale: The graded labels' range; by default, the whole numbers that enclose them.
+        precision: Choose the threshold with the best recall at this precision, not the best F1.
+        worst: How many of the worst pairs to return.
+        run: Who hears of the progress.
+
+    Raises:
+        InputError: A text is empty, a label is no number, or all labels are equal.
+
+    Example:
+        `skelsim.evaluate(frame.question, frame.other, frame.duplicate, precision=0.95).threshold`
     """
     a, b = checked_pairs(texts_a, texts_b)
     gold = _checked_labels(labels, len(a))
@@ -95,12 +107,11 @@ def evaluate(
         run.report("scoring", len(values), len(a))
     found = Evaluation(len(a), measure, gold, np.array(values))
     found, errors = _yes_no(found, precision) if scale is None else _graded(found, scale)
-    misses = (
-        Miss(i, a[i], b[i], gold[i].item(), found.predictions[i].item(), reasons)
-        for i in np.argsort(-errors, kind="stable")[: max(worst, 0)].tolist()
-        if errors[i] > 0
-        for reasons in [model.compare(a[i], b[i]).reasons]
-    )
+    misses = []
+    for i in np.argsort(-errors, kind="stable")[: max(worst, 0)].tolist():
+        if errors[i] > 0:
+            reasons = model.compare(a[i], b[i]).reasons
+            misses.append(Miss(i, a[i], b[i], gold[i].item(), found.predictions[i].item(), reasons))
     return replace(found, worst=tuple(misses))
 
 
@@ -120,7 +131,8 @@ def _graded(found: Evaluation, scale: tuple[float, float]) -> tuple[Evaluation, 
 def _yes_no(found: Evaluation, precision: float | None) -> tuple[Evaluation, np.ndarray]:
     values, labels = found.predictions, found.labels > 0
     threshold = best_threshold(values, labels, precision)
-    found = replace(found, auc=(auc := metrics.auc(values, labels)), threshold=threshold)
+    auc = metrics.auc(values, labels)
+    found = replace(found, auc=auc, threshold=threshold)
     errors = np.abs(values / (1 if found.measure == "same" else 5) - labels)
     if threshold is None:
         warn(f"no threshold works: none reaches a precision of {precision:g} on these pairs.")

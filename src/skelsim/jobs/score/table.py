@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skelsim.jobs.rows import check_texts, row_text, save_table
-from skelsim.jobs.running import HERE, Run, batches
+from skelsim.jobs.run import HERE, Run, batches
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.results import describe
 from skelsim.tables import SAME, SCORE, Row, Table, open_table, pair_columns, with_added
@@ -29,8 +29,22 @@ def score_file(
 ) -> None:
     """Write every row and column of `source` to `output`, plus score, same, verdict and reasons.
 
-    a, b: the columns of the two texts, if they are not obvious.
-    sheet, encoding, header: how to read the file, where that is not obvious.
+    Args:
+        source: A table, a folder of them, or "-" for standard input.
+        output: The file to write, whole or not at all; None for standard output.
+        model: A loaded model, or anything that `load` takes; by default, "base".
+        a: The first text's column, if it is not obvious.
+        b: The second text's column.
+        run: Where the work runs, and who hears of its progress.
+        sheet: A spreadsheet's sheet.
+        encoding: A text file's encoding, such as "cp1251".
+        header: Whether the first row names the columns.
+
+    Raises:
+        InputError: The file can't be read, a column is missing, or a text is too long.
+
+    Example:
+        `skelsim.score_file("pairs.csv", "scored.xlsx", a="question", b="answer")`
     """
     with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
         save_table(score_table(table, as_model(model), a=a, b=b, run=run), output)
@@ -45,7 +59,7 @@ def score_table(
 
     def rows() -> Iterator[Row]:
         pairs = ((row_text(row, left), row_text(row, right)) for row in table)
-        results = chain.from_iterable(run.map(_score, model, batches(pairs)))
+        results = chain.from_iterable(run.backend.map(_score, model, batches(pairs)))
         for done, (row, result) in enumerate(zip(table, results, strict=True), 1):
             run.report("scoring", done, table.total)
             yield Row(row.number, [*row.cells, *result])

@@ -11,8 +11,8 @@ import numpy as np
 from skelsim.errors import InputError, StorageError, warn
 from skelsim.jobs.nearest import Vectors
 from skelsim.jobs.rows import column_texts
-from skelsim.jobs.running import HERE, Run, batches, encoded
-from skelsim.jobs.search.matches import Matches, Record, Wanted, rescored
+from skelsim.jobs.run import HERE, Run, batches, encoded
+from skelsim.jobs.search.matches import COPIES, Matches, Record, SearchOptions, rescored
 from skelsim.jobs.search.store import MANIFEST, Header, Stored, read_index, write_index, writing
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
@@ -30,7 +30,13 @@ class Index:
 
     Any number of threads may search it, while none adds or saves.
 
-    columns: the names of the fields that its rows carry.
+    Attributes:
+        columns: The names of the fields that its rows carry.
+
+    Example:
+        >>> index = Index.build(["Where is my parcel?", "How do I pay?"])
+        >>> index.search("How can I pay?", same_only=True)[0].text
+        'How do I pay?'
     """
 
     def __init__(self, model: ModelLike | None = None) -> None:
@@ -114,11 +120,8 @@ class Index:
         folder = Path(folder)
         with writing(folder):
             onto = None
-            if (
-                self._stored
-                and self._stored.location == folder.resolve()
-                and (folder / MANIFEST).exists()
-            ):
+            came_from = self._stored and self._stored.location
+            if self._stored and came_from == folder.resolve() and (folder / MANIFEST).exists():
                 onto = read_index(folder)
                 if onto.manifest.stem != self._stored.manifest.stem:
                     raise StorageError(
@@ -138,28 +141,36 @@ class Index:
     ) -> Matches:
         """The `k` best rows by score, out of the `shortlist` texts with the nearest vectors.
 
-        same_only: only rows whose verdict is "same"; if none, `.rejected` is the nearest miss.
-        threshold: only rows whose `same` is at least this.
-        """
-        wanted = Wanted(k, same_only, threshold, shortlist)
-        return next(self.search_many([checked_text(query, "the query")], wanted))
+        Args:
+            query: The text to look for.
+            k: How many matches, at most.
+            same_only: Only rows whose verdict is "same"; if none, `.rejected` is the nearest miss.
+            threshold: Only rows whose `same` is at least this.
+            shortlist: How many texts the model compares; by default 12, or twice `k`.
 
-    def search_many(self, queries: Iterable[str], wanted: Wanted) -> Iterator[Matches]:
+        Raises:
+            InputError: The query is empty or too long, or a setting is out of range.
+        """
+        options = SearchOptions(k, same_only, threshold, shortlist)
+        return next(self.search_many([checked_text(query, "the query")], options))
+
+    def search_many(self, queries: Iterable[str], options: SearchOptions) -> Iterator[Matches]:
         """`search` for each query, in batches. An empty query has no matches."""
-        wanted.check(self.model)
+        options.check(self.model)
         for batch in batches(queries, _QUERIES_AT_ONCE):
             vectors = encoded(batch, self.model, HERE)
-            nearest, _ = self._vectors.nearest(vectors, max(min(wanted.fetched, len(self)), 1))
+            nearest, _ = self._vectors.nearest(vectors, min(COPIES * options.places, len(self) + 1))
             records = [(self._record(row) for row in rows if row >= 0) for rows in nearest.tolist()]
-            yield from rescored(batch, records, self.model, wanted)
+            yield from rescored(batch, records, self.model, options)
 
     @property
     def _saved(self) -> int:
         return self._stored.manifest.rows if self._stored else 0
 
     def _record(self, row: int) -> Record:
-        saved = self._stored and row < self._saved and self._stored.line(row)
-        return Record(row, *json.loads(saved or self._lines[row - self._saved]))
+        if self._stored and row < self._saved:
+            return Record(row, *json.loads(self._stored.line(row)))
+        return Record(row, *json.loads(self._lines[row - self._saved]))
 
     def _add(
         self, texts: Sequence[str], lines: Iterable[bytes], columns: Iterable[str], run: Run

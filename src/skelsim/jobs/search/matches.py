@@ -1,19 +1,19 @@
 """A search's second stage: the shortlist, rescored by the model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
-from skelsim.jobs.running import batches, require_verdict
+from skelsim.jobs.run import batches, require_verdict
 from skelsim.model import Model
 from skelsim.results import Reason
 
 # Texts rescored for a query, unless k asks for more. Their cost is most of a query's.
 SHORTLIST = 12
 # Rows fetched for each place on the shortlist: copies of one text share a place.
-_COPIES = 8
+COPIES = 8
 
 
 class Record(NamedTuple):
@@ -47,7 +47,7 @@ class Matches(list[Match]):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class SearchOptions:
     """The settings of `Index.search`."""
 
     k: int = 5
@@ -63,10 +63,6 @@ class Wanted:
     def places(self) -> int:
         return max(self.shortlist or max(SHORTLIST, 2 * self.k), self.k)
 
-    @property
-    def fetched(self) -> int:
-        return _COPIES * self.places
-
     def check(self, model: Model) -> None:
         for name, value in (("k", self.k), ("shortlist", self.shortlist)):
             if value is not None and value < 1:
@@ -81,11 +77,11 @@ class Wanted:
 
 
 def rescored(
-    queries: Sequence[str], nearest: Iterable[Iterable[Record]], model: Model, wanted: Wanted
+    queries: list[str], nearest: Iterable[Iterable[Record]], model: Model, options: SearchOptions
 ) -> Iterator[Matches]:
     """Each query's matches among its records, which come nearest first."""
     shortlists = [
-        list(_shortlist(records, wanted.places)) if query else []
+        list(_shortlist(records, options.places)) if query else []
         for query, records in zip(queries, nearest, strict=True)
     ]
     pairs = ((q, r.text) for q, records in zip(queries, shortlists, strict=True) for r in records)
@@ -98,9 +94,8 @@ def rescored(
             for (row, text, fields), found in zip(records, results, strict=False)
         ]
         judged.sort(key=lambda match: (-match.score, -(match.same or 0), match.row))
-        matches = Matches(islice(filter(wanted.accepts, judged), wanted.k))
-        if judged and not matches:
-            matches.rejected = judged[0]
+        matches = Matches(islice(filter(options.accepts, judged), options.k))
+        matches.rejected = judged[0] if judged and not matches else None
         yield matches
 
 

@@ -60,8 +60,7 @@ class Stored:
     """An index as it was when it was opened, memory-mapped. Later writes don't affect it."""
 
     def __init__(self, folder: Path, manifest: _Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
-        self.location = folder.resolve()
+        self.folder, self.location, self.manifest = folder, folder.resolve(), manifest
         self._ends = self._map(f"{manifest.stem}.ends", manifest.rows * _END.size)
         self.size = self._end(manifest.rows - 1)[0]
         self._lines = self._map(f"{manifest.stem}.rows", self.size)
@@ -177,12 +176,13 @@ def write_index(
     graph = onto.manifest.graph if onto else None
     if vectors.graph is not None and (graph is None or vectors.grown):
         graph = put("graph", vectors.graph.save())
+    blocks = (np.rec.fromarrays(block, _layout(header.dimensions)) for block in vectors.blocks)
     manifest = _Manifest(
         **dict(header),
         format=INDEX_FORMAT,
         rows=rows,
         stem=stem,
-        vectors=put("vectors", _packed(vectors, header.dimensions)),
+        vectors=put("vectors", b"".join(block.tobytes() for block in blocks)),
         graph=graph,
     )
     put("part", manifest.model_dump_json(indent=2).encode() + b"\n")
@@ -193,10 +193,6 @@ def write_index(
 
 def _layout(dimensions: int) -> np.dtype:
     return np.dtype([("row", "<i8"), ("vector", "<f4", (dimensions,))])
-
-
-def _packed(vectors: Vectors, dimensions: int) -> bytes:
-    return b"".join(np.rec.fromarrays(b, _layout(dimensions)).tobytes() for b in vectors.blocks)
 
 
 @contextmanager

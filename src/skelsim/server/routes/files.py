@@ -16,7 +16,7 @@ from skelsim.config import first_problem
 from skelsim.errors import InputError
 from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.rows import save_table
-from skelsim.jobs.running import Run
+from skelsim.jobs.run import Run
 from skelsim.jobs.score.table import score_table
 from skelsim.server.limits import Limits
 from skelsim.server.notes import noted

@@ -1,4 +1,4 @@
-"""Running a model over many texts: in batches, here or on a cluster, with progress."""
+"""How a job runs its model: in batches, on a backend, with progress."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from skelsim.errors import InputError
+from skelsim.jobs.backends import Backend, LocalBackend
+from skelsim.jobs.backends.ray import RayBackend
 from skelsim.model import Model
 
 Item = TypeVar("Item", bound=Sequence[Any])
@@ -20,8 +22,9 @@ _BATCH_CHARACTERS = 400_000
 class Run:
     """Where a job runs, and who hears how far it is.
 
-    ray: a Ray cluster's address, or "local"; by default the job runs in this process.
-    progress: called with the stage's name, the rows done and the rows in all.
+    Attributes:
+        ray: A Ray cluster's address, "auto" or "local". By default, this process does the work.
+        progress: Called with the stage's name, the rows done and the rows in all.
     """
 
     ray: str | None = None
@@ -31,13 +34,9 @@ class Run:
         if self.progress:
             self.progress(stage, done, total)
 
-    def map(self, work: Callable[..., Any], model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        """`work(model, task)` for each task, in order."""
-        if self.ray is None:
-            return (work(model, task) for task in tasks)
-        from skelsim.jobs.cluster import map_on_ray
-
-        return map_on_ray(work, model, tasks, self.ray)
+    @property
+    def backend(self) -> Backend:
+        return LocalBackend() if self.ray is None else RayBackend(self.ray)
 
 
 HERE = Run()
@@ -62,7 +61,7 @@ def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
     if not texts:
         return model.encode([])
     done = 0
-    for part in run.map(_encode, model, batches(texts)):
+    for part in run.backend.map(_encode, model, batches(texts)):
         if not done:
             vectors = np.empty((len(texts), part.shape[1]), np.float32)
         vectors[done : done + len(part)] = part

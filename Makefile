@@ -12,6 +12,12 @@ lint: .venv/ready ## Run ruff, mypy and import-linter
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/ready ## Build the manual and its API reference into site/
+	$(BIN)/mkdocs build --strict
+
+examples: .venv/ready ## Run the docs' examples, and rewrite the outputs that they show
+	REWRITE_EXAMPLES=1 $(BIN)/pytest -q tests/docs/test_examples.py
+
 format: .venv/ready ## Format the code and sort its imports
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
@@ -21,4 +27,4 @@ format: .venv/ready ## Format the code and sort its imports
 	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
 
-.PHONY: help test lint format
+.PHONY: help test lint docs examples format

@@ -110,6 +110,7 @@ def measure_ours(name: str, sets: Sets) -> Figures:
     if sets.paws:
         results = model.compare_many(sets.paws.a, sets.paws.b, explain=False)
         figures["PAWS, AUC"] = auc([result.same for result in results], sets.paws.labels)
+        figures["PAWS, AUC of the cosine"] = auc(cosines(model.encode, sets.paws), sets.paws.labels)
 
     results, same = model.compare_many(sets.meaning.a, sets.meaning.b), sets.meaning.labels
     said = np.array([result.verdict == "same" for result in results])

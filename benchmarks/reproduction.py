@@ -22,7 +22,9 @@ def main() -> None:
     arguments = parser.parse_args()
     results = report(Runner(Plan(arguments.data, ROOT / RESULTS, vectors=arguments.vectors)))
     (ROOT / RESULTS / "report.md").unlink()
-    page = markdown(results, pictures=f"../{RESULTS}/")
+    for picture in (ROOT / RESULTS).glob("*.png"):
+        picture.replace(ROOT / "docs" / "images" / picture.name)
+    page = markdown(results, pictures="images/")
     (ROOT / "docs" / "reproduction.md").write_text(page, encoding="utf-8")
 
 

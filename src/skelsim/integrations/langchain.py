@@ -9,7 +9,16 @@ from langchain_core.embeddings import Embeddings  # noqa: E402
 
 
 class SkelsimEmbeddings(Embeddings):
-    """Unit vectors from a loaded model, or from anything that `skelsim.load` takes."""
+    """A model's unit vectors, for LangChain's vector stores.
+
+    Args:
+        model: A loaded model, or anything that `skelsim.load` takes.
+
+    Examples:
+        >>> from skelsim.integrations.langchain import SkelsimEmbeddings
+        >>> len(SkelsimEmbeddings("base").embed_query("Where is my parcel?"))
+        256
+    """
 
     def __init__(self, model: ModelLike = "base") -> None:
         self.model = as_model(model)

@@ -1,4 +1,4 @@
-"""The index folder, laid out as docs/jobs.md says.
+"""The index folder, laid out as docs/guide/search.md says.
 
 A writer only makes new files, or appends past the ends that the manifest gives, and then swaps
 the manifest in one step. So a reader needs no lock, and a killed writer leaves the old index.

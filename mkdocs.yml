@@ -1,0 +1,61 @@
+site_name: skelsim
+# Plain files, so that the built manual opens without a web server.
+use_directory_urls: false
+exclude_docs: "*.py*"
+hooks: [docs/hooks.py]
+
+nav:
+  - index.md
+  - Guide:
+      - guide/compare.md
+      - guide/score.md
+      - guide/search.md
+      - guide/dedupe.md
+      - guide/evaluate.md
+      - guide/fine-tune.md
+      - server.md
+      - guide/clients.md
+      - cluster.md
+  - Reference:
+      - models.md
+      - files.md
+      - interface.md
+      - api.md
+  - The models:
+      - method.md
+      - results.md
+      - training.md
+      - reproduction.md
+  - The code:
+      - architecture.md
+      - contributing.md
+
+theme:
+  name: readthedocs
+  # It would be loaded from another host.
+  highlightjs: false
+
+markdown_extensions:
+  - admonition
+  - pymdownx.superfences
+  - toc: {permalink: true}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_style: google
+            merge_init_into_class: true
+            separate_signature: true
+            show_if_no_docstring: true
+            show_root_heading: true
+            show_source: false
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn

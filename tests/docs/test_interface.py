@@ -1,0 +1,312 @@
+"""Every name of docs/interface.md is imported from where the list says, and called."""
+
+import gzip
+import inspect
+import json
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+
+import httpx
+import pytest
+import spacy
+from pytest import approx
+from typer.main import get_command
+
+import skelsim
+from skelsim.cli import app
+from skelsim.pipeline.parses import Token, Tree
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "interface.md").read_text(encoding="utf-8")
+NAMES = runpy.run_path(str(ROOT / "docs" / "hooks.py"))["public_names"]()
+TESTS = {}
+RENT = "Rent is due on 3 May.", "Rent is due on 8 May."
+
+
+def uses(*names):
+    """Marks the test that calls these names. It gets them as `api`, by their last part."""
+
+    def mark(test):
+        for name in names:
+            TESTS.setdefault(name, []).append(test)
+        test.public_names = names
+        return test
+
+    return mark
+
+
+@pytest.fixture
+def api(request, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    names = request.function.public_names
+    return type("Api", (), {name.rpartition(".")[2]: resolve_name(name) for name in names})
+
+
+@pytest.fixture(scope="module")
+def model():
+    return skelsim.load(threads=1)
+
+
+def test_the_list_holds_all_that_the_package_exports():
+    assert {f"skelsim.{name}" for name in skelsim.__all__} <= NAMES.keys()
+    assert TESTS.keys() <= NAMES.keys()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_listed_name_and_member_is_used_by_a_test(name):
+    source = "".join(map(inspect.getsource, TESTS.get(name, ())))
+    wanted = [f"api.{name.rpartition('.')[2]}", *(f".{member}" for member in NAMES[name])]
+    assert [use for use in wanted if not re.search(rf"{re.escape(use)}\b", source)] == []
+
+
+def flags_of(command):
+    options = get_command(app).commands[command].params
+    return {"--help", *(flag for one in options for flag in one.opts + one.secondary_opts)}
+
+
+def test_the_listed_commands_and_flags_exist():
+    rows = dict(re.findall(r"^\| `skelsim (\w+)` \|(.*)\|$", PAGE, re.M))
+    assert rows.keys() == get_command(app).commands.keys()
+    for command, flags in rows.items():
+        assert set(re.findall(r"`(.+?)`", flags)) <= flags_of(command), command
+
+
+def test_the_commands_in_prose_and_in_sh_blocks_have_real_flags():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    calls = re.findall(r"`skelsim (\w+) ([^`\n]*)`", text)
+    for block in re.findall(r"^```sh\n(.*?)^```$", text, re.M | re.S):
+        calls += re.findall(r"(?:^|&& )skelsim (\w+) ([^|&\n]*)", block, re.M)
+    assert len(calls) > 10
+    for command, rest in calls:
+        flags = {word for word in shlex.split(rest, comments=True) if re.match(r"--?[a-z]", word)}
+        assert flags <= flags_of(command), (command, rest)
+
+
+@uses("skelsim.load", "skelsim.Model")
+def test_model(api):
+    model = api.load("base", threads=1)
+    assert isinstance(model, api.Model)
+    assert (model.name, model.has_verdict) == ("base", True)
+    assert model.fingerprint == api.load().fingerprint
+    a, b = RENT
+    assert model.compare(a, a).score == model.score(texts_a=[a], texts_b=[a])[0] == 5
+    assert model.compare_many([a], [b], explain=False)[0].reasons == ()
+    (best,) = model.rank(query=a, texts=[b, a], top_k=1)
+    assert best.keys() >= {"corpus_id", "score", "text", "same", "verdict", "reasons"}
+    assert best["corpus_id"] == 1
+    vectors = model.encode(texts=[a, b])
+    assert model.similarity(vectors, vectors).diagonal() == approx([1, 1], abs=1e-5)
+    assert model.skeleton(text=a).text == a
+
+
+@uses("skelsim.Comparison", "skelsim.Reason", "skelsim.results.describe")
+def test_comparison(api, model):
+    result = model.compare(*RENT)
+    assert result.verdict == "different"
+    assert result.score < 5 and result.same < 0.5
+    assert (0, 0) in result.alignment
+    reason = result.reasons[0]
+    assert reason == api.Reason("number", "3 May", "8 May", (4, 5), (4, 5))
+    assert (reason.kind, reason.a, reason.b) == ("number", "3 May", "8 May")
+    assert reason.words_a == reason.words_b
+    assert api.describe([reason]) == "number: 3 May → 8 May"
+    assert api.Comparison(5.0, 1.0, "same", (), ()).verdict == "same"
+
+
+@uses("skelsim.Skeleton", "skelsim.Word")
+def test_skeleton(api, model):
+    skeleton = model.skeleton("The dog bit the boy.")
+    word = skeleton.words[1]
+    assert skeleton == api.Skeleton(skeleton.text, skeleton.words)
+    assert word == api.Word(word.text, word.start, word.end, word.role, word.in_skeleton)
+    assert word == api.Word("dog", 4, 7, "subject", True)
+
+
+@uses("skelsim.score_file", "skelsim.Run")
+def test_score_file(api, model):
+    heard = []
+    run = api.Run(ray=None, progress=lambda *step: heard.append(step))
+    assert run.ray is None and run.progress
+    api.score_file(source="pairs.csv", output="out.csv", model=model, run=run)
+    assert Path("out.csv").read_text().startswith("id,text_a,text_b,score,same,verdict,reasons\n")
+    assert heard[-1] == ("scoring", 12, 12)
+
+
+@uses("skelsim.Index", "skelsim.Matches", "skelsim.Match")
+def test_index(api, model):
+    index = api.Index.build(["The canteen shuts at two."], model, fields=[{"id": 1}])
+    index.add([RENT[0]], fields=[{"id": 2}])
+    index.save("index")
+    index = api.Index.load("index", model)
+    (match,) = index.search(RENT[0], k=1)
+    assert isinstance(match, api.Match)
+    assert (match.row, match.text, match.fields) == (1, RENT[0], {"id": 2})
+    assert (match.score, match.same, match.verdict, match.reasons) == (5, 1, "same", ())
+    matches = index.search(RENT[1], same_only=True)
+    assert isinstance(matches, api.Matches)
+    assert not matches and matches.rejected.row == 1
+
+
+@uses("skelsim.dedupe", "skelsim.Duplicates", "skelsim.Duplicate")
+def test_dedupe(api, model):
+    found = api.dedupe([*RENT, RENT[0].upper()], model)
+    assert isinstance(found, api.Duplicates)
+    assert found.kept == found.with_threshold(0.9).kept == [0, 1]
+    assert (found[2].duplicate_of, found[2].score, found[2].same) == (0, 5, 1)
+    assert found[0] == api.Duplicate()
+
+
+@uses("skelsim.evaluate", "skelsim.Evaluation", "skelsim.jobs.plots.plot_evaluation")
+def test_evaluate(api, model):
+    a, b = [RENT[0]] * 20, [*RENT] * 10
+    found = api.evaluate(a, b, [1, 0] * 10, model, precision=0.9, worst=1)
+    assert isinstance(found, api.Evaluation)
+    assert found.auc == found.f1 == found.precision == found.recall == found.accuracy == 1
+    assert found.cross_validated.f1 == 1 and 0 < found.threshold <= 1
+    graded = api.evaluate(a, b, [5, 0] * 10, model, scale=(0, 5), worst=1)
+    assert (graded.pearson, graded.spearman) == approx((1, 1))
+    assert graded.mse == approx(model.compare(*RENT).score ** 2 / 2, abs=1e-3)
+    assert len(graded.worst) == 1
+    api.plot_evaluation(found, "curve.svg")
+    assert "<svg" in Path("curve.svg").read_text()
+
+
+@uses("skelsim.SkelsimError", "skelsim.SkelsimWarning")
+def test_errors(api, model):
+    with pytest.raises(api.SkelsimError, match="empty"):
+        model.compare("", "Yes.")
+    with pytest.warns(api.SkelsimWarning, match="English"):
+        model.compare("Где моя посылка?", "Where is my parcel?")
+
+
+@uses(
+    *(f"skelsim.tables.{name}" for name in ("open_table", "Table", "Row", "text_column")),
+    *(f"skelsim.tables.{name}" for name in ("cell_text", "Column", "with_added")),
+    *(f"skelsim.tables.{name}" for name in ("write_table", "TableWriter")),
+)
+def test_tables(api):
+    with api.open_table("tickets.csv", sheet=None) as table:
+        assert isinstance(table, api.Table) and isinstance(next(iter(table)), api.Row)
+        body = api.text_column(table)
+        columns = api.with_added(table.columns, [api.Column("length", "d")])
+        with api.write_table("out.csv", columns, total=table.total) as out:
+            assert isinstance(out, api.TableWriter)
+            out.write([*row.cells, len(api.cell_text(row.cells[body]))] for row in table)
+    assert Path("out.csv").read_text().startswith("id,text,length\n101,Valve B-14 is leaking.,22\n")
+
+
+@uses("skelsim.tables.read_labelled", "skelsim.tables.LabelledPairs")
+def test_read_labelled(api):
+    Path("two.csv").write_text("text_a,text_b,label\nGo on.,Carry on.,yes\nGo on.,Stop it.,no\n")
+    pairs = api.read_labelled("two.csv")
+    assert isinstance(pairs, api.LabelledPairs)
+    assert (pairs.texts_a[1], pairs.texts_b[1], list(pairs.labels)) == (
+        "Go on.",
+        "Stop it.",
+        [1, 0],
+    )
+
+
+@uses("skelsim.server.create_app", "skelsim.server.Limits")
+def test_create_app_has_the_listed_routes(api, model):
+    from starlette.testclient import TestClient
+
+    index = skelsim.Index.build(RENT, model)
+    server = api.create_app(model, index=index, api_key="sesame", limits=api.Limits(texts=1))
+    routes = re.findall(r"`(GET|POST) (/\S*)`", PAGE)
+    assert len(routes) >= 15
+    with TestClient(server, headers={"Authorization": "Bearer sesame"}) as client:
+        for method, path in routes:
+            # A route that is there refuses an empty body as bad input.
+            assert client.request(method, path).status_code == (200 if method == "GET" else 400), (
+                path
+            )
+        assert client.post("/v1/score", json={"texts_a": RENT, "texts_b": RENT}).status_code == 413
+
+
+@uses("skelsim.server.serve")
+def test_serve(api):
+    # It runs until a signal comes, so it needs a process of its own.
+    script = f"import skelsim.server as s, skelsim; s.{api.serve.__name__}(skelsim.load(), port=0)"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as server:
+        try:
+            address = server.stderr.readline().decode().split()[-1]
+            assert httpx.get(f"{address}/health", timeout=120, trust_env=False).status_code == 200
+        finally:
+            server.kill()
+
+
+@uses("skelsim.integrations.langchain.SkelsimEmbeddings")
+def test_langchain(api):
+    embeddings = api.SkelsimEmbeddings("base")
+    assert embeddings.embed_documents([*RENT])[0] == approx(embeddings.embed_query(RENT[0]))
+
+
+@uses(*(f"skelsim.training.train.{name}" for name in ("train", "fine_tune", "Job")))
+def test_training(api):
+    rows = (f"the dog ran {i % 3} miles,the dog ran {i % 4} miles,{i % 5}\n" for i in range(30))
+    Path("graded.csv").write_text("text_a,text_b,score\n" + "".join(rows))
+    Path("vectors.txt").write_text("the 1 0 0\ndog 0 1 0\nran 0 0 1\n")
+    quick = ["training.epochs=1", "network.widths=[4]"]
+    api.train("paper-lstm", api.Job("graded.csv", "first", settings=quick), "vectors.txt")
+    api.fine_tune("first", api.Job(train="graded.csv", output="second", settings=quick[:1]))
+    assert skelsim.load("second").encode("the dog ran").shape == (4,)
+
+
+def write_data(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(gzip.compress(text.encode()) if ".gz" in name else text.encode())
+
+
+@uses("skelsim.training.natural.natural_pairs")
+def test_natural_pairs(api):
+    write_data(
+        {
+            "corpus/tatoeba.txt.gz": "Tom left.\n",
+            "teacher/mined.tsv.gz": "text_a\ttext_b\tscore\na dog\ta big dog\t4.1\n",
+        }
+    )
+    (pair,) = api.natural_pairs(Path(), Path("labels"))
+    assert (pair.text_a, pair.text_b, pair.score) == ("a dog", "a big dog", 4.1)
+
+
+@uses("skelsim.training.tagger.train_tagger")
+def test_train_tagger(api):
+    tokens = Token(0, 4, "NNS", 1, "nsubj"), Token(5, 8, "VBD", -1, "root")
+    api.train_tagger([Tree("dogs ran", tokens, universal=True)], Path("tagger.json"))
+    assert json.loads(Path("tagger.json").read_text())["tags"] == ["NNS", "VBD"]
+
+
+@uses("skelsim.training.reference.write_reference")
+def test_write_reference(api):
+    spacy.blank("en").to_disk("parser")
+    header = "pair_ID\tsentence_A\tsentence_B\trelatedness_score\n"
+    write_data(
+        {
+            "sick/SICK_trial.txt": f"{header}7\tthe dog\tthe car\t2\n",
+            "sick/SICK_test_annotated.txt": f"{header}2\tthe cat\tthe dog\t3\n",
+            "ud-ewt/en_ewt-ud-train.conllu.gz": "# text = is\n1\tis\t_\t_\tVBZ\t_\t0\troot\t_\t_",
+        }
+    )
+    api.write_reference(Path(), Path("parser"), Path("work"), Path())
+    assert json.loads(Path("skeleton_rates.json").read_text()) == {"VBZ": 1}
+
+
+def test_the_released_command_that_rebuilds_a_model_still_answers(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["shipped", "--help"])
+    monkeypatch.setenv("COLUMNS", "200")
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_module("skelsim.training.shipped", run_name="__main__")
+    shown = capsys.readouterr().out
+    assert all(
+        flag in shown for flag in ("--data", "--parser", "--wordnet", "--label-all", "--set")
+    )

@@ -5,7 +5,7 @@ exclude_docs: "*.py*"
 hooks: [docs/hooks.py]
 
 nav:
-  - index.md
+  - Start: index.md
   - Guide:
       - guide/compare.md
       - guide/score.md
@@ -34,6 +34,7 @@ theme:
   name: readthedocs
   # It would be loaded from another host.
   highlightjs: false
+extra_css: [manual.css]
 
 markdown_extensions:
   - admonition
@@ -50,7 +51,9 @@ plugins:
             docstring_style: google
             merge_init_into_class: true
             separate_signature: true
+            show_attribute_values: false
             show_if_no_docstring: true
+            show_labels: false
             show_root_heading: true
             show_source: false
 

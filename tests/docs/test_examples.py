@@ -12,10 +12,12 @@ import tempfile
 import textwrap
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+import skelsim
 from skelsim.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -73,9 +75,9 @@ def examples_in(path):
 class Terminal(ExitStack):
     """One file's shell and Python prompt, and the server that its examples start."""
 
-    def __init__(self):
+    def __init__(self, names):
         super().__init__()
-        self.names = {}
+        self.names = names
         self.address = None
 
     def run(self, example):
@@ -143,7 +145,11 @@ def agrees(shown, printed):
 
 def outdated(path):
     """Each example of the file that prints something else than is shown, with what it prints."""
-    with Terminal() as terminal:
+    names = {}
+    if path.is_relative_to(ROOT / "src"):
+        module = ".".join(path.relative_to(ROOT / "src").with_suffix("").parts)
+        names = {"skelsim": skelsim, **vars(import_module(module.removesuffix(".__init__")))}
+    with Terminal(names) as terminal:
         results = [(example, terminal.run(example)) for example in examples_in(path)]
     return [(example, text) for example, text in results if not agrees(example.shown, text)]
 

@@ -15,7 +15,6 @@ class SkelsimEmbeddings(Embeddings):
         model: A loaded model, or anything that `skelsim.load` takes.
 
     Examples:
-        >>> from skelsim.integrations.langchain import SkelsimEmbeddings
         >>> len(SkelsimEmbeddings("base").embed_query("Where is my parcel?"))
         256
     """

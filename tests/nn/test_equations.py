@@ -8,6 +8,7 @@ from skelsim.nn.lstm import Lstm
 from skelsim.nn.pnet import PNet, with_a_skeleton
 from skelsim.nn.scm import Manhattan, Scm
 from skelsim.nn.srm import Parallel
+from skelsim.nn.tensors import Encoded
 
 INPUTS = 5
 
@@ -131,14 +132,14 @@ def test_scm_gives_the_expected_level():
     times, plus = scm.hidden.weight.chunk(2, 1)
     hidden = (times @ (left * right) + plus @ (left - right).abs() + scm.hidden.bias).sigmoid()
     level = torch.tensor([1.0, 2, 3, 4, 5]) @ scm.output(hidden).softmax(0)
-    assert_close(1 + 4 * scm({"sentence": torch.stack([left, right])})["score"][0], level)
+    assert_close(1 + 4 * scm(None, Encoded(None, torch.stack([left, right]))).score[0], level)
 
 
 def test_scms_dropout_leaves_the_product_as_large_on_average_as_in_use():
     torch.manual_seed(0)
     scm, seen = Scm(4, 3, levels=5, dropout=0.5), []
     scm.hidden.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs))
-    scm({"sentence": torch.full((4000, 4), 0.5)})
+    scm(None, Encoded(None, torch.full((4000, 4), 0.5)))
     products = seen[0][:, :4]
     assert products.min() == 0
     assert products.mean().item() == pytest.approx(0.25, abs=0.01)
@@ -155,7 +156,7 @@ def test_the_window_forget_bias_reaches_only_the_forget_gates_of_windows(kind, g
 
 
 def test_malstm_is_exp_of_the_negative_manhattan_distance():
-    score = Manhattan()({"sentence": torch.tensor([[0.5, 0.0], [0.0, 0.5]])})["score"]
+    score = Manhattan()(None, Encoded(None, torch.tensor([[0.5, 0.0], [0.0, 0.5]]))).score
     assert score.item() == pytest.approx(0.36788, abs=1e-5)
 
 

@@ -72,7 +72,7 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
     assert results["tables"]["table3"][0]["Pearson"] == pytest.approx(expected)
 
     older = stored("stsb-bilstm")
-    del older["recipe"]["training"]["scm_dropout"]
+    del older["recipe"]["training"]["window_forget_bias"]
     (tmp_path / "runs" / "stsb-bilstm-0.json").write_text(json.dumps(older))
     (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
     partly = report(Runner(Plan(data, tmp_path, only=["table3"], quick=True)))

@@ -12,7 +12,7 @@ from skelsim.model.loading import locate
 from skelsim.nn.network import Network
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import open_reader
-from skelsim.training.inputs.examples import Example, keys_of, pair_batch
+from skelsim.training.inputs.examples import Example, keys_of, pair_batch, pair_targets
 from skelsim.training.reinforce import supervised_step
 from skelsim.training.train import Job, fine_tune
 
@@ -27,8 +27,9 @@ PAIRS = [
 
 def gradients(network, reader, device):
     network = copy.deepcopy(network).to(device)
-    batch = pair_batch(reader, [Example(keys_of(a), keys_of(b), y) for a, b, y in PAIRS], device)
-    supervised_step(network, batch, by_rule=False)[0].backward()
+    examples = [Example(keys_of(a), keys_of(b), y) for a, b, y in PAIRS]
+    inputs, targets = pair_batch(reader, examples, device), pair_targets(examples, device)
+    supervised_step(network, inputs, targets, by_rule=False)[0].backward()
     return torch.cat([w.grad.cpu().flatten() for w in network.parameters() if w.grad is not None])
 
 

@@ -9,51 +9,45 @@ from scipy.stats import binom
 
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.nn.network import Network
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
+from skelsim.training.inputs.examples import Example, pair_targets
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.reinforce import reinforce_step
 
 WORDS, KINDS = 10, 8
 
 
-class LikesOddWords(Network):
+class LikesOddWords(torch.nn.Module):
     """The similarity loss falls as the skeleton becomes the odd words."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
-        self.encoder.represent = lambda reading, actions, lengths: {"actions": actions}
-
-    def compare(self, batch, encoded):
-        right = ((encoded["actions"] > 0) == (batch["words"] % 2 == 1)).float().mean(1)
-        return {"score": right.view(-1, 2).mean(1)}
+    def forward(self, inputs, encoded):
+        right = ((encoded.actions > 0) == (inputs.ids % 2 == 1)).float().mean(1)
+        return Judgement(right.view(-1, 2).mean(1))
 
 
 def random_batch():
     words = torch.randint(KINDS, (32, WORDS))
-    return {
-        "words": words,
-        "vectors": 3 * torch.eye(KINDS)[words],
-        "prior": torch.where(words < 2, 0.9, 0.1),
-        "lengths": torch.full((32,), WORDS),
-        "target_score": torch.ones(16),
-    }
+    vectors, prior = 3 * torch.eye(KINDS)[words], torch.where(words < 2, 0.9, 0.1)
+    return Inputs(vectors, torch.full((32,), WORDS), prior, ids=words)
 
 
 def learned(rewards, steps, **curve):
     torch.manual_seed(0)
     shape = NetworkConfig(widths=(4,), policy_width=16, state_noise=0)
-    network = LikesOddWords(
-        ModelConfig(reader="words", network=shape), SimpleNamespace(width=KINDS)
-    )
+    network = Network(ModelConfig(reader="words", network=shape), SimpleNamespace(width=KINDS))
+    network.encoder.represent = lambda policy, actions, lengths: Encoded(actions, actions)
+    network.comparer = LikesOddWords()
+    targets = pair_targets([Example(("a",), ("b",), score=1)] * 16, "cpu")
     optimiser = torch.optim.Adam(network.parameters(), 0.01)
     for _ in range(steps):
         loss, _ = reinforce_step(
-            network, random_batch(), PolicySettings(rewards=rewards, **curve), 1
+            network, random_batch(), targets, PolicySettings(rewards=rewards, **curve), 1
         )
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
     batch = random_batch()
-    return batch["words"], network.encoder.read(batch).log_policy[..., 1].exp()
+    return batch.ids, network.encoder.policy(batch).log_policy[..., 1].exp()
 
 
 def test_rpos_alone_teaches_the_tags_with_a_high_lambda():

@@ -189,6 +189,12 @@ def test_a_bad_recipe_is_refused(recipe, settings, message):
         read_recipe(recipe, settings)
 
 
+@pytest.mark.parametrize(("hidden", "scm", "merged"), [(0.3, 0, 0.3), (0, 0.2, 0.2)])
+def test_a_recipe_may_still_name_scm_dropout(hidden, scm, merged):
+    settings = [f"training.hidden_dropout={hidden}", f"training.scm_dropout={scm}"]
+    assert read_recipe("paper-as-lstm", settings).training.hidden_dropout == merged
+
+
 def test_an_unknown_device_is_refused(files, tmp_path):
     with pytest.raises(InputError, match="--device cpu"):
         train("paper-lstm", Job(files / "pairs.csv", tmp_path, device="abacus"))

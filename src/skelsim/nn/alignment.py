@@ -5,10 +5,9 @@ from torch import Tensor, nn
 
 from skelsim.nn.indexing import positions, word_mask
 from skelsim.nn.lstm import BiLstm
+from skelsim.nn.tensors import Inputs
 from skelsim.results import KINDS
 from skelsim.runtime.readers import WORD_FACTS
-
-Tensors = dict[str, Tensor]
 
 _VALUE_STATES = 3
 # Exact match, static cosine, spelling, and the likeness of the words' neighbours.
@@ -34,15 +33,14 @@ class Alignment(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.width = 2 * width + _FACTS
 
-    def forward(self, batch: Tensors) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, inputs: Inputs, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Returns a summary of each side (sides, self.width); for each word, the logits of "no
         difference" and of each kind (sides, words, 8); and its partner (sides, words), or -1.
         """
-        states, lengths = batch["states"], batch["lengths"]
         other = torch.arange(states.shape[0], device=states.device).view(-1, 2).flip(1).flatten()
-        mask = word_mask(states, lengths).float()
+        mask = word_mask(states, inputs.lengths).float()
         open_cells = mask[:, :, None] * mask[other][:, None, :]
-        channels = self._channels(batch, other, open_cells)
+        channels = self._channels(inputs, other, open_cells)
 
         query = self.query(states)
         logits = _cross(query, other) * self.query.out_features**-0.5
@@ -51,27 +49,27 @@ class Alignment(nn.Module):
         choices = torch.cat([nothing, logits + (open_cells - 1) * 1e4], 2).softmax(2)
         links = choices[..., 1:]
 
-        weight = batch["vectors"][..., self.static_width] * mask
+        weight = inputs.vectors[..., self.static_width] * mask
         likeness = [(channels * links[:, :, None]).sum(3, True), channels.amax(3, True)]
-        values = (batch["values"][..., None] == torch.arange(_VALUE_STATES).to(other)).float()
+        values = (inputs.values[..., None] == torch.arange(_VALUE_STATES).to(other)).float()
         order = _order_facts(links, other, weight)
         facts = torch.cat([values, *order, torch.cat(likeness, 3).flatten(2)], 2)
         partner = links @ states[other]
         parts = [states, partner, (states - partner).abs(), states * partner, facts]
         local = self.dropout(self.compare(torch.cat(parts, 2)).relu())
-        words = local + self.compose(local, lengths)
+        words = local + self.compose(local, inputs.lengths)
 
         share = (weight / (weight.sum(1, keepdim=True) + 1e-6))[:, None]
         strongest = (words + (mask[..., None] - 1) * 1e4).amax(1)
         summary = [strongest, (share @ torch.cat([words, facts[..., :_FACTS]], 2))[:, 0]]
         return torch.cat(summary, 1), self.kinds(words), choices.argmax(2) - 1
 
-    def _channels(self, batch: Tensors, other: Tensor, open_cells: Tensor) -> Tensor:
+    def _channels(self, inputs: Inputs, other: Tensor, open_cells: Tensor) -> Tensor:
         """How alike each two words are, in each respect: (sides, words, channels, words)."""
-        ids, vectors = batch["ids"], batch["vectors"]
+        ids, vectors = inputs.ids, inputs.vectors
         exact = (ids[:, :, None] == ids[other][:, None, :]).float() * open_cells
         static = torch.maximum(_cross(vectors[..., : self.static_width], other), exact)
-        spelling = torch.maximum(_cross(batch["spelling"], other), exact)
+        spelling = torch.maximum(_cross(inputs.spelling, other), exact)
         channels = [exact, static, spelling, _shift(static, 1) + _shift(static, -1)]
         if self.context:
             channels.append(_cross(vectors[..., self.static_width + WORD_FACTS :], other).relu())

@@ -6,17 +6,18 @@ import torch
 from torch import Tensor, nn
 
 from skelsim.config import ModelConfig, NetworkConfig
-from skelsim.nn.alignment import Alignment, Tensors
+from skelsim.nn.alignment import Alignment
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.pnet import PNet, with_a_skeleton
 from skelsim.nn.scm import AlignedScm, Manhattan, Scm
 from skelsim.nn.srm import Parallel
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.results import ROLES
 from skelsim.runtime.readers import Reader, SubwordReader
 
 
-class Reading(NamedTuple):
-    """A batch as far as it can be read before the actions are chosen."""
+class Policy(NamedTuple):
+    """PNet's view of a batch: all that is known before the actions are chosen."""
 
     x: Tensor  # (batch, words, inputs)
     mask: Tensor  # (batch, words)
@@ -34,8 +35,8 @@ class PairDropout(nn.Dropout):
     def forward(self, x: Tensor) -> Tensor:
         if not self.training:
             return x
-        shape = (len(x) + 1) // 2, *[1] * (x.dim() - 2), x.shape[-1]
-        return x * super().forward(x.new_ones(shape)).repeat_interleave(2, 0)[: len(x)]
+        masks = super().forward(x.new_ones((len(x) + 1) // 2, 1, x.shape[2]))
+        return x * masks.repeat_interleave(2, 0)[: len(x)]
 
 
 class WordInput(nn.Module):
@@ -54,10 +55,10 @@ class WordInput(nn.Module):
             # The reader's directions have unit length, so their entries are small.
             nn.init.normal_(self.projection.weight, std=0.3)
 
-    def forward(self, batch: Tensors) -> Tensor:
-        x = batch["vectors"]
+    def forward(self, inputs: Inputs) -> Tensor:
+        x = inputs.vectors
         if self.lexicon is not None:
-            x = self.projection(torch.cat([self.lexicon(batch["pieces"]).sum(2), x], 2))
+            x = self.projection(torch.cat([self.lexicon(inputs.pieces).sum(2), x], 2))
         return self.dropout(x)
 
 
@@ -80,64 +81,54 @@ class Encoder(nn.Module):
             nn.init.normal_(self.role.weight, std=0.2)
             self.word = nn.Linear(inputs + config.policy_width + sum(config.widths), inputs)
 
-    def read(self, batch: Tensors) -> Reading:
-        x = self.input(batch)
-        mask = word_mask(x, batch["lengths"])
-        states, log_policy = self.pnet(x, batch["lengths"]) if self.pnet else (x, x)
+    def policy(self, inputs: Inputs) -> Policy:
+        x = self.input(inputs)
+        mask = word_mask(x, inputs.lengths)
+        states, log_policy = self.pnet(x, inputs.lengths) if self.pnet else (x, x)
         if self.config.skeleton in ("fixed", "none"):
-            chance = batch["prior"] if self.config.skeleton == "fixed" else mask.float()
+            chance = inputs.prior if self.config.skeleton == "fixed" else mask.float()
             log_policy = fixed_policy(chance)
-        return Reading(x, mask, states, log_policy)
+        return Policy(x, mask, states, log_policy)
 
-    def represent(self, reading: Reading, actions: Tensor, lengths: Tensor) -> Tensors:
-        """`sentence` (batch, width) and, for alignment, `states` (batch, words, alignment)."""
+    def represent(self, policy: Policy, actions: Tensor, lengths: Tensor) -> Encoded:
         if not self.config.alignment:
-            return {"sentence": self.srm(reading.x, actions > 0, lengths)[0]}
-        x = reading.x + self.role(actions)
+            return Encoded(actions, self.srm(policy.x, actions > 0, lengths)[0])
+        x = policy.x + self.role(actions)
         sentence, slots = self.srm(x, actions > 0, lengths)
-        states = x + self.word(torch.cat([x, reading.states, slots], 2)).tanh()
-        return {"sentence": sentence, "states": states}
+        states = x + self.word(torch.cat([x, policy.states, slots], 2)).tanh()
+        return Encoded(actions, sentence, states)
 
-    def forward(self, batch: Tensors) -> Tensors:
-        reading = self.read(batch)
-        actions = reading.greedy()
-        return {"actions": actions} | self.represent(reading, actions, batch["lengths"])
+    def forward(self, inputs: Inputs) -> Encoded:
+        policy = self.policy(inputs)
+        return self.represent(policy, policy.greedy(), inputs.lengths)
 
 
 class Network(nn.Module):
     """An encoder and a comparer, which are exported as one graph each."""
 
     def __init__(
-        self,
-        config: ModelConfig,
-        reader: Reader,
-        dropout: float = 0,
-        hidden_dropout: float = 0,
-        scm_dropout: float = 0,
+        self, config: ModelConfig, reader: Reader, dropout: float = 0, hidden_dropout: float = 0
     ) -> None:
         super().__init__()
         shape = config.network
         self.encoder = Encoder(shape, reader, dropout)
-        self.dropout = PairDropout(hidden_dropout)
         sizes = sum(shape.widths), shape.scm_width, config.levels
         self.comparer: nn.Module
         if shape.alignment and isinstance(reader, SubwordReader):
             context = reader.backbone is not None
             alignment = Alignment(shape.alignment, reader.static_width, context, hidden_dropout)
             self.comparer = AlignedScm(*sizes, alignment, hidden_dropout)
+        elif shape.encoder == "malstm":
+            self.comparer = Manhattan()
         else:
-            self.comparer = Manhattan() if shape.encoder == "malstm" else Scm(*sizes, scm_dropout)
+            self.comparer = Scm(*sizes, hidden_dropout)
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def compare(self, batch: Tensors, encoded: Tensors) -> Tensors:
-        """The comparer's outputs for what `Encoder.represent` made."""
-        return self.comparer(batch | encoded | {"sentence": self.dropout(encoded["sentence"])})
-
-    def forward(self, batch: Tensors) -> Tensors:
-        return self.comparer(batch | self.encoder(batch))
+    def forward(self, inputs: Inputs) -> Judgement:
+        return self.comparer(inputs, self.encoder(inputs))
 
 
 def fixed_policy(chance: Tensor) -> Tensor:

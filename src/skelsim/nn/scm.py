@@ -1,14 +1,11 @@
-"""SCM, the similarity calculation models. Each takes the pairs' sides in rows 2i and 2i + 1.
-
-Each answers with `score` (pairs,), from 0 to 1, and most with `levels` (pairs, levels), the log
-chance of each score level.
-"""
+"""SCM, the similarity calculation models."""
 
 import torch
 from torch import Tensor, nn
 
-from skelsim.nn.alignment import Alignment, Tensors
+from skelsim.nn.alignment import Alignment
 from skelsim.nn.indexing import word_mask
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.runtime.pairs import UNMATCHED
 
 _ANCHOR_PULL = 14
@@ -44,17 +41,17 @@ class Scm(nn.Module):
             )
             self.output.bias.sub_(self.output.weight.sum(1) / 2)
 
-    def forward(self, batch: Tensors) -> Tensors:
-        hidden = self.hidden(self.dropout(_product_and_difference(batch["sentence"]))).sigmoid()
+    def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
+        hidden = self.hidden(self.dropout(_product_and_difference(encoded.sentence))).sigmoid()
         return _scored(self.output(hidden))
 
 
 class Manhattan(nn.Module):
     """MaLSTM's similarity: exp(-‖hL - hR‖₁)."""
 
-    def forward(self, batch: Tensors) -> Tensors:
-        sentence = batch["sentence"]
-        return {"score": (-(sentence[::2] - sentence[1::2]).abs().sum(1)).exp()}
+    def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
+        left, right = encoded.sentence[::2], encoded.sentence[1::2]
+        return Judgement((-(left - right).abs().sum(1)).exp())
 
 
 class AlignedScm(nn.Module):
@@ -63,8 +60,6 @@ class AlignedScm(nn.Module):
     The pooled vectors' cosine sets a first score, which the levels only correct. The correction is
     taken in full where the network is sure of the same meaning or of a difference in structure,
     and else in part: that keeps the score sound on domains that training did not cover.
-
-    It adds `same` (pairs,), a logit, and Alignment's `kinds` and `links`.
     """
 
     def __init__(
@@ -79,27 +74,27 @@ class AlignedScm(nn.Module):
         self.same = nn.Linear(width, 1)
         self.anchor = nn.Parameter(torch.full((cosines,), 1 / cosines))
 
-    def forward(self, batch: Tensors) -> Tensors:
-        sides, kinds, links = self.alignment(batch)
+    def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
+        sides, kinds, links = self.alignment(inputs, encoded.states)
         parts = [
-            _product_and_difference(batch["sentence"]),
+            _product_and_difference(encoded.sentence),
             (sides[::2] + sides[1::2]) / 2,
             (sides[::2] - sides[1::2]).abs(),
-            batch["cosines"],
+            inputs.cosines,
         ]
         hidden = self.dropout(self.hidden(torch.cat(parts, 1)).relu())
         logits = self.output(hidden)
-        first = _cosine_score((batch["cosines"] * self.anchor).sum(1, keepdim=True))
+        first = _cosine_score((inputs.cosines * self.anchor).sum(1, keepdim=True))
         scored = _scored(logits - _ANCHOR_PULL * (_level_values(logits) - first) ** 2)
-        unmatched = (batch["values"] == UNMATCHED).float().amax(1)
+        unmatched = (inputs.values == UNMATCHED).float().amax(1)
         same = self.same(hidden)[:, 0] - _VALUE_CLASH * unmatched[::2] * unmatched[1::2]
 
-        structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * word_mask(kinds, batch["lengths"])
+        structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * word_mask(kinds, inputs.lengths)
         structure = torch.maximum(structure[::2], structure[1::2]).amax(1)
         sure = structure * (1 - same.sigmoid()) + same.sigmoid() ** _SURE_POWER
-        plain = _cosine_score(batch["cosines"].mean(1)).clamp(min=0)
-        score = plain + (_TRUST + (1 - _TRUST) * sure) * (scored["score"] - plain)
-        return scored | {"score": score, "same": same, "kinds": kinds, "links": links}
+        plain = _cosine_score(inputs.cosines.mean(1)).clamp(min=0)
+        score = plain + (_TRUST + (1 - _TRUST) * sure) * (scored.score - plain)
+        return Judgement(score, scored.levels, same, kinds, links)
 
 
 def _cosine_score(cosine: Tensor) -> Tensor:
@@ -115,6 +110,6 @@ def _level_values(logits: Tensor) -> Tensor:
     return torch.linspace(0, 1, int(logits.shape[1]), device=logits.device)
 
 
-def _scored(logits: Tensor) -> Tensors:
+def _scored(logits: Tensor) -> Judgement:
     levels = logits.log_softmax(1)
-    return {"score": (levels.exp() * _level_values(logits)).sum(1), "levels": levels}
+    return Judgement((levels.exp() * _level_values(logits)).sum(1), levels)

@@ -1,9 +1,15 @@
-"""The teachers' files, from the Hugging Face hub."""
+"""The teachers' files, from the Hugging Face hub, and running them."""
 
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import torch
 from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer
+
+MAX_TOKENS = 128
+_BATCH = 32
 
 
 def download(repo: str, revision: str) -> Path:
@@ -18,3 +24,17 @@ def read_tokenizer(folder: Path) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
+
+
+@torch.no_grad()
+def run_unpadded(network: Callable, sequences: Sequence[list[int]]) -> list[list[float]]:
+    """The network's row for each sequence of token ids, in batches of one length."""
+    by_length = defaultdict(list)
+    for row, ids in enumerate(sequences):
+        by_length[len(ids)].append(row)
+    found: dict[int, list[float]] = {}
+    for rows in by_length.values():
+        for batch in (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)):
+            outputs = network(torch.tensor([sequences[row] for row in batch]))
+            found.update(zip(batch, outputs.tolist(), strict=True))
+    return [found[row] for row in range(len(sequences))]

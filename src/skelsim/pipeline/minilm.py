@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.pipeline.hub import download
-from skelsim.pipeline.int8 import MAX_TOKENS, Int8Encoder
+from skelsim.pipeline.hub import MAX_TOKENS, download, read_tokenizer, run_unpadded
 
 
 def minilm_folder() -> Path:
@@ -18,11 +18,13 @@ def minilm_folder() -> Path:
 
 
 class MiniLM:
-    """Mean-pooled sentence vectors, in int8."""
+    """Mean-pooled sentence vectors."""
 
     def __init__(self, folder: Path) -> None:
-        self._encoder = Int8Encoder(folder)
-        self._tokenizer = self._encoder.tokenizer
+        from transformers import AutoModel
+
+        self._network = AutoModel.from_pretrained(folder)
+        self._tokenizer = read_tokenizer(folder)
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
     def encode(self, texts: Sequence[str]) -> Tensor:
@@ -35,4 +37,5 @@ class MiniLM:
         return self._unit([[first, i, last] for i in range(self._tokenizer.get_vocab_size())])
 
     def _unit(self, sequences: list[list[int]]) -> Tensor:
-        return functional.normalize(self._encoder.pool(sequences, mean=True))
+        means = run_unpadded(lambda ids: self._network(ids)[0].mean(1), sequences)
+        return functional.normalize(torch.tensor(means))

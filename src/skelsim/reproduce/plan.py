@@ -43,7 +43,7 @@ _DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
 _TUNED = (
     "input.word2vec=10",
     "training.dropout=0.25",
-    "training.scm_dropout=0.3",
+    "training.hidden_dropout=0.3",
     "training.window_forget_bias=3",
     "training.learning_rate=0.002",
     "training.average=2",

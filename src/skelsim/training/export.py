@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -12,8 +13,8 @@ from torch import Tensor, nn
 
 from skelsim.config import ModelConfig
 from skelsim.errors import SkelsimError
-from skelsim.nn.alignment import Tensors
 from skelsim.nn.network import Network
+from skelsim.nn.tensors import ABSENT, Encoded, Inputs
 from skelsim.runtime.folder import COMPARER, ENCODER, Arrays, Folder, write_folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import Reader
@@ -38,11 +39,11 @@ def export(
     network = network.cpu().half().float().eval()
     weights = {f"input.{name}": table for name, table in reader.tables.items()}
     with torch.no_grad():
-        batch = pair_batch(reader, _TRACED, network.device)
-        batches = {"encoder": batch, "comparer": batch | network.encoder(batch)}
+        inputs = pair_batch(reader, _TRACED, network.device)
+        arguments = {"encoder": [inputs], "comparer": [inputs, network.encoder(inputs)]}
         graphs = {}
         for part, file in (("encoder", ENCODER), ("comparer", COMPARER)):
-            graphs[file], used = _graph(network.get_submodule(part), batches[part])
+            graphs[file], used = _graph(network.get_submodule(part), arguments[part])
             weights |= {f"network.{part}.{name}": w.half().numpy() for name, w in used.items()}
     folder = Folder(config, weights, reader.vocabulary, graphs)
     check_parity(network, Runtime(folder, reader), checks)
@@ -53,7 +54,7 @@ def check_parity(network: Network, runtime: Runtime, examples: Sequence[Example]
     """Raise ExportError unless the runtime's outputs are torch's."""
     ours = runtime.compare([keys for example in examples for keys in (example.a, example.b)])
     with torch.no_grad():
-        theirs = network(pair_batch(runtime.reader, examples, network.device))
+        theirs = _by_name(network(pair_batch(runtime.reader, examples, network.device)))
     for name in ours.keys() & {"score", "same", "kinds"}:
         if not np.allclose(ours[name], theirs[name].numpy(), _TOLERANCE, _TOLERANCE):
             gap = np.abs(ours[name] - theirs[name].numpy()).max()
@@ -72,21 +73,30 @@ def load_weights(network: Network, weights: Arrays) -> None:
         state[name].zero_()[tuple(map(slice, array.shape))] = torch.tensor(array)
 
 
+def _by_name(*groups: Any) -> dict[str, Tensor]:
+    """The fields of the named tuples in `nn.tensors`, without those that are absent."""
+    fields = (field for group in groups for field in group._asdict().items())
+    return {name: tensor for name, tensor in fields if tensor is not ABSENT}
+
+
 class _Positional(nn.Module):
-    """A module over dicts, with the positional arguments that tracing needs."""
+    """A module over named tuples, with the plain tensors that tracing needs."""
 
-    def __init__(self, module: nn.Module, names: list[str]) -> None:
+    def __init__(self, module: nn.Module, arguments: Sequence[Inputs | Encoded]) -> None:
         super().__init__()
-        self.module, self.names = module, names
+        self.module, self.arguments = module, arguments
 
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.module(dict(zip(self.names, inputs, strict=True))).values())
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        given = iter(tensors)
+        groups = [type(a)(**{name: next(given) for name in _by_name(a)}) for a in self.arguments]
+        return tuple(_by_name(self.module(*groups)).values())
 
 
-def _graph(module: nn.Module, batch: Tensors) -> tuple[bytes, Tensors]:
+def _graph(
+    module: nn.Module, arguments: Sequence[Inputs | Encoded]
+) -> tuple[bytes, dict[str, Tensor]]:
     """The module as ONNX, with its weights named and left out; and the weights that it uses."""
-    names, outputs = list(batch), list(module(batch))
-    batch = {name: batch[name] for name in names if name not in outputs}
+    batch, outputs = _by_name(*arguments), list(_by_name(module(*arguments)))
     axes = {
         name: {0: f"{name}_rows"} | ({1: "words"} if name in _PER_WORD else {}) for name in batch
     }
@@ -95,7 +105,7 @@ def _graph(module: nn.Module, batch: Tensors) -> tuple[bytes, Tensors]:
         # Tracing warns of what it might get wrong; check_parity tests what it did.
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            _Positional(module, list(batch)).eval(),
+            _Positional(module, arguments).eval(),
             tuple(batch.values()),
             stream,  # type: ignore[arg-type]
             input_names=list(batch),

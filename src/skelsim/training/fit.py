@@ -22,9 +22,10 @@ from skelsim.training.checkpoint import Progress, resume, save_checkpoint
 from skelsim.training.inputs.examples import (
     Example,
     RoleExample,
+    as_inputs,
     epoch_batches,
     pair_batch,
-    role_batch,
+    pair_targets,
 )
 from skelsim.training.losses import role_loss
 from skelsim.training.recipe import Recipe
@@ -65,10 +66,8 @@ class Trainer:
 
     def fit(self) -> Progress:
         """Train, and leave the network with the chosen epoch's weights."""
-        settings, console = (
-            self.recipe.training,
-            Console(stderr=True, highlight=False, quiet=self.quiet),
-        )
+        settings = self.recipe.training
+        console = Console(stderr=True, highlight=False, quiet=self.quiet)
         for name, weight in self.network.named_parameters():
             weight.requires_grad = not name.startswith(settings.freeze)
         if not any(weight.requires_grad for weight in self.network.parameters()):
@@ -132,22 +131,25 @@ class Trainer:
     def _loss(
         self, progress: Progress, pairs: list[Example], roles: list[RoleExample]
     ) -> tuple[Tensor, Terms]:
-        network, policy = self.network, self.recipe.policy
-        loss, terms = torch.zeros((), device=network.device), Terms()
+        network, policy, device = self.network, self.recipe.policy, self.network.device
+        loss, terms = torch.zeros((), device=device), Terms()
         if pairs:
-            batch = pair_batch(self.reader, pairs, network.device)
+            inputs, targets = pair_batch(self.reader, pairs, device), pair_targets(pairs, device)
             if self._samples(progress.epoch):
                 if self.data.prior:
                     rates = [self.data.prior(keys) for pair in pairs for keys in (pair.a, pair.b)]
-                    batch["prior"] = torch.from_numpy(padded(rates, np.float32)[0]).to(loss.device)
-                loss, terms = reinforce_step(network, batch, policy, self._delta(progress))
+                    prior = torch.tensor(padded(rates, np.float32)[0], device=device)
+                    inputs = inputs._replace(prior=prior)
+                delta = self._delta(progress)
+                loss, terms = reinforce_step(network, inputs, targets, policy, delta)
             else:
                 pretraining = progress.epoch < self.recipe.training.pretrain_epochs
                 untrained = pretraining and network.encoder.config.skeleton == "binary"
-                loss, terms = supervised_step(network, batch, by_rule=untrained)
+                loss, terms = supervised_step(network, inputs, targets, by_rule=untrained)
         if roles:
-            batch = role_batch(self.reader, roles, network.device)
-            on_roles = role_loss(network.encoder.read(batch), batch["target_roles"])
+            inputs = as_inputs(self.reader.read([example.keys for example in roles]), device)
+            wanted = torch.tensor(padded([example.roles for example in roles])[0], device=device)
+            on_roles = role_loss(network.encoder.policy(inputs), wanted)
             loss, terms = loss + policy.role_weight * on_roles, terms | {"roles": on_roles.item()}
         return loss, terms
 
@@ -168,9 +170,8 @@ class Trainer:
     @cached_property
     def _pair_sizes(self) -> tuple[np.ndarray, np.ndarray]:
         lengths = np.array([max(len(pair.a), len(pair.b)) for pair in self.data.pairs])
-        return lengths, self.recipe.training.portion * np.array(
-            [pair.repeat for pair in self.data.pairs]
-        )
+        repeats = np.array([pair.repeat for pair in self.data.pairs])
+        return lengths, self.recipe.training.portion * repeats
 
     def _samples(self, epoch: int) -> bool:
         learned = self.network.encoder.config.skeleton in ("binary", "roles")
@@ -205,9 +206,7 @@ class Trainer:
 
     def _finished(self, progress: Progress) -> bool:
         settings = self.recipe.training
-        waited = progress.epoch - (
-            progress.epoch if progress.best_epoch is None else progress.best_epoch
-        )
+        waited = 0 if progress.best_epoch is None else progress.epoch - progress.best_epoch
         last = settings.pretrain_epochs + settings.epochs
         return progress.epoch >= last or 0 < settings.patience <= waited
 

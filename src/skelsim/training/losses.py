@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.nn.alignment import Tensors
-from skelsim.nn.network import Reading
-from skelsim.training.inputs.examples import UNKNOWN
+from skelsim.nn.network import Policy
+from skelsim.nn.tensors import ABSENT, Judgement
+from skelsim.training.inputs.examples import UNKNOWN, Targets
 
 
 def sparse_target(score: Tensor, levels: int) -> Tensor:
@@ -18,48 +18,45 @@ def sparse_target(score: Tensor, levels: int) -> Tensor:
     return (1 - (score[:, None] * (levels - 1) - level).abs()).clamp(min=0)
 
 
-def similarity_loss(outputs: Tensors, batch: Tensors) -> Tensor:
+def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
     """Each pair's KL to its sparse target (eq. 23), plus its verdict's cross-entropy.
 
     MaLSTM has no levels, and takes the squared error. Unknown targets cost nothing.
     """
-    known, score = _known(batch["target_score"])
-    if "levels" not in outputs:
-        return known * (outputs["score"] - score) ** 2
-    target = sparse_target(score, outputs["levels"].shape[1])
-    loss = known * functional.kl_div(outputs["levels"], target, reduction="none").sum(1)
-    if "same" not in outputs:
+    known, score = _known(targets.score)
+    if judged.levels is ABSENT:
+        return known * (judged.score - score) ** 2
+    target = sparse_target(score, judged.levels.shape[1])
+    loss = known * functional.kl_div(judged.levels, target, reduction="none").sum(1)
+    if judged.same is ABSENT:
         return loss
-    known, same = _known(batch["target_same"])
-    verdict = functional.binary_cross_entropy_with_logits(outputs["same"], same, reduction="none")
+    known, same = _known(targets.same)
+    verdict = functional.binary_cross_entropy_with_logits(judged.same, same, reduction="none")
     return loss + known * verdict
 
 
-def kind_loss(logits: Tensor, batch: Tensors, mask: Tensor) -> Tensor:
+def kind_loss(logits: Tensor, targets: Targets, mask: Tensor) -> Tensor:
     """The kind of each word's mismatch, and of the pair's strongest one, which is its reason.
 
     logits: (sides, words, 1 + kinds); mask: (sides, words).
     """
     chances = logits.log_softmax(2)
     words = functional.nll_loss(
-        chances.flatten(0, 1),
-        batch["target_marks"].flatten(),
-        ignore_index=UNKNOWN,
-        reduction="sum",
+        chances.flatten(0, 1), targets.marks.flatten(), ignore_index=UNKNOWN, reduction="sum"
     )
     pairs = len(logits) // 2
     strongest = (
         chances[..., 1:].masked_fill(~mask[..., None], -1e4).view(pairs, -1, logits.shape[2] - 1)
     )
     pair = functional.cross_entropy(
-        strongest.amax(1), batch["target_kind"], ignore_index=UNKNOWN, reduction="sum"
+        strongest.amax(1), targets.kind, ignore_index=UNKNOWN, reduction="sum"
     )
     return (0.2 * words + 0.4 * pair) / pairs
 
 
-def role_loss(reading: Reading, roles: Tensor) -> Tensor:
+def role_loss(policy: Policy, roles: Tensor) -> Tensor:
     """PNet's mean cross-entropy against roles derived from parses, (batch, words)."""
-    return functional.nll_loss(reading.log_policy[reading.mask], roles[reading.mask])
+    return functional.nll_loss(policy.log_policy[policy.mask], roles[policy.mask])
 
 
 def _known(target: Tensor) -> tuple[Tensor, Tensor]:

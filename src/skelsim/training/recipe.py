@@ -12,6 +12,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    model_validator,
 )
 
 from skelsim.config import NetworkConfig, Settings, first_problem
@@ -53,16 +54,23 @@ class TrainingSettings(Settings):
     average: NonNegativeFloat = 0.0
     l2: NonNegativeFloat = 1e-5
     dropout: Rate = 0.5
-    # On the two sentence vectors. It makes their product larger in training than in use.
+    # Inside SCM. On the sentence vectors, it would make their product larger than it is in use.
     hidden_dropout: Rate = 0.0
-    # On the product and the difference in the paper's SCM, which has no such side effect.
-    scm_dropout: Rate = 0.0
     # The first bias of the forget gates in the LSTMs that read windows.
     window_forget_bias: float = 1.0
     # Weights whose names start with one of these are left as they are.
     freeze: tuple[str, ...] = ()
     # The labels of the least and the most similar pairs; by default, read from the data.
     label_range: tuple[float, float] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_scm_dropout(cls, given: Any) -> Any:
+        """`scm_dropout` is another name for `hidden_dropout`, and wins unless it is 0."""
+        if not (isinstance(given, dict) and "scm_dropout" in given):
+            return given
+        rest = {key: value for key, value in given.items() if key != "scm_dropout"}
+        return rest | {"hidden_dropout": given["scm_dropout"]} if given["scm_dropout"] else rest
 
 
 class PolicySettings(Settings):

@@ -112,9 +112,7 @@ def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
     """A network with the recipe's dropout and seeded weights."""
     settings = recipe.training
     torch.manual_seed(settings.seed)
-    network = Network(
-        config, reader, settings.dropout, settings.hidden_dropout, settings.scm_dropout
-    )
+    network = Network(config, reader, settings.dropout, settings.hidden_dropout)
     network.encoder.srm.set_window_forget_bias(settings.window_forget_bias)
     return network
 

@@ -8,9 +8,10 @@ import torch
 
 from skelsim.metrics import auc, pearson, spearman
 from skelsim.nn.network import Network
+from skelsim.nn.tensors import ABSENT
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
-from skelsim.training.inputs.examples import Example, RoleExample, as_tensors, pair_batch
+from skelsim.training.inputs.examples import Example, RoleExample, as_inputs, pair_batch
 
 _BATCH_WORDS = 1024
 _CHOSEN_ON = ("pearson", "auc", "accuracy", "role_f1")
@@ -22,10 +23,10 @@ def predict(network: Network, reader: Reader, examples: Sequence[Example]) -> np
     network.eval()
     found = np.full((len(examples), 2), np.nan)
     for batch in length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS):
-        outputs = network(pair_batch(reader, [examples[i] for i in batch], network.device))
-        for column, name in enumerate(("score", "same")):
-            if name in outputs:
-                found[batch, column] = outputs[name].cpu().numpy()
+        judged = network(pair_batch(reader, [examples[i] for i in batch], network.device))
+        found[batch, 0] = judged.score.cpu().numpy()
+        if judged.same is not ABSENT:
+            found[batch, 1] = judged.same.cpu().numpy()
     return found
 
 
@@ -49,8 +50,8 @@ def choose_actions(network: Network, reader: Reader, sentences: Sequence[Keys]) 
     network.eval()
     chosen: dict[int, list[int]] = {}
     for batch in length_batches(list(map(len, sentences)), _BATCH_WORDS):
-        tensors = as_tensors(reader.read([sentences[i] for i in batch]), network.device)
-        chosen.update(zip(batch, network.encoder.read(tensors).greedy().tolist(), strict=True))
+        inputs = as_inputs(reader.read([sentences[i] for i in batch]), network.device)
+        chosen.update(zip(batch, network.encoder.policy(inputs).greedy().tolist(), strict=True))
     return [chosen[i][: len(keys)] for i, keys in enumerate(sentences)]
 
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
-from skelsim.nn.alignment import Tensors
-from skelsim.runtime.arrays import Keys, padded
+from skelsim.nn.tensors import Inputs
+from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader
@@ -44,6 +46,15 @@ class RoleExample(NamedTuple):
     roles: Sequence[int]
 
 
+class Targets(NamedTuple):
+    """The fields of a batch's examples."""
+
+    score: Tensor  # (pairs,)
+    same: Tensor  # (pairs,)
+    kind: Tensor  # (pairs,)
+    marks: Tensor  # (sides, words): 0 for no difference, 1 + the kind, or UNKNOWN
+
+
 def keys_of(text: str) -> Keys:
     """A text as the networks read it."""
     return tuple(word_keys(text))
@@ -65,32 +76,27 @@ def epoch_batches(
     return [batches[i] for i in rng.permutation(len(batches))]
 
 
-def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device) -> Tensors:
-    """The network's inputs, and the targets under "target_*"."""
+def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device) -> Inputs:
+    """What the network is told of the pairs."""
     sides = [keys for example in examples for keys in (example.a, example.b)]
-    arrays = pair_inputs(reader, sides, reader.read(sides))
-    marks = np.full(arrays["vectors"].shape[:2], UNKNOWN)
-    for row, keys in enumerate(sides):
-        example = examples[row // 2]
-        if (words := example.marks[row % 2]) is not None:
-            marks[row, : len(keys)] = 0
-            marks[row, list(words)] = example.kind + 1
-    targets = {
-        "target_score": np.array([example.score for example in examples], np.float32),
-        "target_same": np.array([example.same for example in examples], np.float32),
-        "target_kind": np.array([example.kind for example in examples]),
-        "target_marks": marks,
-    }
-    return as_tensors(arrays | targets, device)
+    return as_inputs(pair_inputs(reader, sides, reader.read(sides)), device)
 
 
-def role_batch(reader: Reader, examples: Sequence[RoleExample], device: torch.device) -> Tensors:
-    """The encoder's inputs, and "target_roles"."""
-    roles, _ = padded([example.roles for example in examples])
-    arrays = reader.read([example.keys for example in examples])
-    return as_tensors(arrays | {"target_roles": roles}, device)
+def pair_targets(examples: Sequence[Example], device: torch.device) -> Targets:
+    """What it should answer."""
+    marks = []
+    for example in examples:
+        for keys, words in zip((example.a, example.b), example.marks, strict=True):
+            row = [UNKNOWN if words is None else 0] * len(keys)
+            for word in words or ():
+                row[word] = example.kind + 1
+            marks.append(torch.tensor(row))
+    columns = zip(*((e.score, e.same, e.kind) for e in examples), strict=True)
+    score, same, kind = (torch.tensor(column, device=device) for column in columns)
+    return Targets(score.float(), same.float(), kind, pad_sequence(marks, True, UNKNOWN).to(device))
 
 
-def as_tensors(arrays: Arrays, device: torch.device) -> Tensors:
-    """The arrays, on the device."""
-    return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+def as_inputs(arrays: Arrays, device: torch.device) -> Inputs:
+    """A reader's arrays, on the device."""
+    names = arrays.keys() & Inputs._fields
+    return Inputs(**{name: torch.from_numpy(arrays[name]).to(device) for name in names})

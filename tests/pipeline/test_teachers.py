@@ -1,4 +1,4 @@
-"""The int8 encoders against transformers' float ones, on tiny random models."""
+"""The teachers' batches against transformers on one input at a time, on tiny random models."""
 
 import random
 
@@ -7,7 +7,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from skelsim.pipeline.int8 import MAX_TOKENS
+from skelsim.pipeline.hub import MAX_TOKENS
 from skelsim.pipeline.minilm import MiniLM
 from skelsim.pipeline.natural.teachers import EntailmentTeacher, ScoreTeacher
 

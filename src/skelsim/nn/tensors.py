@@ -1,0 +1,40 @@
+"""What the layers hand each other. A pair's two sides lie in rows 2i and 2i + 1."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+# In place of what a reader or a network does not give.
+ABSENT = torch.empty(0)
+
+
+class Inputs(NamedTuple):
+    """The arrays of `runtime.readers` and `runtime.pairs`, which say what each one holds."""
+
+    vectors: Tensor  # (sides, words, width)
+    lengths: Tensor  # (sides,)
+    prior: Tensor = ABSENT  # (sides, words)
+    pieces: Tensor = ABSENT  # (sides, words, 2)
+    spelling: Tensor = ABSENT  # (sides, words, SPELLING_WIDTH)
+    ids: Tensor = ABSENT  # (sides, words)
+    values: Tensor = ABSENT  # (sides, words)
+    cosines: Tensor = ABSENT  # (pairs, 1 or 2)
+
+
+class Encoded(NamedTuple):
+    """SRM's result, and PNet's actions that it rests on."""
+
+    actions: Tensor  # (sides, words)
+    sentence: Tensor  # (sides, width)
+    states: Tensor = ABSENT  # (sides, words, alignment)
+
+
+class Judgement(NamedTuple):
+    """SCM's result."""
+
+    score: Tensor  # (pairs,), from 0 to 1
+    levels: Tensor = ABSENT  # (pairs, levels), the log chance of each score level
+    same: Tensor = ABSENT  # (pairs,), a logit
+    kinds: Tensor = ABSENT  # (sides, words, 1 + kinds), logits of "no difference" and of each kind
+    links: Tensor = ABSENT  # (sides, words), each word's partner, or -1

@@ -8,6 +8,7 @@ from typing import Any
 # The networks number their outputs in these orders, so stored models depend on them.
 ROLES = ("qualifier", "subject", "predicate", "object", "negation")
 KINDS = ("negation", "antonym", "roles", "number", "entity", "quantifier", "content")
+RELATIONS = ("same", "entails", "entailed_by", "contradicts", "related", "unrelated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +51,21 @@ class Reason:
 class Comparison:
     """How two texts compare.
 
-    score: how similar, 0-5.
-    same: the chance that they mean the same; None if the model has no verdict head.
-    verdict: "same" or "different"; None if the model has no verdict head.
-    reasons: what differs, the strongest first; empty unless the verdict is "different".
-    alignment: pairs of indices into the words of each text's `skeleton`.
+    A model without the head for a field gives None there: see `Model.has_verdict` and
+    `Model.has_relation`.
+
+    Attributes:
+        score: How similar they are, 0-5.
+        same: The chance that they mean the same: the lower of `entails` and `entailed_by`.
+        verdict: "same" or "different".
+        reasons: What differs, the strongest first; empty unless the verdict is "different".
+        alignment: Pairs of indices into the words of each text's `skeleton`.
+        relation: "same", "entails", "entailed_by", "contradicts", "related" or "unrelated".
+        entails: The chance that b follows from a, equal meaning included.
+        entailed_by: The chance that a follows from b, equal meaning included.
+        contradicts: The chance that they are about one thing, and can't both hold.
+        more_reasons: How many further reasons there are, past those that are listed.
+        warnings: What is doubtful about this pair, such as a text that is not English.
     """
 
     score: float
@@ -62,6 +73,17 @@ class Comparison:
     verdict: str | None
     reasons: tuple[Reason, ...]
     alignment: tuple[tuple[int, int], ...]
+    relation: str | None = None
+    entails: float | None = None
+    entailed_by: float | None = None
+    contradicts: float | None = None
+    more_reasons: int = 0
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def is_same(self) -> bool:
+        """Whether the verdict is "same"."""
+        return self.verdict == "same"
 
 
 def describe(reasons: Iterable[Reason]) -> str:

@@ -44,6 +44,7 @@ class Model:
         self.name, self.threads = name, threads
         self.fingerprint = folder.fingerprint
         self.has_verdict = folder.config.network.alignment > 0
+        self.has_relation = False
         roles = folder.config.network.skeleton == "roles"
         self._roles = ROLES if roles else ("qualifier", "skeleton")
         self._runtime = Runtime(folder, open_reader(folder, threads=threads))

@@ -1,38 +1,49 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
+import re
 import shutil
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 from skelsim.errors import InputError
+
+if sys.platform != "win32":
+    import fcntl
+
+_DRAFT = re.compile(r"\..+\.[0-9a-f]{12}\.part")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` once it is complete."""
     final = path.resolve()
-    draft = final.with_name(_draft_name(final, os.urandom(6).hex()))
-    try:
-        if not final.parent.is_dir():
-            raise InputError(f"can't write {path}: there is no folder {path.parent}.")
-        if final.exists() and not (final.is_file() and os.access(final, os.W_OK)):
-            raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
-        file = draft.open("xb")
-    except OSError as error:
-        raise InputError(f"can't write {path}: {error.strerror}.") from error
-    try:
-        with file:
-            if final.exists():
-                shutil.copymode(final, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(final)
-    finally:
-        draft.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            _check_writable(path)
+            remove_drafts(final)
+            draft, file = stack.enter_context(_draft_of(final))
+        except OSError as error:
+            raise InputError(f"can't write {path}: {error.strerror}.") from error
+        try:
+            with file:
+                if final.exists():
+                    shutil.copymode(final, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            if error.errno in _NO_ROOM:
+                raise InputError(f"can't write {path}: {error.strerror}.") from error
+            raise
+        _put_in_place(draft, final)
 
 
 def save_bytes(path: Path, content: bytes) -> None:
@@ -42,10 +53,65 @@ def save_bytes(path: Path, content: bytes) -> None:
 
 
 def remove_drafts(path: Path) -> None:
-    """Delete what killed writers of `path` left beside it."""
-    for draft in path.parent.glob(_draft_name(path, "*")):
-        draft.unlink()
+    """Delete what killed writers left in the folder of `path`. Running writers keep theirs."""
+    for draft in path.parent.glob(".*.part"):
+        if _DRAFT.fullmatch(draft.name) and draft.is_file():
+            with suppress(OSError):
+                _remove_if_abandoned(draft)
 
 
-def _draft_name(path: Path, mark: str) -> str:
-    return f".{path.name[:40]}.{mark}.part"
+def _remove_if_abandoned(draft: Path) -> None:
+    if sys.platform == "win32":
+        # An open file can't be deleted there, and a writer renames its draft as soon as it closes.
+        if time.time() - draft.stat().st_mtime > 60:
+            draft.unlink()
+    else:
+        with draft.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            draft.unlink()
+
+
+def _check_writable(path: Path) -> None:
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"can't write {path}: there is no folder {path.parent}.")
+    if not path.exists():
+        return
+    if not (path.is_file() and os.access(path, os.W_OK)):
+        raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
+    try:
+        path.open("ab").close()
+    except PermissionError as error:
+        raise InputError(
+            f"can't write {path}: another program, such as Excel, has it open. "
+            "Close it there, or choose another name."
+        ) from error
+
+
+@contextmanager
+def _draft_of(final: Path) -> Iterator[tuple[Path, IO[bytes]]]:
+    """A hidden file beside `final`, which is locked for as long as this process needs it."""
+    while True:
+        draft = final.with_name(f".{final.name[:40]}.{os.urandom(6).hex()}.part")
+        with draft.open("xb") as file, ExitStack() as stack:
+            stack.callback(draft.unlink, missing_ok=True)
+            stack.callback(file.close)
+            if sys.platform != "win32":
+                lock = os.dup(file.fileno())  # It outlasts the file's closing.
+                stack.callback(os.close, lock)
+                with suppress(OSError):  # Where there are no locks, no draft is ever removed.
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+            if draft.exists():  # Another writer may have removed it before it was locked.
+                yield draft, file
+                return
+
+
+def _put_in_place(draft: Path, final: Path) -> None:
+    try:
+        draft.replace(final)
+    except OSError as error:
+        others = (final.with_name(f"new{number}-{final.name}") for number in count(1))
+        kept = draft.replace(next(other for other in others if not other.exists()))
+        raise InputError(
+            f"can't replace {final}, which another program may have open: {error.strerror}. "
+            f"The result is in {kept.name}, beside it."
+        ) from error

@@ -113,7 +113,7 @@ def test_a_killed_run_resumes_to_the_same_weights(files, tmp_path, capsys):
     assert run.returncode == -signal.SIGKILL
     with pytest.raises(InputError, match="another recipe or other data"):
         trained(files, killed, settings=["training.seed=1"])
-    (draft := killed / ".checkpoint.pt.0a1b2c.part").write_bytes(b"half a checkpoint")
+    (draft := killed / ".checkpoint.pt.0a1b2c3d4e5f.part").write_bytes(b"half a checkpoint")
     trained(files, killed, device="cpu")
     assert not draft.exists()
     assert "Resuming in epoch 2" in capsys.readouterr().err

@@ -3,15 +3,10 @@
 Subcommands import the library inside their functions: start-up time is a feature.
 """
 
-import os
-import sys
-import warnings
-from typing import Any
-
 import typer
 
 from skelsim.cli import dedupe, evaluate, reproduce, score, search, serve, texts, train
-from skelsim.errors import SkelsimError, SkelsimWarning
+from skelsim.cli.console import command_line
 
 app = typer.Typer(
     help="Sentence similarity that sees who does what to whom, and says why.",
@@ -34,22 +29,6 @@ app.command()(serve.serve)
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Exit status: 0 done, 2 a bad call or bad input, 1 anything else."""
-    shown: set[str] = set()
-
-    def show_once(message: Warning | str, *_: Any) -> None:
-        if str(message) not in shown:
-            shown.add(str(message))
-            print(f"warning: {message}", file=sys.stderr)
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", SkelsimWarning)
-            warnings.showwarning = show_once  # type: ignore[assignment]
-            app(arguments, prog_name="skelsim")
-    except SkelsimError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except BrokenPipeError:
-        # The reader, such as `head`, has left; without this, the flush at exit fails too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    with command_line():
+        # On Windows, click would take the * and ~ of users' sentences for file names.
+        app(arguments, prog_name="skelsim", windows_expand_args=False)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import skelsim
 from skelsim.errors import InputError
+from skelsim.text.terminal import printable as printable
 
 if TYPE_CHECKING:
     from skelsim.jobs.run import Run
@@ -20,6 +21,9 @@ File = Annotated[
 Output = Annotated[
     str | None,
     Option("--output", "-o", metavar="OUT", help="The file to write [default: standard output]."),
+]
+ExcelSafe = Annotated[
+    bool, Option("--excel-safe", help="CSV for Excel: a byte-order mark, and formulas as text.")
 ]
 TextColumn = Annotated[str | None, Option("-c", metavar="COL", help="The texts' column.")]
 Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="A spreadsheet's sheet.")]
@@ -38,6 +42,7 @@ IndexModel = Annotated[
 ]
 
 _QUIET_SECONDS = 0.5
+_MAX_PIPED_BYTES = 16 << 20
 
 
 @contextmanager
@@ -72,17 +77,22 @@ def open_index(
 
 def given_text(argument: str) -> str:
     """The argument, or standard input if it is "-"."""
+    if argument != "-":
+        return argument
+    from skelsim.text.decoding import decoded
+
+    # As bytes: on Windows, Python would take a pipe's UTF-8 for the local code page.
+    content = sys.stdin.buffer.read(_MAX_PIPED_BYTES + 1)
+    if len(content) > _MAX_PIPED_BYTES:
+        raise InputError(
+            f"standard input is over {_MAX_PIPED_BYTES:,} bytes, the limit for a text."
+        )
     try:
-        return sys.stdin.read() if argument == "-" else argument
-    except UnicodeDecodeError as error:
-        raise InputError(f"standard input is not {error.encoding} text. Convert it.") from None
+        return decoded(content, "standard input")
+    except InputError as error:
+        raise InputError("standard input is not text that can be read. Pipe UTF-8.") from error
 
 
 def streams_to_terminal(output: str | None) -> bool:
     """Whether rows appear on the screen as they are done, where a bar would garble them."""
     return output in (None, "-") and sys.stdout.isatty()
-
-
-def printable(text: str) -> str:
-    """A user's text on one line, without characters that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text)

@@ -1,0 +1,89 @@
+"""What surrounds every command: the console's encoding, warnings, errors and the exit status."""
+
+import codecs
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, NoReturn
+
+from skelsim.errors import SkelsimError, SkelsimWarning
+from skelsim.text.terminal import printable
+
+_STAND_INS = {"→": "->", "∅": "(none)", "≠": "x", "─": "-"}
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Run a command so that what goes wrong is one line on standard error, and no traceback."""
+    _spell_out_what_the_console_lacks()
+    try:
+        with _warnings_once(), _clean_end_when_terminated():
+            try:
+                yield
+            finally:
+                if sys.stdout:
+                    sys.stdout.flush()
+    except SkelsimError as error:
+        _fail(str(error), 2)
+    except BrokenPipeError:  # The reader, such as `head`, has left.
+        _drop_unwritten_output()
+        sys.exit(1)
+    except OSError as error:
+        _drop_unwritten_output()
+        action = f"use {error.filename}" if error.filename else "write the output"
+        _fail(f"can't {action}: {error.strerror or error}.", 2)
+    except MemoryError:
+        _fail("the memory ran out. Split the input, or use a machine with more.", 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"error: {printable(message, lines=True)}", file=sys.stderr)
+    sys.exit(status)
+
+
+def _spell_out_what_the_console_lacks() -> None:
+    def stand_ins(error: Any) -> tuple[str, int]:
+        lacking = error.object[error.start : error.end]
+        return "".join(_STAND_INS.get(char, ascii(char)[1:-1]) for char in lacking), error.end
+
+    codecs.register_error("skelsim.stand_ins", stand_ins)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="skelsim.stand_ins")
+
+
+@contextmanager
+def _warnings_once() -> Iterator[None]:
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *_: Any) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            print(f"warning: {printable(str(message), lines=True)}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SkelsimWarning)
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
+
+
+@contextmanager
+def _clean_end_when_terminated() -> Iterator[None]:
+    """Make `kill` unwind the stack, as Ctrl-C does, so that no temporary file stays."""
+    with ExitStack() as restore:
+        with suppress(ValueError):  # Only the main thread has signals.
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            restore.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+        yield
+
+
+def _drop_unwritten_output() -> None:
+    """If standard output has failed, keep Python from trying it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -107,6 +107,37 @@ def test_no_cell_becomes_a_formula(run):
     assert cells[:2] == ["=SUM(A1) 今天下雨", "@home -我喜欢猫"]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "score in.jsonl",
+        "dedupe in.jsonl -c text_a",
+        "search --queries in.jsonl --query-column text_a --in faq.csv",
+    ],
+)
+def test_a_csv_for_excel_has_its_mark_and_no_formula(run, command):
+    save_pairs(('=HYPERLINK("x", "Click here")', "Click there"))
+    run(*command.split(), "--excel-safe", "-o", "out.csv")
+    (row,) = records(Path("out.csv").read_text("utf-8"))
+    assert row["\ufefftext_a"] == '\'=HYPERLINK("x", "Click here")'
+
+
+@pytest.mark.parametrize(
+    "command", ["dedupe in.csv --drop", "search --queries two.csv --in in.csv -k 3"]
+)
+def test_too_many_rows_for_xlsx_are_refused_before_any_comparison(
+    run, base, monkeypatch, capsys, command
+):
+    Path("in.csv").write_text("text\n" + "It rains.\n" * 6)
+    Path("two.csv").write_text("text\nIt pours.\nIt snows.\n")
+    monkeypatch.setattr("skelsim.tables.formats.workbooks._MAX_ROWS", 5)
+    for stage in ("dedupe.table.dedupe_table", "search.table.search_table"):
+        monkeypatch.setattr(f"skelsim.jobs.{stage}", lambda *_, **__: pytest.fail("work began"))
+    with pytest.raises(SystemExit):
+        main([*command.split(), "-o", "out.xlsx"])
+    assert "this table may have 6 rows" in capsys.readouterr().err
+
+
 def test_evaluate_prints_a_threshold_and_draws(run):
     rows = "It rains.,it rains.,yes\n今天下雨,我喜欢猫,no\n" * 3
     Path("in.csv").write_text(f"text_a,text_b,label\n{rows}", "utf-8")
@@ -170,8 +201,10 @@ def test_beside_an_index_the_sheet_is_the_queries(run):
 
 
 def test_a_query_that_is_not_text_is_refused(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"caf\xe9 open"), "utf-8"))
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO("Где моя посылка?".encode("cp1251")), "utf-8")
+    )
     with pytest.raises(SystemExit) as stop:
         main(["search", "-", "--in", str(EXAMPLE)])
     assert stop.value.code == 2
-    assert "standard input is not utf-8" in capsys.readouterr().err
+    assert "standard input is not text that can be read" in capsys.readouterr().err

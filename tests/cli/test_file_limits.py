@@ -1,12 +1,15 @@
 """Refusals, each in a process of its own with a cap on CPU time and memory."""
 
+import gzip
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+from xlsxwriter import Workbook
 
 from skelsim.model.loading import locate
 
@@ -31,7 +34,32 @@ def folder(tmp_path_factory):
     os.truncate(weights, 1000)
     stored = Path(__file__).parents[1] / "jobs" / "search" / "index-format-1"
     (shutil.copytree(stored, folder / "newer") / "index.json").write_text('{"format": 99}')
+    save_files_past_the_limits(folder)
     return folder
+
+
+def save_files_past_the_limits(folder):
+    megabyte = gzip.compress(b"a" * 1_000_000)  # gzip files may be joined end to end
+    for name, start in (("csv", b"text_a,text_b\n"), ("jsonl", b'{"a": "'), ("json", b'[{"a": "')):
+        (folder / f"cell.{name}.gz").write_bytes(gzip.compress(start) + megabyte * 300)
+    (folder / "deep.jsonl").write_text('{"text": "a", "tree": ' + "[" * 900 + "]" * 900 + "}")
+    (folder / "wide.csv").write_text("text_a,text_b" + ",score" * 100_000 + "\na,b\n")
+    (folder / "keys.jsonl").write_text("".join(f'{{"k{n}": 1}}\n' for n in range(50_000)))
+    (folder / "merged.xls").write_text("<table><tr><td rowspan=60000 colspan=9000>text")
+    with Workbook(folder / "sparse.xlsx") as book:
+        sheet = book.add_worksheet("T")
+        sheet.write("A1", "text")
+        sheet.write("XFD6000", "stray")
+    with Workbook(folder / "book.xlsx") as book:
+        for title in ("T", "Notes"):
+            book.add_worksheet(title).write_column(0, 0, ["text", "It rains."])
+    with zipfile.ZipFile(folder / "cell.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b"<sst><si><t>" + b"a" * 20_000_000)
+    with zipfile.ZipFile(folder / "sparse.ods", "w") as archive:
+        gap = '<table:table-row table:number-rows-repeated="90000"/><table:table-row>'
+        gap += '<table:table-cell table:number-columns-repeated="1000"/>'
+        cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+        archive.writestr("content.xml", f'<table:table table:name="T">{gap}{cell}')
 
 
 @pytest.mark.parametrize(
@@ -52,6 +80,17 @@ def folder(tmp_path_factory):
         ("search --in in.csv", "either a text to search for, or --queries"),
         ("index in.csv -c text_a -o made --add", "there is no index in made"),
         ("dedupe missing.csv -o out.doc", "which format to write out.doc in"),
+        ("score cell.csv.gz", "line 2 has over 16,000,000 characters, the limit"),
+        ("score cell.jsonl.gz", "line 1 has over 16,000,000 characters, the limit"),
+        ("score cell.json.gz", "over 200,000,000 characters, the limit"),
+        ("score cell.xlsx", "a cell of over 16,000,000 characters, the limit"),
+        ("dedupe deep.jsonl -o out.csv", "nested over 100 deep, the limit"),
+        ("score wide.csv --json", "over 16,384 columns, the limit"),
+        ("score keys.jsonl", "over 16,384 columns, the limit"),
+        ("dedupe merged.xls", "over 500,000 merged cells, the limit"),
+        ("dedupe sparse.xlsx", '"T" reaches to row 6,000 and column 16,384, with only 2 cells'),
+        ("dedupe sparse.ods", '"T" reaches to row 90,001 and column 1,001'),
+        ("dedupe book.xlsx --sheet T -o book.xlsx", "book.xlsx has several sheets (T, Notes)"),
     ],
 )
 def test_one_message_status_2_and_no_file_touched(folder, command, message):

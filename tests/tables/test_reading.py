@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tracemalloc
+from decimal import Decimal
 
 import pytest
 
@@ -137,3 +138,25 @@ def test_what_a_folder_leaves_out_is_named(saved, grid, tmp_path):
 def test_utf_16_without_its_mark_is_refused(saved):
     with pytest.raises(InputError, match="can't be read as utf-16"):
         open_table(saved("text\nIt rains.\n".encode("utf-16-le")), encoding="utf-16")
+
+
+def test_a_json_number_is_a_float_only_if_that_loses_nothing(saved, grid):
+    numbers = "[1.50, 1e2, 12345678901234567.89, 1e999, 12345678901234567890]"
+    assert repr(grid(saved(f"[{numbers}]", "a.json"))[1]) == repr(
+        [1.5, 100.0, Decimal("12345678901234567.89"), Decimal("1e999"), 12345678901234567890]
+    )
+
+
+def test_json_may_be_nested_up_to_the_limit(saved, grid):
+    def line(depth):
+        return '{"tree": ' + "[" * (depth - 1) + "]" * (depth - 1) + ', "text": "[[[["}'
+
+    assert grid(saved(line(100), "a.jsonl"))[1][1] == "[[[["
+    with pytest.raises(InputError, match="nested over 100 deep"):
+        open_table(saved(line(101), "a.jsonl"))
+
+
+def test_a_json_document_on_one_line_may_be_longer_than_a_line(saved, grid, monkeypatch):
+    for module in ("source", "formats.json_files"):
+        monkeypatch.setattr(f"skelsim.tables.{module}.MAX_LINE", 20)
+    assert grid(saved(json.dumps(ITEMS) + "\n", "a.json")) == TABLE

@@ -97,3 +97,47 @@ def test_a_file_can_be_scored_onto_itself_twice(saved):
             write(path, with_added(table.columns, [SCORE]), ([*r.cells, score] for r in table))
     assert path.read_text() == "text,input_Score,input_input_score,score\na,01,1.0000,2.0000\n"
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_long_number_keeps_every_digit(saved, tmp_path, grid, extension):
+    line = '{"text": "a", "sum": 12345678901234567.89, "parts": [0.5, 0.12345678901234567890]}\n'
+    with open_table(saved(line, "in.jsonl")) as table:
+        path = write(tmp_path / f"a.{extension}", table.columns, (row.cells for row in table))
+    expected = ["a", "12345678901234567.89", "[0.5, 0.12345678901234567890]"]
+    assert list(map(cell_text, grid(path)[1])) == expected
+    assert extension != "jsonl" or path.read_text() == line
+
+
+def test_for_excel_formulas_are_text_and_numbers_are_numbers(tmp_path):
+    formulas = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "＝A1"]
+    others = ["-5", "+1.5", -2, "a=b →"]
+    path = write(tmp_path / "a.csv", ["=name"], [[c] for c in formulas + others], excel_safe=True)
+    expected = ["\ufeff'=name", *(f"'{cell}" for cell in formulas), *map(str, others)]
+    assert path.read_text("utf-8").splitlines() == expected
+
+
+@pytest.mark.parametrize("extension", FORMATS[3:])
+def test_typed_formats_need_nothing_for_excel(tmp_path, grid, extension):
+    path = write(tmp_path / f"a.{extension}", ["text"], [["=1+1"]], excel_safe=True)
+    assert grid(path) == [["text"], ["=1+1"]]
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_terminal_gets_escapes_spelled_out_and_a_pipe_gets_them_as_they_are(
+    capsys, monkeypatch, as_json
+):
+    rows = [["\x1b[2J \x9b31m \u202e"]]
+    write(None, ["text"], rows, json=as_json)
+    assert "\x9b31m \u202e" in capsys.readouterr().out
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    write(None, ["text"], rows, json=as_json)
+    assert r"\u001b[2J \u009b31m \u202e" in capsys.readouterr().out
+
+
+def test_thousands_of_equal_names_get_short_distinct_ones(tmp_path):
+    columns = with_added(["note", "score"] * 8000, [SCORE])
+    path = write(tmp_path / "a.jsonl", columns, [[1] * 16_001])
+    keys = list(json.loads(path.read_text()))
+    assert keys[:4] == ["note", "input_score", "note_2", "input_input_score"]
+    assert keys[-3:] == ["note_8000", "input_score_8000", "score"]

@@ -15,6 +15,7 @@ def dedupe(
     file: files.File,
     column: files.TextColumn = None,
     output: files.Output = None,
+    excel_safe: files.ExcelSafe = False,
     drop: Annotated[bool, Option("--drop", help="Write only the kept rows.")] = False,
     against: Annotated[
         str | None, Option(metavar="FILE", help="Look for each row in this file instead.")
@@ -52,8 +53,7 @@ def dedupe(
             position = text_column(other, against_column or column, "--against-column")
             others = column_texts(other, position)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
-        added, total = ((), 0) if drop else (DUPLICATE_COLUMNS, table.total)
-        check_output(output, [*table.columns, *added], total)
+        check_output(output, [*table.columns, *(() if drop else DUPLICATE_COLUMNS)], table.total)
         with files.running(ray) as run:
             found = dedupe_table(
                 table,
@@ -64,6 +64,8 @@ def dedupe(
                 cache=cache,
                 run=run,
             )
-        save_table(found.kept() if drop else found.marked(), output, json=as_json)
+        save_table(
+            found.kept() if drop else found.marked(), output, json=as_json, excel_safe=excel_safe
+        )
     share = f"{table.total - len(found.duplicates.kept):,} of {table.total:,} rows"
     print(f"Duplicates: {share}, at a threshold of {threshold:g}.", file=sys.stderr)

@@ -10,6 +10,7 @@ def score(
     a: ColumnA = None,
     b: ColumnB = None,
     output: files.Output = None,
+    excel_safe: files.ExcelSafe = False,
     model: ModelName = "base",
     threads: Threads = None,
     as_json: Json = False,
@@ -28,4 +29,4 @@ def score(
         files.running(ray, bar=not files.streams_to_terminal(output)) as run,
     ):
         scored = score_table(table, skelsim.load(model, threads=threads), a=a, b=b, run=run)
-        save_table(scored, output, json=as_json)
+        save_table(scored, output, json=as_json, excel_safe=excel_safe)

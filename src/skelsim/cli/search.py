@@ -66,10 +66,11 @@ def search(
     ] = None,
     column: files.TextColumn = None,
     queries: Annotated[
-        str | None, Option(metavar="FILE", help="skelsim.Match every row of this file.")
+        str | None, Option(metavar="FILE", help="Match every row of this file.")
     ] = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
     output: files.Output = None,
+    excel_safe: files.ExcelSafe = False,
     model: files.IndexModel = None,
     threads: Threads = None,
     as_json: Json = False,
@@ -114,8 +115,11 @@ def search(
         opening(queries, sheet=sheet if stored else None) as table,
         files.running(bar=not files.streams_to_terminal(output)) as run,
     ):
-        joined = search_table(table, opened(run), options, column=query_column, run=run)
-        save_table(joined, output, json=as_json)
+        check_output(output, RESULT_COLUMNS, table.total)
+        searched = opened(run)
+        check_output(output, RESULT_COLUMNS, table.total * min(options.k, len(searched)))
+        joined = search_table(table, searched, options, column=query_column, run=run)
+        save_table(joined, output, json=as_json, excel_safe=excel_safe)
 
 
 def _print_matches(matches: "skelsim.Matches", as_json: bool) -> None:

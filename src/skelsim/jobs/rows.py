@@ -48,15 +48,19 @@ def column_texts(table: Table, column: int) -> list[str]:
 
 
 def check_output(output: str | Path | None, columns: Sequence[str], total: int = 0) -> None:
-    """Refuse an output that can't be written, before a job that writes only at its end."""
+    """Refuse, before the work, an output that can't take these columns and up to `total` rows."""
     if output is not None and str(output) != "-":
         with suppress(_OnlyTryingError), write_table(output, columns, total=total):
             raise _OnlyTryingError
 
 
-def save_table(table: Table, output: str | Path | None, *, json: bool = False) -> None:
+def save_table(
+    table: Table, output: str | Path | None, *, json: bool = False, excel_safe: bool = False
+) -> None:
     """Write a job's table to a file, or to standard output (None or "-")."""
-    with write_table(output, table.columns, json=json, total=table.total) as writer:
+    with write_table(
+        output, table.columns, json=json, total=table.total, excel_safe=excel_safe
+    ) as writer:
         cells = (row.cells for row in table)
         while batch := list(islice(cells, _WRITTEN_ROWS)):
             writer.write(batch)

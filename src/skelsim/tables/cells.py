@@ -1,10 +1,12 @@
 """A cell as text, as a number, or as a yes or no."""
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import date, time
+from datetime import date, time, timedelta
+from decimal import Decimal
 from typing import Any
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -24,12 +26,46 @@ def cell_text(cell: Any) -> str:
     if cell is None or (isinstance(cell, float) and cell != cell):
         return ""
     if isinstance(cell, bool | list | tuple | dict):
-        return json.dumps(cell, ensure_ascii=False, default=cell_text)
+        return cell_json(cell)
+    if isinstance(cell, timedelta):
+        return duration_text(1000 * (cell // timedelta.resolution))
     if isinstance(cell, date | time):
         return cell.isoformat()
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")
     return str(cell)
+
+
+def duration_text(nanoseconds: int) -> str:
+    """A duration as a spreadsheet shows it: 26:00:00, -0:00:01.5."""
+    seconds, fraction = divmod(abs(nanoseconds), 10**9)
+    sign = "-" if nanoseconds < 0 else ""
+    decimals = f".{fraction:09}".rstrip(".0")
+    return f"{sign}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimals}"
+
+
+def cell_json(cell: Any) -> str:
+    """The cell as valid JSON: a Decimal with all its digits, NaN as null, infinity as text."""
+    try:
+        return _encode(cell)
+    except ValueError:
+        if isinstance(cell, dict):
+            fields = (f"{_encode(str(key))}: {cell_json(inner)}" for key, inner in cell.items())
+            return "{" + ", ".join(fields) + "}"
+        if isinstance(cell, list | tuple):
+            return "[" + ", ".join(map(cell_json, cell)) + "]"
+        if isinstance(cell, Decimal) and cell.is_finite():
+            return str(cell)
+        return "null" if math.isnan(cell) else _encode(str(cell))
+
+
+def _text_unless_decimal(cell: Any) -> str:
+    if isinstance(cell, Decimal):
+        raise ValueError("the json module can't write a Decimal as a number")
+    return cell_text(cell)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_text_unless_decimal).encode
 
 
 def cell_number(cell: Any) -> float | None:

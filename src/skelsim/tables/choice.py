@@ -80,7 +80,7 @@ def _named(table: Table, name: str, flag: str) -> int:
         if len(found) == 1 and spell(name):
             return found[0]
         if len(found) > 1:
-            numbers = " or ".join(f"{flag} {position + 1}" for position in found)
+            numbers = " or ".join(f"{flag} {position + 1}" for position in found[:5])
             raise _refusal(table, f'has {len(found)} columns "{name}"', f"one with {numbers}")
     if name.isdecimal() and 1 <= int(name) <= len(table.columns):
         return int(name) - 1

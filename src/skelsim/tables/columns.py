@@ -1,5 +1,6 @@
 """Column names: those that carry a type, and those that clash."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -41,9 +42,14 @@ def with_added(columns: Sequence[str], added: Sequence[str]) -> list[str]:
     ours = {name.casefold() for name in added}
     taken = ours | {name.strip().casefold() for name in columns}
     kept = []
+    copies = Counter[str]()
     for column in columns:
         name = column.strip()
         if name.casefold() in ours:
+            copies[name.casefold()] += 1
+            # Numbered from the third on: a thousand copies would need a thousand prefixes.
+            if copies[name.casefold()] > 2:
+                name = f"input_{name}_{copies[name.casefold()]}"
             while name.casefold() in taken:
                 name = f"input_{name}"
             taken.add(name.casefold())
@@ -54,12 +60,13 @@ def with_added(columns: Sequence[str], added: Sequence[str]) -> list[str]:
 
 def distinct(columns: Sequence[str]) -> list[str]:
     """Names for formats that look cells up by name: a second `note` becomes `note_2`."""
+    given = set(columns)
     names: dict[str, None] = {}
+    last_copy: dict[str, int] = {}
     for position, column in enumerate(columns):
         name = stem = str(column) or numbered(position)
-        copy = 1
-        while name in names or (name != column and name in columns):
-            copy += 1
-            name = f"{stem}_{copy}"
+        while name in names or (name != column and name in given):
+            last_copy[stem] = last_copy.get(stem, 1) + 1
+            name = f"{stem}_{last_copy[stem]}"
         names[name] = None
     return list(names)

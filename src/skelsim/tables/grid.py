@@ -8,6 +8,7 @@ from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_text, filled, is_blank, used_width
 from skelsim.tables.columns import numbered
 from skelsim.tables.header import header_position, is_header
+from skelsim.tables.limits import check_width
 from skelsim.tables.table import Row, Table
 
 Grid = Callable[[], Iterator[tuple[int, list[Any]]]]
@@ -19,7 +20,10 @@ def grid_table(name: str, grid: Grid, header: bool | list[str] | None, empty: st
     `header` says whether the first row names the columns, or gives their names; None finds out.
     One pass over all rows comes first, so that the widest has columns for all of its cells.
     """
-    head = list(islice(dropwhile(lambda row: is_blank(row[1]), grid()), 50))
+    head = []
+    for row in islice(dropwhile(lambda row: is_blank(row[1]), grid()), 50):
+        check_width(name, len(row[1]))
+        head.append(row)
     if not head:
         raise InputError(f"{name} is empty.")
     if header is None:
@@ -35,6 +39,7 @@ def grid_table(name: str, grid: Grid, header: bool | list[str] | None, empty: st
             continue
         last, total = number, count
         if len(cells) > width:
+            check_width(name, len(cells))
             width = max(width, used_width(cells))
             overfull = overfull or (number if width > named else 0)
     if overfull and header is True:

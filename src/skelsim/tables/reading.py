@@ -10,15 +10,18 @@ from typing import IO
 
 from skelsim.errors import InputError
 from skelsim.tables.formats.folders import read_folder
+from skelsim.tables.formats.html_tables import read_html
 from skelsim.tables.formats.json_files import read_json
 from skelsim.tables.formats.parquet import read_parquet
 from skelsim.tables.formats.separated import read_separated
 from skelsim.tables.formats.workbooks import read_workbook
 from skelsim.tables.source import Source
 from skelsim.tables.table import Table
+from skelsim.tables.watching import watched
 
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
-_PDF_AND_IMAGES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
+_PAGE_START = re.compile(rb"<(!doctype html|html|table)\b", re.I)
+_PDF_MAIL_AND_IMAGES = (b"%PDF-", b"MIME-Version:", b"\x89PNG", b"\xff\xd8\xff")
 _BZIP2_XZ_ZSTD_AND_ARROW = (b"BZh9", b"\xfd7zXZ", b"(\xb5/\xfd", b"ARROW1")
 
 
@@ -47,7 +50,8 @@ def open_table(
     """
 
     def read(path: Path, name: str | None = None) -> Table:
-        return _read(Source(path, name or str(path), encoding), sheet, header)
+        file = Source(path, name or str(path), encoding)
+        return watched(path, file.name, lambda: _read(file, sheet, header))
 
     path = Path(source)
     try:
@@ -80,16 +84,20 @@ def _copy(pipe: IO[bytes], name: str, resources: ExitStack) -> Path:
 def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
     suffix = Path(source.path.name.lower().removesuffix(".gz")).suffix
     with source.bytes() as file:
-        start = file.read(8)
+        start = file.read(1024)
     if not start:
         raise InputError(f"{source.name} is empty.")
+    if _is_markup(start, suffix):
+        if sheet is not None:
+            raise InputError(f'{source.name} is HTML or XML inside, and has no sheet "{sheet}".')
+        return read_html(source, header)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or suffix in (".xlsx", ".ods"):
         return read_workbook(source, sheet, header)
     if sheet is not None:
         raise InputError(f'{source.name} is not a spreadsheet, so it has no sheet "{sheet}".')
     if start.startswith(b"PAR1\x15") or suffix == ".parquet":
         return read_parquet(source)
-    if start.startswith(_PDF_AND_IMAGES + _BZIP2_XZ_ZSTD_AND_ARROW):
+    if start.startswith(_PDF_MAIL_AND_IMAGES + _BZIP2_XZ_ZSTD_AND_ARROW):
         raise InputError(
             f"{source.name} is not a table. Give a CSV, TSV, xlsx, JSON, JSON Lines, Parquet or "
             "plain text file."
@@ -99,3 +107,11 @@ def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
             if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.read(256)):
                 return read_json(source, one_a_line=suffix in (".jsonl", ".ndjson"))
     return read_separated(source, suffix, header)
+
+
+def _is_markup(start: bytes, suffix: str) -> bool:
+    # Without its zeros and its byte-order mark, UTF-16 starts as UTF-8 does.
+    start = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if suffix in (".xls", ".xlsx", ".htm", ".html", ".xml"):
+        return start.startswith(b"<")
+    return suffix != ".txt" and bool(_PAGE_START.match(start))

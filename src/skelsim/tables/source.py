@@ -1,21 +1,17 @@
 """A file's bytes and its text, which can be read more than once."""
 
 import gzip
-import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Any
 
 from skelsim.errors import InputError
-
-_READ = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
-# Told apart only to be refused: many code pages look like these two, and a wrong one is garbage.
-_REFUSED = ["cp1251", "gb18030"]
+from skelsim.tables.limits import MAX_DOCUMENT, MAX_LINE
+from skelsim.text.decoding import as_text, detected_encoding
 
 
 @dataclass
@@ -41,40 +37,35 @@ class Source:
     def text(self) -> Iterator[IO[str]]:
         """The content as text, with its own line ends and without a byte-order mark."""
         encoding = self.stated_encoding or self._detected_encoding
-        try:
-            "a".encode(encoding)
-        except LookupError:
-            raise self._undecodable(f'can\'t be read: there is no encoding "{encoding}"') from None
-        try:
-            with self.bytes() as file, io.TextIOWrapper(file, encoding, newline="") as text:
-                if text.read(1) != "\ufeff":
-                    text.seek(0)
-                yield text
-        except UnicodeDecodeError as error:
-            near = error.object[max(error.start - 20, 0) : error.end + 20]
-            raise self._undecodable(f"is not {encoding} throughout, near {near!r}") from error
-        except UnicodeError as error:
-            raise self._undecodable(f"can't be read as {encoding}: {error}") from error
+        with self.bytes() as file, as_text(file, self.name, encoding) as text:
+            yield text
+
+    def lines(self) -> Iterator[str]:
+        """The lines, with their ends. One that is too long is refused before it is in memory."""
+        with self.text() as text:
+            for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 2), ""), 1):
+                if len(line) > MAX_LINE and len(line.rstrip("\r\n")) > MAX_LINE:
+                    raise InputError(
+                        f"{self.name}: line {number} has over {MAX_LINE:,} characters, the limit. "
+                        "Shorten it, or leave it out."
+                    )
+                yield line
+
+    def document(self) -> str:
+        """The whole text, for a format that can't be streamed."""
+        with self.text() as text:
+            size = 0
+            while piece := text.read(1 << 20):
+                size += len(piece)
+                if size > MAX_DOCUMENT:
+                    raise InputError(
+                        f"{self.name} has over {MAX_DOCUMENT:,} characters, the limit for a file "
+                        "that is held in memory. Save it as CSV, JSON Lines or Parquet."
+                    )
+        with self.text() as text:
+            return text.read()
 
     @cached_property
     def _detected_encoding(self) -> str:
-        # ASCII says nothing of the encoding, and would drown the few accents of an English file.
         with self.bytes() as file:
-            pieces = filterfalse(bytes.isascii, iter(partial(file.read, 32), b""))
-            beyond_ascii = b"".join(islice(pieces, 65))
-        if not beyond_ascii:
-            return "utf-8"
-        import chardet
-
-        found = chardet.detect(
-            beyond_ascii, max_bytes=2048, include_encodings=_READ + _REFUSED, compat_names=False
-        )["encoding"]
-        if found not in _READ:
-            raise self._undecodable("is not text in UTF-8, UTF-16 or Windows-1252")
-        return found
-
-    def _undecodable(self, problem: str) -> InputError:
-        return InputError(
-            f"{self.name} {problem}. Save it as UTF-8, or name its encoding with --encoding, "
-            "such as cp1251 or gbk."
-        )
+            return detected_encoding(file, self.name)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -5,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from skelsim.errors import MissingExtraError
+from skelsim.errors import InputError, MissingExtraError
 from skelsim.tables import SCORE, Column, open_table, with_added, write_table
 
 
@@ -54,3 +56,61 @@ def test_the_missing_extra_is_named_before_any_work(tmp_path, monkeypatch):
     with pytest.raises(MissingExtraError, match=r"\[parquet\]"):
         write_table(tmp_path / "a.parquet", ["text"]).__enter__()
     assert not list(tmp_path.iterdir())
+
+
+COPY_WITHOUT_PANDAS = """
+import sys
+from skelsim.tables import open_table, write_table
+
+class NoPandas:
+    def find_spec(name, *_):
+        if name == "pandas":
+            raise ImportError(name)
+
+sys.meta_path.insert(0, NoPandas)
+for target in sys.argv[2:]:
+    with open_table(sys.argv[1]) as table, write_table(target, table.columns) as out:
+        out.write(row.cells for row in table)
+"""
+
+
+def test_nanoseconds_survive_without_pandas(tmp_path, grid):
+    moment = 1_700_000_000_123_456_789
+    columns = {
+        "when": pa.array([moment, 0, None], pa.timestamp("ns", "UTC")),
+        "whole": pa.array([0, 0, 0], pa.timestamp("ns")),
+        "took": pa.array([-1, 1000, None], pa.duration("ns")),
+        "at": pa.array([1, 0, None], pa.time64("ns")),
+        "log": pa.array([[{"t": -1}], [], None], pa.list_(pa.struct({"t": pa.timestamp("ns")}))),
+        "by": pa.array([[("a", 1)], [], None], pa.map_(pa.string(), pa.duration("ns"))),
+    }
+    paths = [tmp_path / name for name in ("in.parquet", "a.parquet", "a.csv", "a.xlsx")]
+    pq.write_table(pa.table(columns), paths[0])
+    subprocess.run([sys.executable, "-c", COPY_WITHOUT_PANDAS, *paths], check=True)
+    assert pq.read_table(paths[1]) == pq.read_table(paths[0])
+    assert grid(paths[2])[1] == [
+        "2023-11-14T22:13:20.123456789+00:00",
+        "1970-01-01T00:00:00",
+        "-0:00:00.000000001",
+        "00:00:00.000000001",
+        '[{"t": "1969-12-31T23:59:59.999999999"}]',
+        '[["a", "0:00:00.000000001"]]',
+    ]
+    assert grid(paths[3])[1][:2] == ["2023-11-14T22:13:20.123456789+00:00", date(1970, 1, 1)]
+
+
+def test_no_type_that_rounds_or_cannot_be_read_back_is_chosen(tmp_path):
+    tree = []
+    for _ in range(90):
+        tree = [tree]
+    with write_table(path := tmp_path / "a.parquet", ["sum", "double", "tree"]) as out:
+        out.write([[1.5, 1.5, None]] * 17_000)
+        out.write([[Decimal("12345678901234567.89"), Decimal("0.10000000000000001"), tree]])
+    last = pq.read_table(path).slice(17_000).to_pylist()[0]
+    assert last == {"sum": "12345678901234567.89", "double": 0.1, "tree": "[" * 91 + "]" * 91}
+
+
+def test_a_huge_cell_is_refused_on_opening(tmp_path):
+    pq.write_table(pa.table({"text": ["a" * 17_000_000]}), path := tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="a row of over 16,000,000 bytes"):
+        open_table(path)

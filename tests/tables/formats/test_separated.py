@@ -65,7 +65,9 @@ def test_another_code_page_is_refused_until_it_is_named(saved, grid, text, encod
     assert grid(path, encoding=encoding)[-1] == ["2", text]
 
 
-@pytest.mark.parametrize("text", ["It costs £5", "“Fine” – he said…", "20°C", "In a café"])
+@pytest.mark.parametrize(
+    "text", ["It costs £5", "“Fine” – he said…", "20°C", "In a café", "Refund £5.50", "à la carte"]
+)
 def test_a_few_western_signs_are_windows_1252(saved, grid, text):
     assert grid(saved(f"id,text\n1,{text}".encode("cp1252")))[1] == ["1", text]
 

@@ -1,5 +1,5 @@
 import zipfile
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pandas as pd
 import pytest
@@ -90,3 +90,63 @@ def test_what_does_not_fit_is_refused(tmp_path, rows, total, message):
     ):
         out.write(rows)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_duration_stays_a_duration(tmp_path, grid):
+    with Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "text")
+        sheet.write_column(1, 0, [26 / 24, 100.5, -0.25], book.add_format({"num_format": "[h]:mm"}))
+    durations = [[timedelta(hours=hours)] for hours in (26, 2412, -6)]
+    texts = [["26:00:00"], ["2412:00:00"], ["-6:00:00"]]
+    for name, expected in (("b.xlsx", durations), ("b.parquet", durations), ("b.csv", texts)):
+        with open_table(path) as table, write_table(tmp_path / name, table.columns) as out:
+            out.write(row.cells for row in table)
+        assert grid(tmp_path / name)[1:] == expected
+
+
+def test_an_ods_duration_is_one_too(tmp_path, grid):
+    from odf.opendocument import OpenDocumentSpreadsheet
+    from odf.table import Table, TableCell, TableRow
+
+    book = OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet := Table(name="T"))
+    sheet.addElement(row := TableRow())
+    row.addElement(TableCell(valuetype="time", timevalue="PT26H30M00S"))
+    book.save(path := tmp_path / "a.ods")
+    assert grid(path, header=False)[1] == [timedelta(hours=26.5)]
+
+
+@pytest.mark.parametrize(
+    ("add", "lost"),
+    [
+        (lambda book, sheet: book.add_worksheet("Q2").write("A1", 1), "several sheets"),
+        (lambda book, sheet: sheet.write("B2", "=LEN(A2)"), 'formulas in the sheet "T"'),
+        (lambda book, sheet: sheet.write_comment("A1", "Ask Sales"), "comments"),
+    ],
+)
+def test_a_workbook_that_is_more_than_a_table_is_not_written_over(tmp_path, add, lost):
+    with Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet("T")
+        sheet.write_column(0, 0, ["text", "It rains."])
+        add(book, sheet)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=lost):
+        write_table(path, ["text"]).__enter__()
+    assert path.read_bytes() == before
+
+
+def test_one_sheet_of_values_may_be_written_over(tmp_path, grid):
+    path = workbook(tmp_path / "a.xlsx", Data=[["text"], ["a <f> b"]], Unused=[])
+    with write_table(path, ["text"]) as out:
+        out.write([["new"]])
+    assert grid(path) == [["text"], ["new"]]
+
+
+def test_far_formatting_and_another_sparse_sheet_do_not_stop_the_reading(tmp_path, grid):
+    with Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet, other = book.add_worksheet("T"), book.add_worksheet("Other")
+        sheet.write_column(0, 0, ["text", "a"])
+        sheet.write_blank("XFD9000", None, book.add_format({"bold": True}))
+        other.write("XFD9000", "stray")
+    assert grid(path, sheet="T") == [["text"], ["a"]]

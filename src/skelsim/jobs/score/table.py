@@ -26,6 +26,7 @@ def score_file(
     sheet: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
+    excel_safe: bool = False,
 ) -> None:
     """Write every row and column of `source` to `output`, plus score, same, verdict and reasons.
 
@@ -39,6 +40,7 @@ def score_file(
         sheet: A spreadsheet's sheet.
         encoding: A text file's encoding, such as "cp1251".
         header: Whether the first row names the columns.
+        excel_safe: Whether a CSV is for Excel: a byte-order mark, and formulas as text.
 
     Raises:
         InputError: The file can't be read, a column is missing, or a text is too long.
@@ -47,7 +49,8 @@ def score_file(
         `skelsim.score_file("pairs.csv", "scored.xlsx", a="question", b="answer")`
     """
     with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
-        save_table(score_table(table, as_model(model), a=a, b=b, run=run), output)
+        scored = score_table(table, as_model(model), a=a, b=b, run=run)
+        save_table(scored, output, excel_safe=excel_safe)
 
 
 def score_table(

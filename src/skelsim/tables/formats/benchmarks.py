@@ -22,8 +22,7 @@ def read_benchmark(source: Source, sample: str) -> Table | None:
     """The table, if the file that starts with `sample` has one of these layouts."""
 
     def grid() -> Iterator[tuple[int, list[str]]]:
-        with source.text() as text:
-            yield from records(text, _TABS)
+        return records(source.lines(), _TABS)
 
     if sample.startswith(_SICK):
         return replace(grid_table(source.name, grid, True, ""), scale=SICK_SCALE)
@@ -39,8 +38,7 @@ def read_benchmark(source: Source, sample: str) -> Table | None:
 
 
 def _with_scores(pairs: Table, gold: Source) -> Table:
-    with gold.text() as text:
-        scores = [line.strip() for line in text]
+    scores = [line.strip() for line in gold.lines()]
     last = max(row.number for row in pairs)
     if len(scores) < last or any(scores[last:]):
         raise InputError(

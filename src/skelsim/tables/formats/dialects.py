@@ -58,10 +58,9 @@ def _quotes_are_text(source: Source, width: int) -> bool:
     cell = f'(?:{QUOTED}|[^"\t]*)'
     well_quoted = re.compile(f"{cell}(?:\t{cell})*")
     found = False
-    with source.text() as text:
-        for line in text:
-            if '"' in line and not well_quoted.fullmatch(line.rstrip("\r\n")):
-                if line.count("\t") < width - 1:
-                    return False
-                found = True
+    for line in source.lines():
+        if '"' in line and not well_quoted.fullmatch(line.rstrip("\r\n")):
+            if line.count("\t") < width - 1:
+                return False
+            found = True
     return found

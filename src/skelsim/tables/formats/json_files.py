@@ -2,48 +2,87 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import islice
+from decimal import Decimal
+from functools import partial
+from itertools import chain, filterfalse
 from typing import Any
 
 from skelsim.errors import InputError, warn
 from skelsim.tables.columns import distinct, numbered
+from skelsim.tables.limits import MAX_DEPTH, MAX_LINE, check_width
 from skelsim.tables.source import Source
 from skelsim.tables.table import Row, Table
 
 
+class _SyntaxError(InputError):
+    pass
+
+
 def read_json(source: Source, one_a_line: bool) -> Table:
     """Stream JSON Lines, or load one document. `one_a_line` decides for a file of one line."""
-    decode = json.JSONDecoder(object_pairs_hook=_keep_every_key, strict=False).decode
+    decoder = json.JSONDecoder(object_pairs_hook=_keep_every_key, parse_float=_exact, strict=False)
 
     def parse(text: str, line: int) -> Any:
         try:
-            return decode(text)
+            value = decoder.decode(text)
+            if text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(value):
+                raise RecursionError
         except json.JSONDecodeError as error:
             near = " ".join(text[max(error.pos - 20, 0) : error.pos + 20].split())
-            raise InputError(
+            raise _SyntaxError(
                 f"{source.name} is not valid JSON at line {line + error.lineno - 1}, "
                 f"near {near!r}: {error.msg}."
             ) from error
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise InputError(
+                f"can't read {source.name} from line {line} on: its lists and objects are nested "
+                f"over {MAX_DEPTH} deep, the limit."
+            ) from None
+        except (ValueError, ArithmeticError) as error:
             raise InputError(f"can't read {source.name} from line {line} on: {error}.") from error
+        return value
 
-    def lines() -> Iterator[tuple[int, str]]:
-        with source.text() as text:
-            yield from ((n, line.rstrip()) for n, line in enumerate(text, 1) if not line.isspace())
+    def parsed_lines() -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(source.lines(), 1):
+            if not line.isspace():
+                yield number, parse(line.rstrip(), number)
 
-    head = [line for _, line in islice(lines(), 2)]
-    if not head:
-        raise InputError(f"{source.name} is empty.")
-    try:
-        first = parse(head[0], 1)
-    except InputError:
-        with source.text() as text:
-            first = parse(text.read(), 1)
-    else:
-        if len(head) > 1 or (one_a_line and isinstance(first, dict)):
-            return _table(source.name, lambda: ((n, parse(line, n)) for n, line in lines()))
-    items = _items(source.name, first)
+    first, more = _first_line(source)
+    if more or (one_a_line and first.startswith("{")):
+        try:
+            next(parsed_lines())
+        except _SyntaxError:
+            pass  # One document, laid out over several lines.
+        else:
+            return _table(source.name, parsed_lines)
+    items = _items(source.name, parse(source.document(), 1))
     return _table(source.name, lambda: enumerate(items, 1))
+
+
+def _first_line(source: Source) -> tuple[str, bool]:
+    """The first line that is not blank, or its start, and whether another follows it."""
+    with source.text() as text:
+        pieces = filterfalse(str.isspace, iter(partial(text.readline, MAX_LINE), ""))
+        first = next(pieces, "")
+        if not first:
+            raise InputError(f"{source.name} is empty.")
+        return first[:80].lstrip(), first.endswith(("\r", "\n")) and any(pieces)
+
+
+def _exact(spelling: str) -> float | Decimal:
+    """A float if writing it gives the same number back, and else a Decimal."""
+    number = float(spelling)
+    if repr(number) == spelling or Decimal(repr(number)) == Decimal(spelling):
+        return number
+    return Decimal(spelling)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [[value]]
+    for _ in range(MAX_DEPTH + 1):
+        inside = (outer.values() if isinstance(outer, dict) else outer for outer in level)
+        level = [inner for inner in chain.from_iterable(inside) if isinstance(inner, list | dict)]
+    return bool(level)
 
 
 def _keep_every_key(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -97,6 +136,7 @@ def _table(name: str, items: Callable[[], Iterator[tuple[int, Any]]]) -> Table:
     total = 0
     for _, item in items():
         keys.update(_fields(item))
+        check_width(name, len(keys))
         total += 1
     if not keys:
         raise InputError(f"{name} has no rows.")

@@ -3,16 +3,20 @@
 import pickle
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from skelsim.errors import InputError, require_extra
 from skelsim.tables.cells import cell_text
 from skelsim.tables.columns import Column, distinct
+from skelsim.tables.formats.nanoseconds import column_cells
+from skelsim.tables.limits import MAX_LINE, check_width
 from skelsim.tables.source import Source
 from skelsim.tables.table import Row, Table
 
 _GROUP_ROWS = 16_384
+_MAX_NESTING = 32  # Readers refuse a schema that is much deeper.
 
 
 def read_parquet(source: Source) -> Table:
@@ -32,11 +36,15 @@ def read_parquet(source: Source) -> Table:
         with opened() as file:
             number = 0
             for batch in file.iter_batches(4096, use_threads=False):
-                for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                for cells in zip(*map(column_cells, batch.columns), strict=True):
                     number += 1
                     yield Row(number, list(cells))
 
     with opened() as file:
+        check_width(source.name, len(file.schema_arrow))
+        for group in map(file.metadata.row_group, range(file.num_row_groups)):
+            if group.total_byte_size > MAX_LINE * max(group.num_rows, 1):
+                raise InputError(f"{source.name} has a row of over {MAX_LINE:,} bytes, the limit.")
         columns: list[str] = [Column(f.name, arrow_type=f.type) for f in file.schema_arrow]
         return Table(source.name, columns, file.metadata.num_rows, rows)
 
@@ -87,6 +95,8 @@ def _common_type(before: Any, cells: Sequence[Any]) -> Any:
     """The type that holds `cells` and those before them; text, if no other does."""
     import pyarrow as pa
 
+    if Decimal in map(type, cells):
+        cells = list(map(_as_double, cells))
     kinds = set(map(type, cells)) - {type(None)}
     # Arrow would cut the times off a mixture of dates and times.
     if kinds == {str} or (len(kinds) > 1 and kinds != {int, float}):
@@ -95,10 +105,23 @@ def _common_type(before: Any, cells: Sequence[Any]) -> Any:
         earlier, these = before or pa.null(), pa.array(cells).type
         schemas = [pa.schema({"cell": earlier}), pa.schema({"cell": these})]
         common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except (pa.ArrowException, OverflowError, TypeError, ValueError):
         return pa.string()
-    # Parquet has no type for an object without keys.
-    return pa.string() if "struct<>" in str(common) else common
+    # Parquet has no type for an object without keys, and a double would round a decimal.
+    rounds = "decimal" in f"{earlier}{these}" and "decimal" not in str(common)
+    too_deep = _depth(common) > _MAX_NESTING
+    return pa.string() if "struct<>" in str(common) or rounds or too_deep else common
+
+
+def _depth(kind: Any) -> int:
+    return max((1 + _depth(kind.field(i).type) for i in range(kind.num_fields)), default=0)
+
+
+def _as_double(cell: Any) -> Any:
+    """A float for a Decimal that is one, in the 17 digits with which C programs write it."""
+    if isinstance(cell, Decimal) and len(cell.as_tuple().digits) == 17:
+        return float(cell) if Decimal(f"{float(cell):.17g}") == cell else cell
+    return cell
 
 
 def _array(column: str, cells: Sequence[Any], kind: Any) -> Any:
@@ -106,9 +129,11 @@ def _array(column: str, cells: Sequence[Any], kind: Any) -> Any:
 
     if kind == pa.string():
         cells = [c if c is None else cell_text(c).encode(errors="backslashreplace") for c in cells]
+    elif kind == pa.float64():
+        cells = list(map(_as_double, cells))
     try:
         return pa.array(cells, kind)
-    except (pa.ArrowException, OverflowError) as error:
+    except (pa.ArrowException, OverflowError, TypeError) as error:
         raise InputError(
             f'the column "{column}" fits no one Parquet type: {error}. Write a .jsonl file.'
         ) from error

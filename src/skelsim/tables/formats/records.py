@@ -4,10 +4,10 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO
+
+from skelsim.tables.limits import MAX_LINE
 
 QUOTED = r'"(?:[^"]|"")*+"'
-_MAX_CELL = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -18,19 +18,22 @@ class Dialect:
     width: int = 0
     quoting: bool = True
     spaced: bool = False  # a space follows each separator
+    backslashed: bool = False  # a quote in a cell is \", as R writes it
 
 
 def records(
-    text: IO[str], dialect: Dialect, on_doubt: Callable[[int], object] = lambda number: None
+    text: Iterator[str], dialect: Dialect, on_doubt: Callable[[int], object] = lambda number: None
 ) -> Iterator[tuple[int, list[str]]]:
     """Numbered rows. `on_doubt` hears of each well-quoted row that might also be several rows."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     separator, spaced = dialect.separator, dialect.spaced
+    if dialect.backslashed:
+        text = (line.replace('\\"', '""') for line in text)
     unread: list[str] = []
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        while line := unread.pop() if unread else text.readline():
+        while line := unread.pop() if unread else next(text, ""):
             taken.append(line)
             yield line
 
@@ -38,7 +41,7 @@ def records(
         return csv.reader(lines(), delimiter=separator, strict=True, skipinitialspace=spaced)
 
     reader, number = new_reader(), 0
-    while line := unread.pop() if unread else text.readline():
+    while line := unread.pop() if unread else next(text, ""):
         number += 1
         if not (spaced or (dialect.quoting and '"' in line)):
             cells = line.rstrip("\r\n").split(separator)
@@ -61,9 +64,9 @@ def records(
 
 
 def _all_are_rows(lines: list[str], dialect: Dialect) -> bool:
-    return dialect.width > 1 and all(
-        line.count(dialect.separator) >= dialect.width - 1 for line in lines if line.strip()
-    )
+    if dialect.width <= 1 or dialect.backslashed:  # R leaves no stray quote.
+        return False
+    return all(line.count(dialect.separator) >= dialect.width - 1 for line in lines if line.strip())
 
 
 def _split_line(line: str, separator: str) -> list[str]:

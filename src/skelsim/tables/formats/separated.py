@@ -7,6 +7,7 @@ from itertools import islice
 from skelsim.errors import InputError, warn
 from skelsim.tables.formats.benchmarks import read_benchmark
 from skelsim.tables.formats.dialects import ONE_COLUMN, find_dialect
+from skelsim.tables.formats.r_tables import has_row_names, r_dialect
 from skelsim.tables.formats.records import records
 from skelsim.tables.grid import grid_table
 from skelsim.tables.names import is_known
@@ -27,17 +28,25 @@ def read_separated(source: Source, suffix: str, header: bool | None) -> Table:
     if stated := re.match(r'"?sep=([^\w\s"]|\t)"?[,;\t]*(\r\n?|\n)', sample, re.I):
         dialect = find_dialect(source, sample[stated.end() :], stated[1])
     else:
-        dialect = find_dialect(source, sample, _SEPARATORS.get(suffix, "\t,;|"))
+        separators = _SEPARATORS.get(suffix, "\t,;|")
+        dialect = r_dialect(sample) or find_dialect(source, sample, separators)
     if dialect is ONE_COLUMN and suffix not in (".csv", ".tsv"):
         named = suffix != ".txt" and is_known("".join(sample.splitlines()[:1]))
         if not named:
             return _read_lines(source, header)
     doubts: dict[str, int] = {}
+    row_names = header is not False and not stated and has_row_names(sample, dialect)
+    if row_names:
+        header = True
+        if not dialect.backslashed:
+            warn(f"{source.name}: the header is one short, so the first column is row names.")
 
     def grid() -> Iterator[tuple[int, list[str]]]:
-        with source.text() as text:
-            rows = records(text, dialect, lambda number: doubts.setdefault("first", number))
-            yield from islice(rows, bool(stated), None)
+        rows = records(source.lines(), dialect, lambda number: doubts.setdefault("first", number))
+        if row_names:
+            number, names = next(rows)
+            yield number, ["", *names]
+        yield from islice(rows, bool(stated), None)
 
     table = grid_table(source.name, grid, header, "")
     if doubts:
@@ -50,8 +59,7 @@ def read_separated(source: Source, suffix: str, header: bool | None) -> Table:
 
 def _read_lines(source: Source, header: bool | None) -> Table:
     def grid() -> Iterator[tuple[int, list[str]]]:
-        with source.text() as text:
-            for number, line in enumerate(text, 1):
-                yield number, [line.rstrip("\r\n")]
+        for number, line in enumerate(source.lines(), 1):
+            yield number, [line.rstrip("\r\n")]
 
     return grid_table(source.name, grid, header or ["text"], "")

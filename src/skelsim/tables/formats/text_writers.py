@@ -4,14 +4,12 @@ Each writer takes the batches of rows that are sent to it, until None is.
 """
 
 import csv
-import json
-import math
 from collections.abc import Generator, Iterable, Sequence
 from types import SimpleNamespace
 from typing import IO, Any
 
 from skelsim.errors import InputError
-from skelsim.tables.cells import cell_text
+from skelsim.tables.cells import cell_json, cell_text
 from skelsim.tables.columns import distinct
 
 
@@ -48,14 +46,9 @@ def write_lines(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any,
 
 def write_json(file: IO[bytes], columns: Sequence[str], lines: bool) -> Generator[None, Any, None]:
     keys = distinct(columns)
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=cell_text).encode
 
     def item(row: Sequence[Any]) -> str:
-        fields = dict(zip(keys, row, strict=True))
-        try:
-            return encode(fields)
-        except ValueError:
-            return encode(_finite(fields))
+        return cell_json(dict(zip(keys, row, strict=True)))
 
     started = False
     while (batch := (yield)) is not None:
@@ -66,17 +59,6 @@ def write_json(file: IO[bytes], columns: Sequence[str], lines: bool) -> Generato
             started = True
     if not lines:
         _put(file, ["\n]\n" if started else "[]\n"])
-
-
-def _finite(value: Any) -> Any:
-    """`value` as JSON allows it: NaN is null, and infinity is text."""
-    if isinstance(value, dict):
-        return {key: _finite(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(inner) for inner in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return cell_text(value) or None
-    return value
 
 
 def _put(file: IO[bytes], pieces: Iterable[str]) -> None:

@@ -1,15 +1,19 @@
 """Read and write spreadsheets."""
 
+import io
 import math
-from collections.abc import Generator, Iterator, Sequence
-from datetime import date, datetime, time
+import re
+from collections.abc import Callable, Generator, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_text, filled
+from skelsim.tables.formats.workbook_parts import Extent, more_than_a_table, sheet_extents
 from skelsim.tables.grid import grid_table
 from skelsim.tables.names import is_known
 from skelsim.tables.source import Source
@@ -19,16 +23,29 @@ _MAX_ROWS = 1_048_575  # below the header
 _MAX_COLUMNS = 16_384
 _MAX_CHARACTERS = 32_767
 _MAX_EXACT = 10**15
-_TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss"}
+_TIME_FORMATS = {
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    date: "yyyy-mm-dd",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
+_ODS_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S")
 
 
 def read_workbook(source: Source, sheet_name: str | None, header: bool | None) -> Table:
     """One sheet of an xlsx, xls, xlsb or ods file."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    def load(title: str) -> Any:
+        extents.get(title, Extent()).check(source.name, title)
+        return book.get_sheet_by_name(title)
+
+    with source.bytes() as file:
+        is_ods = b"opendocument" in file.read(100)
+        extents = sheet_extents(file, source.name)
     try:
         with source.bytes() as file, CalamineWorkbook.from_filelike(file) as book:
-            sheet = _choose_sheet(source.name, book, sheet_name)
+            sheet = _choose_sheet(source.name, book, sheet_name, load)
     except CalamineError as error:
         raise InputError(
             f"{source.name} is damaged, locked by a password or not a spreadsheet: {error}."
@@ -36,26 +53,27 @@ def read_workbook(source: Source, sheet_name: str | None, header: bool | None) -
 
     def grid() -> Iterator[tuple[int, list[Any]]]:
         for number, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
-            yield number, [_typed(cell) for cell in cells[-sheet.width :]]
+            typed = map(_typed, cells[-sheet.width :])
+            yield number, list(map(_as_duration, typed) if is_ods else typed)
 
     return grid_table(source.name, grid, header, None)
 
 
-def _choose_sheet(name: str, book: Any, wanted: str | None) -> Any:
+def _choose_sheet(name: str, book: Any, wanted: str | None, load: Callable[[str], Any]) -> Any:
     """The sheet asked for; else the first visible one with known columns, or the largest."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     if wanted is not None:
         for title in book.sheet_names:
             if title.casefold() == wanted.casefold():
-                return book.get_sheet_by_name(title)
+                return load(title)
         raise InputError(
             f'{name} has no sheet "{wanted}". Its sheets are: {", ".join(book.sheet_names)}. '
             "Choose one with --sheet."
         )
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     titles = [about.name for about in book.sheets_metadata if (about.typ, about.visible) == shown]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.start]
+    sheets = [sheet for sheet in map(load, titles) if sheet.start]
     if not sheets:
         raise InputError(f"{name} is empty.")
     known = list(filter(_has_known_name, sheets))
@@ -79,21 +97,42 @@ def _typed(cell: Any) -> Any:
     return None if cell == "" else cell
 
 
+def _as_duration(cell: Any) -> Any:
+    """From an ods file, a duration that is no time of day comes as its ISO 8601 text."""
+    found = isinstance(cell, str) and _ODS_DURATION.fullmatch(cell)
+    if not found:
+        return cell
+    length = timedelta(hours=int(found[2]), minutes=int(found[3]), seconds=float(found[4]))
+    return -length if found[1] else length
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write over a workbook that is more than one sheet of values."""
+    if lost := more_than_a_table(path):
+        raise InputError(
+            f"{path} has {lost}, which writing one sheet of values over it would destroy. "
+            "Choose another name for the output."
+        )
+
+
 def check_size(rows: int, columns: int) -> None:
     """Refuse a table that doesn't fit in a sheet."""
     if rows > _MAX_ROWS or columns > _MAX_COLUMNS:
         raise InputError(
             f"an xlsx sheet holds {_MAX_ROWS:,} rows of {_MAX_COLUMNS:,} columns at most, and this "
-            f"table has {rows:,} rows of {columns:,}. Write a .csv or a .parquet file."
+            f"table may have {rows:,} rows of {columns:,}. Write a .csv or a .parquet file."
         )
 
 
 def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, None]:
     """Write the batches of rows that are sent, until None is."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
+    # Zipped in memory: after a failed write to disk, the library prints a traceback at exit.
+    zipped = io.BytesIO()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book = Workbook(zipped, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         styles = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
@@ -106,7 +145,11 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
                         _write_cell(sheet, row, column, cell, styles)
                     row += 1
                 batch = yield
-            book.close()
+            try:
+                book.close()
+            except FileCreateError as error:
+                raise error.args[0] from None
+    file.write(zipped.getvalue())
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: Any, styles: dict[Any, Any]) -> None:
@@ -115,7 +158,9 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, styles: dict[Any, 
         sheet.write_boolean(row, column, cell)
     elif _is_exact_number(cell):
         sheet.write_number(row, column, cell)
-    elif type(cell) in styles and _is_exact_time(cell):
+    elif isinstance(cell, timedelta) and cell.microseconds % 1000 == 0:
+        sheet.write_number(row, column, cell / timedelta(days=1), styles[timedelta])
+    elif isinstance(cell, date | time) and type(cell) in styles and _is_exact_time(cell):
         sheet.write_datetime(row, column, cell, styles[type(cell)])
     elif text := cell_text(cell).encode(errors="backslashreplace").decode():
         if len(text.encode("utf-16-le")) // 2 > _MAX_CHARACTERS:
@@ -132,7 +177,8 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, styles: dict[Any, 
 
 def _is_exact_number(cell: Any) -> bool:
     if isinstance(cell, Decimal):
-        return cell.is_finite() and 10 ** len(cell.as_tuple().digits) <= _MAX_EXACT
+        few_digits = len(cell.as_tuple().digits) <= 15
+        return cell.is_finite() and few_digits and abs(cell.adjusted()) < 300
     if isinstance(cell, int):
         return abs(cell) < _MAX_EXACT
     return isinstance(cell, float) and math.isfinite(cell)

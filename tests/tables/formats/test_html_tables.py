@@ -1,0 +1,52 @@
+import pandas as pd
+import pytest
+
+from skelsim.errors import InputError, SkelsimWarning
+from skelsim.tables import open_table
+
+pytestmark = pytest.mark.filterwarnings("error::skelsim.errors.SkelsimWarning")
+
+ROWS = [["id", "text"], ["007", "Café <b> & co, £5"], ["008", ""]]
+
+
+@pytest.mark.parametrize("name", ["a.xls", "a.xlsx", "a.html", "a.csv", "a"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_html_is_read_under_any_name(saved, grid, name, encoding):
+    page = pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_html(index=False)
+    assert grid(saved(page.encode(encoding), name)) == ROWS
+
+
+def test_cells_are_what_a_browser_shows(saved, grid):
+    page = """<meta charset=utf-8><TABLE><TR><TH>team<TH>text<TH>n
+        <tr><td rowspan=2>Sales<td>It <b>rains</b>
+            hard.<br>Stay&nbsp;in.<style>td {color: red}</style><td>1
+        <tr><td>b</td> <td>2</td>
+        <tr><td colspan=2>Total<td>3</table>"""
+    assert grid(saved(page, "a.xls"))[1:] == [
+        ["Sales", "It rains hard.\nStay\xa0in.", "1"],
+        ["", "b", "2"],
+        ["Total", "", "3"],
+    ]
+
+
+def test_the_largest_table_is_read_even_inside_another(saved, grid):
+    page = "<table><tr><td>Export<table><tr><td>text<tr><td>a</table></table>"
+    with pytest.warns(SkelsimWarning, match="largest of its 2 tables"):
+        assert grid(saved(page, "a.xls")) == [["text"], ["a"]]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!DOCTYPE html><html><body>Please sign in, or register.</body></html>",
+        '<?xml version="1.0"?><Workbook><Table><Row><Cell>text</Cell></Row></Table></Workbook>',
+    ],
+)
+def test_markup_without_a_table_is_refused(saved, page):
+    with pytest.raises(InputError, match="HTML or XML with no table"):
+        open_table(saved(page, "a.xls"))
+
+
+def test_excels_single_file_page_is_refused(saved):
+    with pytest.raises(InputError, match="is not a table"):
+        open_table(saved("MIME-Version: 1.0\n\n<table><tr><td>a=\nb=3Dc</table>", "a.xls"))

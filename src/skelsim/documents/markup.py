@@ -1,0 +1,123 @@
+"""HTML and Markdown: the words that a reader sees, and where the links lead."""
+
+import re
+from html import escape
+from html.parser import HTMLParser
+
+from skelsim.documents.document import Paragraph, Piece
+
+_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
+_BLOCKS = _HEADINGS | frozenset(
+    """address article aside blockquote body button caption center dd details div dl dt fieldset
+    figcaption figure footer form header hr legend li main nav ol option p pre section summary
+    table textarea title tr ul""".split()
+)
+# Struck-out text is no longer part of a document.
+_UNREAD = frozenset("script style template del s strike".split())
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+
+
+def html_paragraphs(source: str) -> list[Paragraph]:
+    """The paragraphs of an HTML page."""
+    reader = _HtmlReader()
+    reader.feed(source)
+    return reader.finish()
+
+
+def markdown_paragraphs(source: str) -> list[Paragraph]:
+    """The paragraphs of CommonMark with tables. Each line of front matter is one."""
+    from markdown_it import MarkdownIt
+
+    reader = _HtmlReader()
+    if front := _FRONT_MATTER.match(source):
+        reader.feed_at(2, f"<pre>{escape(front[1])}</pre>")
+        source = "\n" * front[0].count("\n") + source[front.end() :]
+    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    line, number = 1, ""
+    for token in markdown.parse(source):
+        if token.map:
+            line = token.map[0] + (2 if token.type == "fence" else 1)
+        if token.type == "list_item_open" and token.info:
+            number = f"{token.info}{token.markup} "
+        html = markdown.renderer.render([token], markdown.options, {})
+        if token.type == "inline":
+            html, number = number + html, ""
+        reader.feed_at(line, html)
+    return reader.finish()
+
+
+class _HtmlReader(HTMLParser):
+    """Gathers paragraphs. A link's address follows its paragraph, as `[words]: address`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._paragraphs: list[Paragraph] = []
+        self._pieces: list[Piece] = []
+        self._links: list[Piece] = []
+        self._open_link: tuple[str, int] | None = None
+        self._unread: str | None = None
+        self._in_heading = self._in_pre = False
+        self._line_shift = 0
+
+    def feed_at(self, line: int, html: str) -> None:
+        """Read HTML that was made from this line of the file."""
+        self._line_shift = line - self.getpos()[0]
+        self.feed(html)
+
+    def finish(self) -> list[Paragraph]:
+        self.close()
+        self._end_paragraph()
+        return self._paragraphs
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _BLOCKS:
+            self._end_paragraph()
+            self._in_heading = tag in _HEADINGS
+            self._in_pre = tag == "pre"
+        elif tag in _UNREAD:
+            self._unread = self._unread or tag
+        elif tag in ("td", "th") and any(piece.text.strip() for piece in self._pieces):
+            self.handle_data(" | ")
+        elif tag == "br":
+            self.handle_data(" ")
+        elif tag == "sup" and self._pieces and self._pieces[-1].text[-1:].isdigit():
+            self.handle_data("^")
+        elif tag == "img":
+            self.handle_data(f" {dict(attrs).get('alt') or ''} ")
+        elif tag == "a":
+            self._open_link = dict(attrs).get("href") or "", len(self._pieces)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self._end_paragraph()
+            self._in_heading = self._in_pre = False
+        elif tag == self._unread:
+            self._unread = None
+        elif tag == "a":
+            self._end_link()
+
+    def handle_data(self, data: str) -> None:
+        if self._unread:
+            return
+        first = self.getpos()[0] + self._line_shift
+        for count, text in enumerate(data.split("\n")):
+            if count and self._in_pre:
+                self._end_paragraph()
+            self._pieces.append(Piece(f" {text}" if count else text, first + count))
+
+    def _end_link(self) -> None:
+        if self._open_link and self._pieces:
+            address, first = self._open_link
+            words = Paragraph(self._pieces[first:]).text
+            if address.removeprefix("mailto:") not in ("", words) and not address.startswith("#"):
+                self._links.append(Piece(f"[{words}]: {address}", self._pieces[-1].line))
+        self._open_link = None
+
+    def _end_paragraph(self) -> None:
+        self._end_link()
+        self._paragraphs.append(Paragraph(self._pieces, self._in_heading))
+        self._paragraphs.extend(Paragraph([link]) for link in self._links)
+        self._pieces, self._links = [], []
+        # A tag that is never closed, such as "<s>" typed in prose, must not hide the rest.
+        if self._unread != "template":
+            self._unread = None

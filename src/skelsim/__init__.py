@@ -7,6 +7,8 @@ from skelsim.errors import SkelsimError, SkelsimWarning
 from skelsim.results import Comparison, Reason, Skeleton, Word
 
 if TYPE_CHECKING:
+    from skelsim.jobs.check.checking import check
+    from skelsim.jobs.check.results import Check, CheckedSentence
     from skelsim.jobs.dedupe.duplicates import Duplicate, Duplicates, dedupe
     from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
     from skelsim.jobs.run import Run
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from skelsim.model import Model, load
 
 __all__ = [
+    "Check",
+    "CheckedSentence",
     "Comparison",
     "Duplicate",
     "Duplicates",
@@ -30,6 +34,7 @@ __all__ = [
     "SkelsimError",
     "SkelsimWarning",
     "Word",
+    "check",
     "dedupe",
     "evaluate",
     "load",
@@ -40,6 +45,9 @@ __all__ = [
 _MODULES = {
     "Model": "model",
     "load": "model",
+    "Check": "jobs.check.results",
+    "CheckedSentence": "jobs.check.results",
+    "check": "jobs.check.checking",
     "Evaluation": "jobs.evaluate.evaluation",
     "evaluate": "jobs.evaluate.evaluation",
     "Run": "jobs.run",

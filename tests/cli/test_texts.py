@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+import skelsim
 from skelsim.cli import main
+from skelsim.cli.drawing import draw_comparison
 
 
 def run(capsys, *arguments):
@@ -50,3 +52,30 @@ def test_bad_input_gives_one_message_and_status_2(capsys, arguments, message):
     status, out, err = run(capsys, *arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(("b", "status"), [("HELLO there", 0), ("My aunt grows tomatoes", 3)])
+def test_the_exit_code_tells_the_verdict(capsys, b, status):
+    assert run(capsys, "compare", "Hello there", b, "--exit-code")[0] == status
+    assert run(capsys, "compare", "Hello there", b, "--exit-code", "--json")[0] == status
+
+
+def test_two_file_names_bring_a_hint_at_diff(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("old terms.md", "new.md"):
+        (tmp_path / name).write_text("Rent is due.")
+    status, out, err = run(capsys, "compare", "old terms.md", "new.md")
+    assert (status, "score" in out) == (0, True)
+    assert "skelsim diff 'old terms.md' new.md" in err
+    assert "diff" not in run(capsys, "compare", "a long text " * 40, "new.md")[2]
+
+
+def test_the_relation_further_reasons_and_warnings_are_shown(capsys):
+    extra = {"relation": "entails", "more_reasons": 3, "warnings": ("[b]not English",)}
+    words = skelsim.Skeleton("", ())
+    draw_comparison(skelsim.Comparison(2.0, 0.1, "different", (), (), **extra), words, words)
+    assert capsys.readouterr().out.splitlines()[2:5] == [
+        "relation entails: the first says all that the second does, and more",
+        "         and 3 more",
+        "warning  [b]not English",
+    ]

@@ -164,6 +164,26 @@ def test_dedupe(api, model):
     assert found[0] == api.Duplicate()
 
 
+@uses("skelsim.check", "skelsim.Check", "skelsim.CheckedSentence")
+def test_check(api, model, monkeypatch):
+    monkeypatch.setattr(model, "has_relation", True)
+    (result,) = api.check(sources=[RENT[0]], claims=["8 May"], model=model, questions=["When?"])
+    (sentence,) = result.sentences
+    assert isinstance(result, api.Check) and isinstance(sentence, api.CheckedSentence)
+    assert result.verdict == sentence.verdict == "contradicted"
+    assert result.support == sentence.support < 0.5
+    assert (sentence.text, sentence.evidence, sentence.evidence_start) == ("8 May", RENT[0], 0)
+    assert str(sentence.reasons[0]) == "number: 3 May → 8 May"
+
+
+@uses("skelsim.testing.assert_same", "skelsim.testing.assert_supported")
+def test_assertions(api, model, monkeypatch):
+    monkeypatch.setattr(model, "has_relation", True)
+    api.assert_same(actual=RENT[0], expected=RENT[0].upper(), model=model, threshold=0.9)
+    with pytest.raises(AssertionError, match="number: 3 May → 8 May"):
+        api.assert_supported(source=RENT[0], claim="8 May", model=model, question="When?")
+
+
 @uses("skelsim.evaluate", "skelsim.Evaluation", "skelsim.jobs.plots.plot_evaluation")
 def test_evaluate(api, model):
     a, b = [RENT[0]] * 20, [*RENT] * 10

@@ -5,8 +5,8 @@ Subcommands import the library inside their functions: start-up time is a featur
 
 import typer
 
-from skelsim.cli import dedupe, evaluate, reproduce, score, search, serve, texts, train
 from skelsim.cli.console import command_line
+from skelsim.cli import check, dedupe, evaluate, reproduce, score, search, serve, texts, train
 
 app = typer.Typer(
     help="Sentence similarity that sees who does what to whom, and says why.",
@@ -21,6 +21,7 @@ app.command()(texts.skeleton)
 app.command()(search.index)
 app.command()(search.search)
 app.command()(dedupe.dedupe)
+app.command()(check.check)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(reproduce.reproduce)

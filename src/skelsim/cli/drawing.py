@@ -1,6 +1,6 @@
-"""Skeletons in the terminal. Users' words go in as Text, so they are never read as markup."""
+"""Results in the terminal. Users' words go in as Text, so they are never read as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
 
 from rich.console import Console
@@ -8,7 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from skelsim.cli.files import printable
+from skelsim.jobs.check.results import Check
 from skelsim.results import Comparison, Skeleton, Word
+from skelsim.text.words import word_spans
 
 _COLOURS = {
     "subject": "bold blue",
@@ -18,6 +20,15 @@ _COLOURS = {
     "skeleton": "bold blue",
     "qualifier": "dim",
 }
+_RELATIONS = {
+    "same": "each follows from the other",
+    "entails": "the first says all that the second does, and more",
+    "entailed_by": "the second says all that the first does, and more",
+    "contradicts": "they can't both be true",
+    "related": "they are about the same thing, but neither follows from the other",
+    "unrelated": "they are about different things",
+}
+_VERDICT_COLOURS = {"supported": "green", "contradicted": "red", "unsupported": "yellow"}
 
 
 def draw_skeleton(skeleton: Skeleton) -> None:
@@ -35,8 +46,14 @@ def draw_comparison(result: Comparison, a: Skeleton, b: Skeleton) -> None:
     if result.verdict:
         colour = "green" if result.verdict == "same" else "red"
         console.print(f"verdict  [bold {colour}]{result.verdict}[/] (same: {result.same:.3f})")
+    if result.relation:
+        console.print(f"relation {result.relation}: {_RELATIONS[result.relation]}", soft_wrap=True)
     for reason in result.reasons:
         console.print(Text(f"reason   {printable(str(reason))}"))
+    if result.more_reasons:
+        console.print(f"         and {result.more_reasons:,} more")
+    for warning in result.warnings:
+        console.print(Text(f"warning  {printable(warning)}", "yellow"))
     marked_a = {i for reason in result.reasons for i in reason.words_a}
     marked_b = {j for reason in result.reasons for j in reason.words_b}
     table = Table.grid(padding=(0, 2))
@@ -48,6 +65,40 @@ def draw_comparison(result: Comparison, a: Skeleton, b: Skeleton) -> None:
         table.add_row(*left, sign, *right)
     console.print()
     console.print(table)
+
+
+def draw_check(result: Check) -> None:
+    """The verdict, then each sentence above its evidence, with what differs marked."""
+    console = Console(highlight=False)
+    console.print(_verdict(result.verdict) + f" (support: {result.support:.2f})")
+    for sentence in result.sentences:
+        in_claim = [j for reason in sentence.reasons for j in reason.words_b]
+        in_evidence = [i for reason in sentence.reasons for i in reason.words_a]
+        table = Table.grid(padding=(0, 2))
+        table.add_column(min_width=max(map(len, _VERDICT_COLOURS)))
+        table.add_column(overflow="fold")
+        table.add_row(_verdict(sentence.verdict), _marked(sentence.text, in_claim))
+        table.add_row("  evidence", _marked(sentence.evidence, in_evidence))
+        for reason in sentence.reasons:
+            table.add_row("  reason", Text(printable(str(reason))))
+        console.print()
+        console.print(table)
+
+
+def _verdict(verdict: str) -> Text:
+    return Text.assemble((verdict, f"bold {_VERDICT_COLOURS[verdict]}"))
+
+
+def _marked(text: str, words: Sequence[int]) -> Text:
+    text = " ".join(text.split())
+    spans = word_spans(text)
+    marked = Text()
+    done = 0
+    for start, end in sorted({spans[word] for word in words}):
+        marked.append(printable(text[done:start]))
+        marked.append(printable(text[max(start, done) : end]), "reverse")
+        done = end
+    return marked.append(printable(text[done:]))
 
 
 def _rows(

@@ -20,6 +20,9 @@ Vectors = Annotated[
     ),
 ]
 
+# What --exit-code exits with; 1 and 2 are taken by errors.
+NEGATIVE_ANSWER = 3
+
 
 def print_json(result: Any) -> None:
     """Print a result, with its dataclasses as objects and undefined figures as null."""

@@ -1,12 +1,15 @@
 """`compare` and `skeleton`: the commands for texts typed on the command line."""
 
+import os
+import shlex
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Exit, Option
 
 import skelsim
 from skelsim.cli.files import given_text
-from skelsim.cli.options import Json, ModelName, Threads, print_json
+from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
+from skelsim.errors import warn
 
 
 def compare(
@@ -15,17 +18,29 @@ def compare(
     model: ModelName = "base",
     threads: Threads = None,
     as_json: Json = False,
+    exit_code: Annotated[
+        bool, Option("--exit-code", help="Exit with 3 if the verdict is different.")
+    ] = False,
 ) -> None:
     """Compare two texts: the score, the verdict, its reasons, and the skeletons aligned."""
+    # Unlike Path.is_file, this takes a sentence that is too long for a file's name.
+    if all(map(os.path.isfile, (a, b))):
+        warn(f"this compares the two names. For the files, run: skelsim diff {shlex.join([a, b])}")
     loaded = skelsim.load(model, threads=threads)
+    if exit_code:
+        from skelsim.jobs.run import require_verdict
+
+        require_verdict(loaded, "--exit-code", None)
     a, b = given_text(a), given_text(b)
     result = loaded.compare(a, b)
     if as_json:
         print_json(result)
-        return
-    from skelsim.cli.drawing import draw_comparison
+    else:
+        from skelsim.cli.drawing import draw_comparison
 
-    draw_comparison(result, loaded.skeleton(a), loaded.skeleton(b))
+        draw_comparison(result, loaded.skeleton(a), loaded.skeleton(b))
+    if exit_code and not result.is_same:
+        raise Exit(NEGATIVE_ANSWER)
 
 
 def skeleton(

@@ -1,6 +1,6 @@
 """The texts in a table's rows, and a job's result table written out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -24,18 +24,24 @@ def row_text(row: Row, column: int) -> str:
     return "" if is_blank(text) else text
 
 
-def check_texts(table: Table, *columns: int) -> None:
-    """Before any work: refuse a text that is too long, and count the rows with an empty one."""
+def check_texts(table: Table, *columns: int, limits: Mapping[int, int] | None = None) -> None:
+    """Before any work: refuse a text that is too long, and count the rows with an empty one.
+
+    limits: the most characters by column, where that is not the usual. One that is not among
+        `columns` may be empty.
+    """
+    most = dict.fromkeys(columns, MAX_CHARACTERS) | dict(limits or {})
     empty, first = 0, 0
     for row in table:
-        lengths = [len(row_text(row, column)) for column in columns]
-        if (longest := max(lengths)) > MAX_CHARACTERS:
-            name = table.columns[columns[lengths.index(longest)]].strip()
-            raise InputError(
-                f"{table.name}, row {row.number}: {name} has {longest:,} characters, and the "
-                f"limit is {MAX_CHARACTERS:,}. Shorten it, or split it into several rows."
-            )
-        if not all(lengths):
+        lengths = {column: len(row_text(row, column)) for column in most}
+        for column, length in lengths.items():
+            if length > most[column]:
+                raise InputError(
+                    f"{table.name}, row {row.number}: {table.columns[column].strip()} has "
+                    f"{length:,} characters, and the limit is {most[column]:,}. Shorten it, or "
+                    "split it into several rows."
+                )
+        if not all(lengths[column] for column in columns):
             empty, first = empty + 1, first or row.number
     if empty:
         warn_of_empty_texts(table, empty, first)

@@ -9,13 +9,13 @@ from skelsim.text.words import is_blank
 Texts = Iterable[str]
 
 
-def checked_text(text: object, name: str) -> str:
+def checked_text(text: object, name: str, limit: int = MAX_CHARACTERS) -> str:
     """`text`, or an error that calls it `name`."""
     if not isinstance(text, str):
         shown = repr(text)[:40]
         raise InputError(f"{name} is missing or is not text: it is {shown}.")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    if len(text) > limit:
+        raise InputError(f"{name} has {len(text):,} characters; the limit is {limit:,}.")
     if is_blank(text):
         raise InputError(f"{name} is empty.")
     return str(text)

@@ -1,0 +1,146 @@
+"""Differences that rule out support, however much else of a claim the evidence has."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from skelsim.jobs.check.claims import Claim
+from skelsim.jobs.check.coverage import Coverage
+from skelsim.jobs.check.denial import denial_after, denial_before, unmatched_denial
+from skelsim.jobs.check.likeness import gives
+from skelsim.jobs.check.source import Passage
+from skelsim.jobs.check.wording import Wording
+from skelsim.model.findings import Mark
+from skelsim.text.signs import clashing_signs
+from skelsim.text.values import Value
+
+# After these, a value is a bound or an estimate, which another value may well meet.
+_INEXACT = frozenset(
+    "than over under about around roughly approximately nearly almost least most within up".split()
+)
+_BETWEEN_ITEMS = (",", ";", "and", "&")
+_AMOUNTS = {"number": "amount", "quantity": "amount"}
+
+
+class Objection(NamedTuple):
+    """Words that differ, the evidence's first.
+
+    clashes: the evidence says otherwise there, where it might only have said nothing.
+    """
+
+    mark: Mark
+    clashes: bool
+
+
+def objections(claim: Claim, passage: Passage, covered: Coverage) -> list[Objection]:
+    """A denial on one side only, an exact value that the evidence lacks, or a rival sign."""
+    evidence = passage.wording
+    found = [*_denials(claim, evidence, covered), *_lacking_values(claim, passage, covered)]
+    if signs := clashing_signs(evidence.keys, claim.wording.keys):
+        found.append(Objection(Mark("content", *signs), True))
+    return found
+
+
+def mention(claim: Claim, covered: Coverage) -> list[int]:
+    """Where the evidence gives a phrase's own words, in order."""
+    own = set(claim.wording.content(covered.links)) - claim.optional - set(covered.missing)
+    return sorted({covered.links[position] for position in own})
+
+
+def lacking(claim: Claim, covered: Coverage) -> list[int]:
+    """The content words that the claim needs and the evidence does not have."""
+    return [i for i in claim.wording.content(covered.missing) if i not in claim.optional]
+
+
+def lacks_an_item(claim: Claim, covered: Coverage) -> bool:
+    """Whether a list, such as "red, white and blue", has an item of which no word is given."""
+    phrase, absent = claim.wording, set(lacking(claim, covered))
+    cuts = [i for i, key in enumerate(phrase.keys) if key in _BETWEEN_ITEMS]
+    # One comma only says where: "Seattle, Washington".
+    if [phrase.keys[i] for i in cuts] in ([], [","]):
+        return False
+    items = (phrase.content(range(*ends)) for ends in pairwise([0, *cuts, len(phrase.keys)]))
+    return any(item and absent.issuperset(item) for item in items)
+
+
+def replacements(claim: Claim, evidence: Wording, covered: Coverage) -> list[int]:
+    """The evidence's words that stand where a lacking one would: "North" for "South Korea"."""
+    found = {i: j for i, j in covered.links.items() if i not in covered.missing}
+    absent = lacking(claim, covered)
+    beside = (found[i + step] - step for i in absent for step in (-1, 1) if i + step in found)
+    others = {j for j in beside if 0 <= j < len(evidence.keys) and j not in found.values()}
+    return evidence.content(sorted(others))
+
+
+def is_reordered(claim: Claim, covered: Coverage) -> bool:
+    """Whether any two of the claim's content words stand the other way round in the evidence."""
+    partners = [covered.links[i] for i in claim.wording.content(sorted(covered.links))]
+    return partners != sorted(partners)
+
+
+def _denials(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Objection]:
+    found = {i: j for i, j in covered.links.items() if i not in covered.missing}
+    if claim.is_phrase:
+        words = mention(claim, covered)
+        at = denial_before(evidence, words, most_between=1) if words else None
+        if at is None and words:
+            at = denial_after(evidence, words, claim.question)
+        at = None if at in found.values() else at
+    else:
+        at = unmatched_denial(evidence, claim.wording, {j: i for i, j in found.items()})
+    if at is not None:
+        yield Objection(Mark("negation", [at], []), True)
+    at = unmatched_denial(claim.wording, evidence, found)
+    if at is not None:
+        yield Objection(Mark("negation", [], [at]), True)
+
+
+def _lacking_values(claim: Claim, passage: Passage, covered: Coverage) -> Iterator[Objection]:
+    claimed, evidence = claim.wording.values, passage.wording
+    spare = [other for other in evidence.values if not any(gives(other, own) for own in claimed)]
+    absent = set(lacking(claim, covered))
+    for value in claimed:
+        words = range(value.start, value.end)
+        before = claim.wording.keys[max(value.start - 2, 0) : value.start]
+        if not _INEXACT.isdisjoint(before):
+            continue
+        if absent.isdisjoint(words):
+            rival = None if claim.is_phrase else _in_its_place(value, claim, passage, covered)
+        else:
+            expected = _expected_place(value.start, covered)
+            rivals = (other for other in spare if _kind(other) == _kind(value))
+            rival = min(rivals, key=lambda other: abs(other.start - expected), default=None)
+            # "One of the shops" need not be a count.
+            if rival is None and (claim.is_phrase or claim.wording.keys[value.start] != "one"):
+                yield Objection(Mark("number", [], words), False)
+        if rival:
+            yield Objection(Mark("number", range(rival.start, rival.end), words), True)
+
+
+def _in_its_place(value: Value, claim: Claim, passage: Passage, covered: Coverage) -> Value | None:
+    """The value that the evidence has beside the same words, if it has the claim's elsewhere."""
+    wording, evidence = claim.wording, passage.wording
+    before = wording.content(range(value.start))[-1:]
+    after = wording.content(range(value.end, len(wording.keys)))[:1]
+    edges = [(i, value.start) for i in before] + [(i, value.end - 1) for i in after]
+    rivals, confirmed = [], set()
+    for anchor, edge in edges:
+        if anchor not in covered.links:
+            continue
+        place = covered.links[anchor] + edge - anchor
+        other = evidence.value_at(place)
+        if place == covered.links.get(edge) or (other and gives(other, value)):
+            confirmed.add(passage.sentence_at(place))
+        elif other and _kind(other) == _kind(value):
+            rivals.append(other)
+    return next((v for v in rivals if passage.sentence_at(v.start) not in confirmed), None)
+
+
+def _kind(value: Value) -> str:
+    return _AMOUNTS.get(value.kind, value.kind)
+
+
+def _expected_place(position: int, covered: Coverage) -> int:
+    """Where the evidence would have the claim's word, going by its nearest aligned neighbour."""
+    nearest = min(covered.links, key=lambda linked: abs(linked - position), default=position)
+    return covered.links.get(nearest, nearest) + position - nearest

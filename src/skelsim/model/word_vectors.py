@@ -1,0 +1,12 @@
+"""A model's vectors of single words, for jobs that match words before they compare texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skelsim.model.model import Model
+
+
+def word_vectors(model: Model, keys: Sequence[str]) -> np.ndarray:
+    """(words, dimensions). A vector's length is the word's weight: about 0.2 for "the"."""
+    return model._embed([(key,) for key in keys])

@@ -1,0 +1,86 @@
+"""Assertions about meaning, for tests of programs that write text. A failure says what differs."""
+
+from functools import lru_cache
+from os import fspath
+
+from skelsim.jobs.check.checking import DEFAULT_MODEL, check, checking_model
+from skelsim.jobs.check.results import SUPPORTED
+from skelsim.jobs.run import require_verdict
+from skelsim.model import Model, ModelLike, as_model
+
+__all__ = ["assert_same", "assert_supported"]
+
+
+def assert_same(
+    actual: str, expected: str, model: ModelLike | None = None, *, threshold: float | None = None
+) -> None:
+    """Fail unless the two texts mean the same.
+
+    Args:
+        actual: The text under test.
+        expected: What it should mean.
+        model: A loaded model, or anything that `load` takes; by default, "base". It is loaded once.
+        threshold: The least `same` that passes; by default, the verdict decides.
+
+    Raises:
+        AssertionError: They differ. The message has both texts and the reasons.
+        InputError: A text is empty or too long, or the model gives no verdict.
+
+    Example:
+        >>> assert_same("The fee is $1,500.", "The fee is fifteen hundred dollars.")
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line.
+    loaded = model if isinstance(model, Model) else _loaded(fspath(model or "base"))
+    require_verdict(loaded, "assert_same", threshold)
+    result = loaded.compare(actual, expected)
+    if result.is_same if threshold is None else (result.same or 0) >= threshold:
+        return
+    lines = [f"the texts don't mean the same (same: {result.same:.3f})"]
+    lines += [f"actual:   {actual!r}", f"expected: {expected!r}"]
+    lines += [f"relation: {result.relation}"] if result.relation else []
+    lines += [f"reason:   {reason}" for reason in result.reasons]
+    lines += [f"and {result.more_reasons} more"] if result.more_reasons else []
+    lines += [f"warning:  {warning}" for warning in result.warnings]
+    raise AssertionError("\n  ".join(lines))
+
+
+def assert_supported(
+    source: str, claim: str, model: ModelLike | None = None, *, question: str | None = None
+) -> None:
+    """Fail unless the source supports every sentence of the claim, as `skelsim.check` judges it.
+
+    Args:
+        source: The document, or the answer that is graded.
+        claim: The summary, or the reference that the answer must give.
+        model: A loaded model, or anything that `load` takes; by default, "large". It is loaded
+            once.
+        question: What the claim answers.
+
+    Raises:
+        AssertionError: A sentence is not supported. The message has its evidence and the reasons.
+        InputError: A text is empty or too long, or the model has no relation.
+    """
+    __tracebackhide__ = True
+    loaded = model if isinstance(model, Model) else _checking(fspath(model or DEFAULT_MODEL))
+    (result,) = check([source], [claim], loaded, questions=question)
+    if result.verdict == SUPPORTED:
+        return
+    lines = [f"the claim is {result.verdict} (support: {result.support:.3f})"]
+    for sentence in result.sentences:
+        if sentence.verdict != SUPPORTED:
+            lines += [
+                f"{sentence.verdict}: {sentence.text!r}",
+                f"  evidence: {sentence.evidence!r}",
+            ]
+            lines += [f"  reason:   {reason}" for reason in sentence.reasons]
+    raise AssertionError("\n  ".join(lines))
+
+
+@lru_cache(maxsize=4)
+def _loaded(name: str) -> Model:
+    return as_model(name)
+
+
+@lru_cache(maxsize=4)
+def _checking(name: str) -> Model:
+    return checking_model(name)

@@ -34,7 +34,9 @@ def test_markup_and_escapes_in_a_text_stay_text(capsys):
 def test_json_has_the_librarys_fields(capsys):
     result = json.loads(run(capsys, "compare", "Hello there", "HELLO  there", "--json")[1])
     expected = {"score": 5, "same": 1, "verdict": "same", "reasons": []}
-    assert result == expected | {"alignment": [[0, 0], [1, 1]]}
+    expected |= {"alignment": [[0, 0], [1, 1]], "more_reasons": 0, "warnings": []}
+    assert result.keys() - expected.keys() == {"relation", "entails", "entailed_by", "contradicts"}
+    assert {name: result[name] for name in expected} == expected
     word = json.loads(run(capsys, "skeleton", "The dog bit the boy", "--json")[1])["words"][1]
     assert word == {"text": "dog", "start": 4, "end": 7, "role": "subject", "in_skeleton": True}
 

@@ -5,8 +5,8 @@ Subcommands import the library inside their functions: start-up time is a featur
 
 import typer
 
-from skelsim.cli.console import command_line
 from skelsim.cli import check, dedupe, evaluate, reproduce, score, search, serve, texts, train
+from skelsim.cli.console import command_line
 
 app = typer.Typer(
     help="Sentence similarity that sees who does what to whom, and says why.",

@@ -25,3 +25,9 @@ def read_corpus(data: Path) -> dict[str, list[str]]:
     if not paths:
         raise InputError(f"{data} has no corpus. docs/training.md describes the data folder.")
     return {path.name.removesuffix(".txt.gz"): read_lines(path) for path in paths}
+
+
+def read_technical(data: Path) -> dict[str, list[str]]:
+    """The commit subjects of `data/technical`, by project."""
+    paths = sorted((data / "technical").glob("*.txt.gz"))
+    return {path.name.removesuffix(".txt.gz"): read_lines(path) for path in paths}

@@ -25,7 +25,9 @@ class Graph:
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         if weights:
-            arrays = [np.asarray(array, np.float32) for array in weights.values()]
+            arrays = [
+                w.astype(np.float32) if w.dtype == np.float16 else w for w in weights.values()
+            ]
             values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
             options.add_external_initializers(list(weights), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

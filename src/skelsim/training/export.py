@@ -135,12 +135,17 @@ def _graph(
     model.graph.input.extend(inputs)
     read = {name for node in model.graph.node for name in node.input}
     used = {name: tensor for name, tensor in module.state_dict().items() if name in read}
-    for name, tensor in used.items():
-        weight = model.graph.initializer.add(
+    name_weights(model.graph, {name: tensor.numpy() for name, tensor in used.items()})
+    return model.SerializeToString(), used
+
+
+def name_weights(graph: onnx.GraphProto, weights: Arrays) -> None:
+    """Declare the weights in the graph, and leave their values for the runtime to supply."""
+    for name, array in weights.items():
+        weight = graph.initializer.add(
             name=name,
-            data_type=onnx.TensorProto.FLOAT,
-            dims=tensor.shape,
+            data_type=onnx.helper.np_dtype_to_tensor_dtype(array.dtype),
+            dims=array.shape,
             data_location=onnx.TensorProto.EXTERNAL,
         )
         weight.external_data.add(key="location", value="weights")
-    return model.SerializeToString(), used

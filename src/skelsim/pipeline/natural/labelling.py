@@ -2,92 +2,79 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from zlib import crc32
 
-from skelsim.pipeline.hub import download
 from skelsim.pipeline.natural.pairs import NaturalPair, natural_pairs
 from skelsim.pipeline.natural.store import ENTAILMENT, SCORES, key
-from skelsim.pipeline.natural.teachers import (
-    NLI_MODEL,
-    SCORE_MODEL,
-    EntailmentTeacher,
-    ScoreTeacher,
-)
+from skelsim.pipeline.natural.teachers import EntailmentTeacher, ScoreTeacher
 
 log = logging.getLogger(__name__)
 
-Texts = tuple[str, str]
-
-# Each source's share of the score teacher's queue, and of the entailment teacher's.
+# Each source's share of a teacher's queue; 1 for a source that is not named.
 _SHARES = {
-    "teacher": (1, 15),
-    "generated": (10, 18),
-    "intent/close": (3, 14),
-    "intent/far": (4, 7),
-    "snli": (6, 3),
-    "cad-nli": (3, 1.5),
-    "onestop": (0.7, 0.8),
-    "wikisplit": (0.3, 0.1),
-    "disfl-qa": (0.7, 0.5),
-    "neighbours/everyday": (14, 16),
-    "neighbours/captions": (8, 5),
-    "neighbours/news": (8, 2),
-    "neighbours/wikipedia": (6, 1),
-    "neighbours/forum": (8, 4),
-    "neighbours/definitions": (12, 4),
-    "neighbours/questions": (8, 5),
-    "neighbours/dialogue": (4, 8),
-}
-_RULED_OUT = 0.1
+    "replaced": 14, "neighbours/technical": 10, "neighbours/claims": 8, "neighbours/searches": 7,
+    "neighbours/queries": 4, "intent/close": 8, "intent/far": 8, "neighbours/everyday": 8,
+    "teacher": 5, "neighbours/definitions": 3, "neighbours/dialogue": 2, "neighbours/forum": 2,
+    "neighbours/news": 3, "neighbours/wikipedia": 3, "neighbours/captions": 2, "generated": 3,
+    "wikisplit": 3, "mnli": 4, "protocols": 4, "wiki": 3, "monotonicity": 3, "snli": 2,
+    "cad-nli": 2, "spider": 3, "advising": 2, "schemas": 2,
+}  # fmt: skip
+# Below this score, neither text follows from the other, and the teacher need not be asked.
+UNLIKE_BELOW = 2.8
+# A text that is shorter than this share of another does not entail it.
+TOO_SHORT = 0.7
+# People's labels, or the facts that they described, say all that is needed of these.
+_NEVER_ASKED = ("restaurants", "answers", "disfl-qa")
 _CHUNK = 128
 
 
 def label_scores(data: Path, labels_dir: Path, count: int | None = None) -> None:
     """Score pairs until the labels folder holds `count` scores, or all of them."""
-    pairs = _queue(natural_pairs(data, labels_dir), 0, lambda pair: _luck(pair) - _cost(pair))
+    pairs = _queue(natural_pairs(data, labels_dir), lambda pair: _luck(pair) - _cost(pair))
+    teacher = ScoreTeacher()
     todo = [pair for pair in pairs if pair.score is None]
-    teacher = ScoreTeacher(download(*SCORE_MODEL))
     for chunk in _chunks(todo, teacher.fits, len(SCORES.read(labels_dir)), count):
-        scores = zip(chunk, teacher(chunk), strict=True)
+        texts = [(pair.text_a, pair.text_b) for pair in chunk]
+        scores = zip(texts, teacher(texts), strict=True)
         SCORES.append(labels_dir, [(key(*pair), f"{score:.2f}") for pair, score in scores])
 
 
 def label_entailment(data: Path, labels_dir: Path, count: int | None = None) -> None:
     """Ask about entailment until the labels folder holds `count` answers, or all of them."""
-    pairs = _queue(natural_pairs(data, labels_dir), 1, _promise)
+    pairs = _queue(list(filter(_in_doubt, natural_pairs(data, labels_dir))), _promise)
+    teacher = EntailmentTeacher()
     todo = [pair for pair in pairs if pair.contradiction is None]
-    teacher = EntailmentTeacher(download(*NLI_MODEL))
     for chunk in _chunks(todo, teacher.fits, len(ENTAILMENT.read(labels_dir)), count):
-        ENTAILMENT.append(labels_dir, _entailment_rows(teacher, chunk))
+        ENTAILMENT.append(labels_dir, [_entailment_row(teacher, pair) for pair in chunk])
 
 
-def _entailment_rows(
-    teacher: Callable[[Sequence[Texts]], list[list[float]]], pairs: list[Texts]
-) -> list[list[str]]:
-    # The shorter text seldom entails the longer, so asking that first spares the most work.
-    first = [(a, b) if len(a) <= len(b) else (b, a) for a, b in pairs]
-    answers = dict(zip(first, teacher(first), strict=True))
-    second = [(b, a) for a, b in first if answers[a, b][0] >= _RULED_OUT]
-    answers.update(zip(second, teacher(second), strict=True))
-    rows = []
-    for a, b in pairs:
-        both = answers.get((a, b)), answers.get((b, a))
-        entails = [f"{answer[0]:.2f}" if answer else "" for answer in both]
-        rows.append([key(a, b), *entails, f"{max(answer[1] for answer in both if answer):.2f}"])
-    return rows
+def _in_doubt(pair: NaturalPair) -> bool:
+    if pair.source in _NEVER_ASKED or pair.label == "contradiction":
+        return False
+    if pair.label in ("entailment", "neutral"):
+        return len(pair.text_b) >= TOO_SHORT * len(pair.text_a)
+    return pair.score is None or pair.score >= UNLIKE_BELOW
 
 
-def _queue(
-    pairs: list[NaturalPair], column: int, priority: Callable[[NaturalPair], float]
-) -> list[NaturalPair]:
+def _entailment_row(teacher: EntailmentTeacher, pair: NaturalPair) -> list[str]:
+    """Where people judged one direction, only the other is asked."""
+    a, b = pair.text_a, pair.text_b
+    back, clash = teacher(b, a)
+    if pair.label in ("entailment", "neutral"):
+        return [key(a, b), "", f"{back:.2f}", f"{clash:.2f}"]
+    ahead, clash_ahead = teacher(a, b)
+    return [key(a, b), f"{ahead:.2f}", f"{back:.2f}", f"{(clash + clash_ahead) / 2:.2f}"]
+
+
+def _queue(pairs: list[NaturalPair], priority: Callable[[NaturalPair], float]) -> list[NaturalPair]:
     """The sources interleaved by their shares, each from its highest priority down."""
     sources = defaultdict(list)
     for pair in sorted(pairs, key=priority, reverse=True):
         sources[pair.source].append(pair)
     turns = [
-        ((rank + 0.5) / _SHARES.get(source, (1, 1))[column], pair)
+        ((rank + 0.5) / _SHARES.get(source, 1), pair)
         for source, members in sources.items()
         for rank, pair in enumerate(members)
     ]
@@ -96,13 +83,9 @@ def _queue(
 
 def _promise(pair: NaturalPair) -> float:
     """High for a short pair that may well be a paraphrase."""
-    shorter, longer = sorted((len(pair.text_a), len(pair.text_b)))
-    if pair.source == "teacher":
-        likeness = 3.0 * ((pair.score or 0) > 3.3)
-    else:
-        # Above 0.9, a higher cosine only means a more trivial difference.
-        likeness = 6 * min(pair.cosine or 0, 0.9) + 3 * (pair.label == "entailment")
-    return likeness + shorter / longer + _luck(pair) - _cost(pair)
+    # Above 0.9, a higher cosine only means a more trivial difference.
+    likeness = 2 * min(pair.cosine or 0, 0.9) + (pair.label == "entailment")
+    return likeness + 0.3 * min(pair.score or 0, 4) + _luck(pair) - _cost(pair)
 
 
 def _luck(pair: NaturalPair) -> float:
@@ -117,13 +100,12 @@ def _cost(pair: NaturalPair) -> float:
 
 def _chunks(
     todo: list[NaturalPair], fits: Callable[[str, str], bool], done: int, count: int | None
-) -> Iterator[list[Texts]]:
+) -> Iterator[list[NaturalPair]]:
     for start in range(0, len(todo), _CHUNK):
         room = _CHUNK if count is None else count - done
         if room <= 0:
             return
-        texts = ((pair.text_a, pair.text_b) for pair in todo[start : start + _CHUNK])
-        chunk = [pair for pair in texts if fits(*pair)][:room]
-        yield chunk
-        done += len(chunk)
+        chunk = [pair for pair in todo[start : start + _CHUNK] if fits(pair.text_a, pair.text_b)]
+        yield chunk[:room]
+        done += len(chunk[:room])
         log.info("%d pairs labelled", done)

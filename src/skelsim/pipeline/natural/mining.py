@@ -3,20 +3,17 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.pipeline.corpus import read_corpus
-from skelsim.pipeline.hub import read_tokenizer
-from skelsim.pipeline.minilm import minilm_folder
-from skelsim.pipeline.natural.pairs import read_groups
+from skelsim.model import Model
+from skelsim.pipeline.natural.pairs import read_groups, read_sentences
 from skelsim.pipeline.natural.store import MINED, key
-from skelsim.pipeline.table import bag, distil_table, letters, piece_ids
+from skelsim.pipeline.table import letters
 from skelsim.text.words import word_keys
 
 log = logging.getLogger(__name__)
@@ -33,34 +30,36 @@ FAMILIES = {
     "definitions": (16_000, ["wordnet-definitions"]),
     "questions": (9_000, ["disfl-qa", "nq-open", "wellformed-queries"]),
     "dialogue": (12_000, ["sgd", "clinc150", "hwu64", "banking77"]),
+    "technical": (11_000, ["cargo", "kafka"]),
+    "claims": (9_000, ["mnli", "protocols", "wiki"]),
+    "queries": (5_000, ["advising", "schemas", "spider"]),
+    "searches": (7_000, ["nq-open", "wellformed-queries"]),
 }
 _CELL = 2500
 _USES = 2
 
 
-def mine_pairs(data: Path, work: Path, labels_dir: Path, seed: int = 0) -> None:
-    """Store neighbours and same-intent pairs in the labels folder, unless it has them."""
-    if MINED.read(labels_dir):
-        return
-    table = load_file(distil_table(data, work, seed))["table"]
-    tokenizer = read_tokenizer(minilm_folder())
+def mine_pairs(data: Path, labels_dir: Path, model: Model, seed: int = 0) -> None:
+    """Store the same-intent pairs and each family's neighbours, unless they are stored."""
+    stored = {source for _, _, source, _ in MINED.read(labels_dir)}
     rng = random.Random(seed)
-    corpus = read_corpus(data)
-    rows: list[tuple[str, ...]] = []
 
-    def keep(texts: list[str], source: str, found: Iterable[Candidate]) -> None:
-        rows.extend((key(texts[i]), key(texts[j]), source, f"{cos:.2f}") for cos, i, j in found)
+    def rows(texts: list[str], source: str, found: list[Candidate]) -> list[tuple[str, ...]]:
+        return [(key(texts[i]), key(texts[j]), source, f"{cos:.2f}") for cos, i, j in found]
 
-    for texts in read_groups(data):
-        close, far = intent_pairs(texts, bag(table, piece_ids(tokenizer, texts)), rng)
-        keep(texts, "intent/close", close)
-        keep(texts, "intent/far", far)
+    if "intent/close" not in stored:
+        intents = []
+        for texts in read_groups(data):
+            close, far = intent_pairs(texts, torch.from_numpy(model.encode(texts)), rng)
+            intents += rows(texts, "intent/close", close) + rows(texts, "intent/far", far)
+        MINED.append(labels_dir, intents)
+    sentences = read_sentences(data)
     for family, (count, sources) in FAMILIES.items():
-        texts = [text for source in sources for text in corpus[source]]
-        vectors = bag(table, piece_ids(tokenizer, texts))
-        keep(texts, f"neighbours/{family}", neighbour_pairs(texts, vectors, count, rng))
-        log.info("mined %s", family)
-    MINED.append(labels_dir, rows)
+        if f"neighbours/{family}" not in stored:
+            texts = [text for source in sources for text in sentences[source]]
+            found = neighbour_pairs(texts, torch.from_numpy(model.encode(texts)), count, rng)
+            MINED.append(labels_dir, rows(texts, f"neighbours/{family}", found))
+            log.info("mined %s", family)
 
 
 def neighbour_pairs(

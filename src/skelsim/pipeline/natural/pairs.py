@@ -6,17 +6,25 @@ from itertools import chain
 from pathlib import Path
 
 from skelsim.errors import InputError
-from skelsim.pipeline.corpus import read_corpus, read_rows
-from skelsim.pipeline.natural.store import ENTAILMENT, GENERATED, MINED, SCORES, key
+from skelsim.pipeline.corpus import read_corpus, read_rows, read_technical
+from skelsim.pipeline.natural.people import given_pairs
+from skelsim.pipeline.natural.store import (
+    ENTAILMENT,
+    GENERATED,
+    MINED,
+    REPLACED,
+    SCORES,
+    key,
+    replaced,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class NaturalPair:
     """Two texts, and what the teachers said about them; `None` where they were not asked.
 
-    `source` is `teacher`, `generated`, `intent/close`, `intent/far`, `neighbours/<family>`, or the
-    name of a file in `pairs/`, whose own `label` is kept. When one direction of entailment rules
-    out sameness, the other stays `None`. `contradiction` is the highest of the directions asked.
+    `source` is `teacher`, `generated`, `replaced`, `intent/close`, `intent/far`,
+    `neighbours/<family>`, or the name of a file in the data folder, whose own `label` is kept.
     `cosine` is the static table's, for pairs mined with it.
     """
 
@@ -36,6 +44,15 @@ class NaturalPair:
         return min((p for p in (self.entail_ab, self.entail_ba) if p is not None), default=None)
 
 
+def read_sentences(data: Path) -> dict[str, list[str]]:
+    """Every text that pairs are mined from, by source. Of a given pair, that is the second."""
+    given: dict[str, dict[str, None]] = {}
+    for pair in given_pairs(data):
+        given.setdefault(pair.source, {})[pair.b] = None
+    seconds = {source: list(texts) for source, texts in given.items()}
+    return seconds | read_technical(data) | read_corpus(data)
+
+
 def read_groups(data: Path) -> list[list[str]]:
     """The sentences of each intent in `data/groups`."""
     groups: dict[tuple[Path, str], list[str]] = {}
@@ -52,11 +69,7 @@ def natural_pairs(data: Path, labels_dir: Path) -> list[NaturalPair]:
     scores.update((pair, score) for pair, score in SCORES.read(labels_dir))
     entailment = {pair: chances for pair, *chances in ENTAILMENT.read(labels_dir)}
     rows = chain(
-        (
-            (row["text_a"], row["text_b"], path.name.removesuffix(".tsv.gz"), row["label"], "")
-            for path in sorted((data / "pairs").glob("*.tsv.gz"))
-            for row in read_rows(path)
-        ),
+        ((*pair, "") for pair in given_pairs(data)),
         ((row["text_a"], row["text_b"], "teacher", "", "") for row in given),
         _stored(data, labels_dir),
     )
@@ -72,13 +85,16 @@ def natural_pairs(data: Path, labels_dir: Path) -> list[NaturalPair]:
 
 
 def _stored(data: Path, labels_dir: Path) -> Iterator[tuple[str, str, str, str, str]]:
-    texts = {key(text): text for text in chain(*read_corpus(data).values(), *read_groups(data))}
+    sources = chain(read_sentences(data).values(), read_groups(data))
+    texts = {key(text): text for text in chain(*sources)}
     try:
         for a, b, source, cosine in MINED.read(labels_dir):
             yield texts[a], texts[b], source, "", cosine
         for a, paraphrase in GENERATED.read(labels_dir):
             if paraphrase:
                 yield texts[a], paraphrase, "generated", "", ""
+        for a, old, new in REPLACED.read(labels_dir):
+            yield texts[a], replaced(texts[a], old, new), "replaced", "", ""
     except KeyError as error:
         raise InputError(
             f"{labels_dir} names a sentence, {error}, that {data} lacks. "

@@ -3,41 +3,51 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skelsim.pipeline.hub import MAX_TOKENS, read_tokenizer, run_unpadded
+import numpy as np
+import torch
+
+from skelsim.pipeline.deberta_graph import deberta_graph
+from skelsim.pipeline.hub import download
+from skelsim.runtime.deberta import Deberta
 
 SCORE_MODEL = "cross-encoder/stsb-roberta-base", "d576534b67143e2c70ee9966d7fdbf5835728d13"
-NLI_MODEL = "cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735"
+NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+_MOST_SCORED_TOKENS = 128
+# The classifier is surer than it is right, and a student learns more from softer answers.
+_TEMPERATURE = 1.5
 
 
-class _Teacher:
-    def __init__(self, folder: Path) -> None:
-        from transformers import AutoModelForSequenceClassification
-
-        self._network = AutoModelForSequenceClassification.from_pretrained(folder)
-        self._tokenizer = read_tokenizer(folder)
-
-    def fits(self, a: str, b: str) -> bool:
-        """Whether the teacher can read the whole pair."""
-        return len(self._tokenizer.encode(a, b)) <= MAX_TOKENS
-
-    def _ids(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
-        return [pair.ids for pair in self._tokenizer.encode_batch(pairs)]
-
-
-class ScoreTeacher(_Teacher):
+class ScoreTeacher:
     """A RoBERTa regressor of STS scores."""
 
+    def __init__(self, folder: Path | None = None) -> None:
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+        folder = folder or download(*SCORE_MODEL)
+        self._tokenizer = AutoTokenizer.from_pretrained(folder)
+        self._network = AutoModelForSequenceClassification.from_pretrained(folder)
+
+    def fits(self, a: str, b: str) -> bool:
+        """Whether the pair is short enough to be worth asking about."""
+        return len(self._tokenizer(a, b)["input_ids"]) <= _MOST_SCORED_TOKENS
+
+    @torch.no_grad()
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Each pair's similarity, 0-5."""
-        rows = run_unpadded(lambda ids: self._network(ids).logits.sigmoid(), self._ids(pairs))
-        return [5 * row[0] for row in rows]
+        inputs = self._tokenizer(list(pairs), padding=True, return_tensors="pt")
+        return (5 * self._network(**inputs).logits.sigmoid())[:, 0].tolist()
 
 
-class EntailmentTeacher(_Teacher):
-    """A DeBERTa-v3 NLI classifier."""
+class EntailmentTeacher:
+    """The DeBERTa-v3 NLI classifier that `large` also asks."""
 
-    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
-        """For each pair, the chances that the first text entails, and contradicts, the second."""
-        rows = run_unpadded(lambda ids: self._network(ids).logits.softmax(1), self._ids(pairs))
-        column = self._network.config.label2id
-        return [[row[column["entailment"]], row[column["contradiction"]]] for row in rows]
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or download(*NLI_MODEL)
+        self._deberta = Deberta(folder, deberta_graph(folder))
+        self.fits = self._deberta.fits
+
+    def __call__(self, premise: str, hypothesis: str) -> tuple[float, float]:
+        """The chances that the premise entails, and that it contradicts, the hypothesis."""
+        odds = np.exp(self._deberta.one_way(premise, hypothesis) / _TEMPERATURE)
+        entailment, _, contradiction = (odds / odds.sum()).tolist()
+        return entailment, contradiction

@@ -1,0 +1,121 @@
+"""A frozen DeBERTa-v3 NLI classifier from the hub, run in int8 without torch."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from skelsim.runtime.folder import Arrays
+from skelsim.runtime.sessions import Graph
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+CLASSES = ("entailment", "neutral", "contradiction")
+# The most tokens, of both texts together, that it was trained to read.
+MOST_TOKENS = 512
+# GELU never falls below this.
+GELU_FLOOR = -0.17
+# Seven bits for the weights: with eight, AVX2's 16-bit sums overflow.
+_LARGEST_CODE = 63
+
+
+class Deberta:
+    """folder: the hub repository's `FILES`. graph: from `pipeline.deberta_graph`.
+
+    Each run holds one pair and no padding. Rounding to int8 would turn the last bits that a batch
+    changes into errors of a hundredth; alone, a pair gives the same bits every time.
+    """
+
+    def __init__(self, folder: Path, graph: bytes) -> None:
+        config = json.loads((folder / "config.json").read_bytes())
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._file = safe_open(folder / "model.safetensors", "numpy")
+        self._embeddings = self._file.get_tensor("deberta.embeddings.word_embeddings.weight")
+        self._graph = Graph(graph, graph_weights(folder))
+        self._buckets = _buckets(config["position_buckets"], config["max_position_embeddings"])
+
+    def fits(self, a: str, b: str) -> bool:
+        """Whether it can read the whole pair."""
+        return len(self._tokenizer.encode(a, b)) <= MOST_TOKENS
+
+    def both_ways(self, a: str, b: str) -> np.ndarray:
+        """(2, CLASSES) logits: with `a` as the premise, and with `b`."""
+        return self._run([self._tokenizer.encode(*pair).ids for pair in ((a, b), (b, a))])
+
+    def one_way(self, premise: str, hypothesis: str) -> np.ndarray:
+        """(CLASSES,) logits."""
+        return self._run([self._tokenizer.encode(premise, hypothesis).ids])[0]
+
+    def _run(self, ids: list[list[int]]) -> np.ndarray:
+        steps = np.arange(len(ids[0]))
+        buckets = self._buckets[steps[:, None] - steps + MOST_TOKENS]
+        first, last = buckets[0, -1], buckets[-1, 0]
+        inputs = {
+            "embedded": self._embeddings[ids].astype(np.float32, copy=False),
+            "buckets": buckets - first,
+            "first_bucket": np.array([first]),
+            "bucket_end": np.array([last + 1]),
+        }
+        return self._graph(inputs)["logits"]
+
+
+def graph_weights(folder: Path) -> Arrays:
+    """The checkpoint's weights in the form, and under the names, that the graph asks for."""
+    config = json.loads((folder / "config.json").read_bytes())
+    heads = config["num_attention_heads"]
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        names = [name for name in file.keys() if "word_embeddings" not in name]  # noqa: SIM118
+        stored = {n.removeprefix("deberta."): file.get_tensor(n).astype(np.float32) for n in names}
+
+    def dense(name: str) -> tuple[np.ndarray, np.ndarray]:
+        return stored[f"{name}.weight"], stored[f"{name}.bias"]
+
+    weights = {n: w for n, w in stored.items() if "LayerNorm" in n and "encoder.L" not in n}
+    table = stored["encoder.rel_embeddings.weight"]
+    gain, shift = dense("encoder.LayerNorm")
+    table = (table - table.mean(1, keepdims=True)) / table.std(1, keepdims=True) * gain + shift
+    # Dividing the queries spares the graph a division of each of attention's three terms.
+    damping = np.float32((3 * config["hidden_size"] / heads) ** -0.5)
+    for layer in (f"encoder.layer.{i}" for i in range(config["num_hidden_layers"])):
+        query, key, value = (
+            dense(f"{layer}.attention.self.{part}_proj") for part in ("query", "key", "value")
+        )
+        query = query[0] * damping, query[1] * damping
+        for name, (weight, bias) in (("queries", query), ("keys", key)):
+            by_head = (table @ weight.T + bias).T.reshape(heads, -1, len(table))
+            weights[f"{layer}.position_{name}"] = np.ascontiguousarray(by_head)
+        joined = map(np.concatenate, zip(query, key, value, strict=True))
+        weights |= _in_int8(f"{layer}.project", *joined)
+        weights |= _in_int8(f"{layer}.merge", *dense(f"{layer}.attention.output.dense"))
+        weights |= _in_int8(f"{layer}.expand", *dense(f"{layer}.intermediate.dense"))
+        weight, bias = dense(f"{layer}.output.dense")
+        weights |= _in_int8(f"{layer}.shrink", weight, bias, floor=GELU_FLOOR)
+    order = [config["label2id"][name] for name in CLASSES]
+    weights["pooler.weight"], weights["pooler.bias"] = dense("pooler.dense")
+    weights["classifier.weight"], weights["classifier.bias"] = (
+        part[order] for part in dense("classifier")
+    )
+    return weights
+
+
+def _in_int8(name: str, weight: np.ndarray, bias: np.ndarray, floor: float = 0) -> Arrays:
+    """A linear layer with a scale for each output, whose input arrives less its `floor`."""
+    scales = np.abs(weight).max(1) / _LARGEST_CODE
+    codes = np.rint(weight / scales[:, None])
+    return {
+        f"{name}.codes": np.ascontiguousarray(codes.astype(np.int8).T),
+        f"{name}.scales": scales,
+        f"{name}.bias": bias + floor * codes.sum(1) * scales,
+    }
+
+
+def _buckets(count: int, farthest: int) -> np.ndarray:
+    """The position table's row for each offset from -MOST_TOKENS: exact when near, then by log."""
+    offsets, near = np.arange(-MOST_TOKENS, MOST_TOKENS), count // 2
+    distance = np.abs(offsets)
+    growth = np.log(np.maximum(distance, near) / near) / np.log((farthest - 1) / near)
+    distance = np.where(distance <= near, distance, np.ceil(growth * (near - 1)) + near)
+    return np.clip(np.sign(offsets) * distance + count, 0, 2 * count - 1).astype(np.int64)

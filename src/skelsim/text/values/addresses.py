@@ -4,7 +4,7 @@ Word keys hold no spaces, so an address ends at its last known ending, or with t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skelsim.text.values.context import Words, ends_phrase, word_set
 from skelsim.text.values.value import Reading, Value
@@ -18,6 +18,11 @@ _ENDINGS = _ALSO_WORDS | word_set(
 )
 ADDRESS_WORDS = _ENDINGS | {"@", "http", "https", "ftp", "www"}
 _CHAIN = re.compile(r"w(?:(?:://|[-._@+/\\=&#%]|\?(?=w(?:_w)?=))w|:d)*")
+
+
+def may_hold_address(keys: Sequence[str]) -> bool:
+    """A quick test that most texts fail: a telling word, and a slash or a dot inside the text."""
+    return not ADDRESS_WORDS.isdisjoint(keys) and ("." in keys[:-1] or "/" in keys)
 
 
 def find_addresses(words: Words) -> Iterator[Value]:

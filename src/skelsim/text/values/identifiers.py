@@ -9,7 +9,7 @@ from skelsim.text.values.units import read_unit
 from skelsim.text.values.value import Reading, Value
 
 # After these, a hyphen is a minus sign or a dash.
-_NO_PREFIXES = (FUNCTION_WORDS - {"a"}).union(
+NO_PREFIXES = (FUNCTION_WORDS - {"a"}).union(
     NUMBER_WORDS,
     CURRENCY_PREFIXES,
     word_set("hit hits got gets has had shows reads says equal add"),
@@ -19,19 +19,21 @@ _NAMED = re.compile(r"([a-z]+)(\d[\d.]*)").fullmatch
 _BESIDE_LETTER = re.compile(r"(?<!\d)-|-(?!\d)")
 
 
-def read_joined(words: Words, i: int) -> Value | None:
+def read_joined(words: Words, i: int, extended: bool) -> Value | None:
     """A code of several words. A range, such as 5-10, is none."""
     key, after = words[i], words[i + 1]
     named = _NAMED(key)
     if named and after == "." and words[i + 2][:1].isdecimal() and len(named[1]) != 2:
         # "v1.2" and "python3.10" are three words each; "B1. 2 people" is two sentences.
         return (
-            _code(i, i + 3, f"{key}.{words[i + 2]}") if key[0] == "v" or key[1].isalpha() else None
+            code_value(i, i + 3, f"{key}.{words[i + 2]}")
+            if key[0] == "v" or key[1].isalpha()
+            else None
         )
-    if not (has_digit(key) or (key.isalpha() and len(key) <= 5 and key not in _NO_PREFIXES)):
+    if not (has_digit(key) or (key.isalpha() and len(key) <= 5 and key not in NO_PREFIXES)):
         return None
     if len(key) == 1 and key.isalpha() and key not in "ax" and after.isdecimal():
-        return None if _is_measure(words, i + 1) else _code(i, i + 2, key + after)
+        return None if _is_measure(words, i + 1, extended) else code_value(i, i + 2, key + after)
     end = i + 1
     while words[end] in _JOINERS and _continues(words, end + 1):
         end += 2
@@ -39,33 +41,34 @@ def read_joined(words: Words, i: int) -> Value | None:
         return None
     if end == i + 3 and words[i + 2][0].isdecimal():
         ranged = key[0].isdecimal() and read_number(words, i) and read_number(words, i + 2)
-        if ranged or _is_measure(words, i + 2):
+        if ranged or _is_measure(words, i + 2, extended):
             return None
-    return _code(i, end, "-".join(words[i:end:2]))
+    return code_value(i, end, "-".join(words[i:end:2]))
 
 
 def read_single(words: Words, i: int) -> Value | None:
     """Any word with a digit in it."""
-    return _code(i, i + 1, words[i]) if has_digit(words[i]) else None
+    return code_value(i, i + 1, words[i]) if has_digit(words[i]) else None
 
 
 def _continues(words: Words, i: int) -> bool:
     key = words[i]
     if has_digit(key):
         return True
-    if not key.isalpha() or key in _NO_PREFIXES or read_unit(words, i):
+    if not key.isalpha() or key in NO_PREFIXES or read_unit(words, i):
         return False
     if words[i + 1] in _JOINERS and has_digit(words[i + 2]):
         return True
     return len(key) <= 2 and bool(has_digit(words[i - 2]))
 
 
-def _is_measure(words: Words, i: int) -> bool:
+def _is_measure(words: Words, i: int, extended: bool) -> bool:
     number = read_number(words, i)
-    return bool(number and unit_after(words, number))
+    return bool(number and unit_after(words, number, extended))
 
 
-def _code(start: int, end: int, text: str) -> Value:
+def code_value(start: int, end: int, text: str) -> Value:
+    """The identifier `text`, written from word `start` to `end`."""
     # Hyphens count only between digits, and not in a telephone or card number.
     text = _BESIDE_LETTER.sub("", text)
     if len(digits := text.replace("-", "")) >= 9 and digits.isdecimal():

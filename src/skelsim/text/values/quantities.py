@@ -2,6 +2,7 @@
 
 from skelsim.text.values.context import FUNCTION_WORDS, Words, ends_phrase, skip, word_set
 from skelsim.text.values.dates import numeric_days
+from skelsim.text.values.notation import read_notation
 from skelsim.text.values.numbers import (
     Number,
     added_fraction,
@@ -9,7 +10,7 @@ from skelsim.text.values.numbers import (
     parse_digits,
     read_number,
 )
-from skelsim.text.values.units import Unit, read_unit
+from skelsim.text.values.units import KELVIN, Unit, read_unit
 from skelsim.text.values.value import PLAIN, Reading, Value
 
 CURRENCY_PREFIXES = word_set("$ € £ ¥ ₹ ₽ ₿ usd eur gbp jpy cny rmb inr rs cad aud chf mxn btc")
@@ -21,16 +22,19 @@ _SINGULARS = word_set(
 )
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "fortnightly": "fortnight"}
 _PERIODS |= {"monthly": "month", "yearly": "year", "annually": "year"}
+_WORDLIKE_UNITS = {"in": "inch", "v": "volt", "a": "ampere"}
 QUANTITY_WORDS = _SINGULARS.union(_PERIODS)
 
 
-def read_quantity(words: Words, i: int) -> Value | None:
+def read_quantity(words: Words, i: int, extended: bool) -> Value | None:
     """A number, an ordinal, or an amount of some unit: "minus 5", "$2.5m", "1 hour 30 minutes"."""
     negative = words[i] in ("-", "minus", "negative")
-    found = _amount(words, i + negative)
+    found = _amount(words, i + negative, extended)
     if found is None:
         return None
     number, unit = found
+    if extended and words[number.end] == "below" and words[number.end + 1] in ("zero", "0"):
+        number, negative = number._replace(end=number.end + 2), True
     end, amount = number.end, -number.amount if negative else number.amount
     if number.ordinal:
         return None if negative else Value(i, end, "ordinal", (Reading("rank", amount),), amount)
@@ -38,7 +42,10 @@ def read_quantity(words: Words, i: int) -> Value | None:
         if end == i + 3 and words[i + 1] == "/":
             days = numeric_days(words[i], words[i + 2])
             return Value(i, end, "number", (Reading(PLAIN, amount), *days), amount, "fraction")
-        return bare_number(i, end, amount, words[end - 1] if end == i + 1 else "")
+        bare = bare_number(i, end, amount, words[end - 1] if end == i + 1 else "")
+        if extended and words[end - 1].lstrip("0123456789.,") == "k":
+            return bare._replace(readings=(*bare.readings, KELVIN.reading(amount / 1000)))
+        return bare
     readings = tuple(size.reading(amount) for size in unit)
     if number.suffix == "m":
         readings += (Reading(PLAIN, amount * 1e6),)
@@ -54,35 +61,46 @@ def bare_number(start: int, end: int, amount: float, written: str) -> Value:
     return Value(start, end, "number", (plain,), amount)
 
 
-def unit_after(words: Words, number: Number) -> tuple[int, Unit] | None:
+def unit_after(words: Words, number: Number, extended: bool) -> tuple[int, Unit] | None:
     """The number's unit, attached or not, and where it ends."""
     if number.suffix:
-        found = read_unit([number.suffix, *words[number.end : number.end + 4]], 0)
+        found = read_unit([number.suffix, *words[number.end : number.end + 4]], 0, extended)
         return found and (number.end - 1 + found[0], found[1])
     at = skip(words, number.end, "-")
+    if extended and words[at] in _WORDLIKE_UNITS and _ends_amount(words, at + 1):
+        found = read_unit([_WORDLIKE_UNITS[words[at]]], 0, extended)
+        return found and (at + 1, found[1])
     if 0 < number.amount < 1 and words[after := skip(words, at, "of")] in ("a", "an"):
         at = after + 1
     # "5 in a row", "5 p.m.", "5 v 3", "5 c++ books".
     if words[at] in ("in", "p", "v") or (len(words[at]) == 1 and words[at + 1] in ("+", "'")):
         return None
-    return read_unit(words, at)
+    return read_unit(words, at, extended)
 
 
-def _amount(words: Words, i: int) -> tuple[Number, Unit] | None:
+def _ends_amount(words: Words, i: int) -> bool:
+    """Whether the word before is a unit, as in "a 12 V supply", and not as in "5 v 3"."""
+    if words[i - 1] == "v":
+        return read_number(words, i) is None
+    return words[i] in ("", ".", ",", ";", ")", "x", "×", "at", "and", "or")
+
+
+def _amount(words: Words, i: int, extended: bool) -> tuple[Number, Unit] | None:
     if words[i] in CURRENCY_PREFIXES or words[i : i + 2] == ["us", "$"]:
         return _money(words, i)
     if words[i] in _PERIODS and (period := read_unit([_PERIODS[words[i]]], 0)):
         return Number(i + 1, 1), period[1]
-    number = _leading_point(words, i) or read_number(words, i) or _article(words, i)
+    number = read_notation(words, i) if extended else None
+    number = number or _leading_point(words, i) or read_number(words, i) or _article(words, i)
     if number is None:
         return None
-    if number.ordinal or (found := unit_after(words, number)) is None:
+    if number.ordinal or (found := unit_after(words, number, extended)) is None:
         refused = number.suffix or (number.end == i + 1 and is_pronoun(words, i))
         return None if refused else (number, ())
     end, unit = found
     if number.suffix == "s" and number.amount >= 1000:
         return None  # The 1990s.
-    return _with_remainder(words, i, number._replace(end=end), unit), unit
+    return _with_remainder(words, i, number._replace(end=end), unit, extended), unit
 
 
 def _money(words: Words, i: int) -> tuple[Number, Unit] | None:
@@ -117,7 +135,7 @@ def _article(words: Words, i: int) -> Number | None:
     return Number(i + 1, 1) if words[i + 1] != "second" or ends_phrase(words[i + 2]) else None
 
 
-def _with_remainder(words: Words, start: int, number: Number, unit: Unit) -> Number:
+def _with_remainder(words: Words, start: int, number: Number, unit: Unit, extended: bool) -> Number:
     """Add what follows in smaller units: "and a half", "and 50 cents", "30 minutes 10 seconds"."""
     if words[start - 1] == "between":
         return number
@@ -126,7 +144,7 @@ def _with_remainder(words: Words, start: int, number: Number, unit: Unit) -> Num
     while True:
         at = skip(words, number.end, "and")
         rest = read_number(words, at)
-        found = unit_after(words, rest) if rest and not rest.ordinal else None
+        found = unit_after(words, rest, extended) if rest and not rest.ordinal else None
         if not (rest and found):
             part = added_fraction(words, number.end) if smallest == 1 else None
             return Number(part.end, number.amount + part.amount) if part else number

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 
-from skelsim.text.values.addresses import ADDRESS_WORDS, find_addresses
+from skelsim.text.values.addresses import ADDRESS_WORDS, find_addresses, may_hold_address
 from skelsim.text.values.context import PADDING, Words, has_digit
 from skelsim.text.values.dates import DATE_WORDS, read_date
+from skelsim.text.values.extended import (
+    hide_field_names,
+    read_duration,
+    read_phone,
+    read_rate,
+    refined,
+)
 from skelsim.text.values.identifiers import read_joined, read_single
+from skelsim.text.values.notation import read_notation
 from skelsim.text.values.numbers import NUMBER_WORDS
 from skelsim.text.values.quantities import CURRENCY_PREFIXES, QUANTITY_WORDS, read_quantity
 from skelsim.text.values.times import TIME_WORDS, read_time
@@ -26,23 +34,36 @@ _OPENERS = CURRENCY_PREFIXES | {
     "-",
     ".",
 }
+# No date, time or code starts with these.
+_QUANTITY_ONLY = QUANTITY_WORDS | (_OPENERS - {"a"})
 
 
-def find_values(keys: Sequence[str]) -> tuple[Value, ...]:
-    """The values among a text's word keys, in order and not overlapping."""
+def find_values(keys: Sequence[str], extended: bool = False) -> tuple[Value, ...]:
+    """The values among a text's word keys, in order and not overlapping.
+
+    `extended` adds the spellings that model format 2 reads. What is found without it must never
+    change: the scores of stored format 1 models depend on it.
+    """
     if _TRIGGERS.isdisjoint(keys) and not has_digit("".join(keys)):
         return ()
     words = [*keys, *PADDING]
-    addresses = [] if ADDRESS_WORDS.isdisjoint(keys) else list(find_addresses(words))
+    addresses = list(find_addresses(words)) if may_hold_address(keys) else []
     for address in addresses:
         words[address.start : address.end] = [""] * (address.end - address.start)
+    if extended and ("=" in keys or ":" in keys):
+        hide_field_names(words)
     values: list[Value] = []
     end = -1
     for i in _starts(words):
-        # The hyphen of "5-10" is no minus sign.
-        if i >= end + (words[i] == "-") and (value := _read(words, i)):
+        # The hyphen of "5-10" is no minus sign, and nor is the word in "10 minus 5".
+        if i < end + (words[i] == "-" or (extended and words[i] == "minus")):
+            continue
+        value = _read_extended(words, i, end) if extended else _read(words, i, False)
+        if value:
             values.append(value)
-            end = value.end
+            while extended and (rate := read_rate(words, values[-1].end)):
+                values.append(rate)
+            end = values[-1].end
     return tuple(sorted(values + addresses) if addresses else values)
 
 
@@ -62,11 +83,27 @@ def _starts(words: Words) -> list[int]:
     return starts
 
 
-def _read(words: Words, i: int) -> Value | None:
+def _read_extended(words: Words, i: int, free_from: int) -> Value | None:
+    key, value = words[i], None
+    if key[:1].isdecimal():
+        value = read_duration(words, i) if key[-1].isalpha() or "h" in key else None
+        phone = read_phone(words, i)
+        if phone and not read_date(words, i):
+            value = phone
+    if value is None and read_notation(words, i) and not read_date(words, i):
+        value = read_quantity(words, i, True)
+    value = value or _read(words, i, True)
+    return value and refined(words, value, free_from)
+
+
+def _read(words: Words, i: int, extended: bool) -> Value | None:
+    key = words[i]
+    if key in _QUANTITY_ONLY and words[i + 1] not in ("-", "_"):
+        return read_quantity(words, i, extended)
     return (
         read_date(words, i)
         or read_time(words, i)
-        or read_joined(words, i)
-        or read_quantity(words, i)
+        or read_joined(words, i, extended)
+        or read_quantity(words, i, extended)
         or read_single(words, i)
     )

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from skelsim.text.values.context import Words
+from skelsim.text.values.technical_units import TECHNICAL
 from skelsim.text.values.value import PLAIN, Reading
 
 
@@ -111,30 +112,57 @@ _CUSTOMARY: dict[str, dict[str, float]] = {
     "km/h": {"mph mile*_per_hour mile*_an_hour": 1.609344, "knot*": 1.852},
 }
 _FAHRENHEIT = "f °_f fahrenheit degree*_f degree*_fahrenheit ° degree*"
+_MORE_FAHRENHEIT = "degf deg_f degree*_°_f deg"
+_DISSOLVED = ("grams", "moles", "equivalents", "international units")
+KELVIN = Size("celsius", 1, offset=-273.15)
 
 
-def read_unit(words: Words, i: int) -> tuple[int, Unit] | None:
+def read_unit(words: Words, i: int, extended: bool = False) -> tuple[int, Unit] | None:
     """The longest unit at word `i`, and where it ends."""
-    for name, unit in _units().get(words[i], ()):
-        if words[i : i + len(name)] == name:
-            return i + len(name), unit
+    for name, unit in _units(extended).get(words[i], ()):
+        end = i + len(name)
+        if words[i:end] == name:
+            return _concentration(words, end, unit) if extended else (end, unit)
     return None
 
 
+def _concentration(words: Words, end: int, unit: Unit) -> tuple[int, Unit]:
+    """The unit with the volume that may follow it, so that 1 mg/mL is 1 g/L."""
+    if end + 1 >= len(words) or words[end] not in ("/", "per"):
+        return end, unit
+    volumes = [
+        size
+        for name, meanings in _units(True).get(words[end + 1], ())
+        for size in meanings
+        if len(name) == 1 and size.scale == "litres"
+    ]
+    sizes = tuple(
+        Size(f"{size.scale} a litre", size.factor / volume.factor)
+        for size in unit
+        for volume in volumes
+        if size.scale in _DISSOLVED
+    )
+    return (end + 2, sizes) if sizes else (end, unit)
+
+
 @cache
-def _units() -> dict[str, list[tuple[list[str], Unit]]]:
+def _units(extended: bool) -> dict[str, list[tuple[list[str], Unit]]]:
     """By first word, the longest name first."""
     sizes = [
         (names, Size(scale, factor, table is _CUSTOMARY))
-        for table in (_EXACT, _CUSTOMARY)
+        for table in (_EXACT, _CUSTOMARY, TECHNICAL if extended else {})
         for scale, factors in table.items()
         for names, factor in factors.items()
     ]
-    sizes.append((_FAHRENHEIT, Size("celsius", 5 / 9, customary=True, offset=-160 / 9)))
+    fahrenheit = Size("celsius", 5 / 9, customary=True, offset=-160 / 9)
+    sizes.append((_FAHRENHEIT, fahrenheit))
+    if extended:
+        sizes += [(_MORE_FAHRENHEIT, fahrenheit), ("kelvin* degree*_kelvin", KELVIN)]
     meanings: dict[str, Unit] = {}
     for names, size in sizes:
         for name in {*names.replace("*", "").split(), *names.replace("*", "s").split()}:
-            meanings[name] = (*meanings.get(name, ()), size)
+            if size not in meanings.get(name, ()):
+                meanings[name] = (*meanings.get(name, ()), size)
     units: dict[str, list[tuple[list[str], Unit]]] = {}
     for name in sorted(meanings, key=len, reverse=True):
         units.setdefault(name.split("_")[0], []).append((name.split("_"), meanings[name]))

@@ -28,6 +28,7 @@ class Value(NamedTuple):
     form: how it is written. Two values of one form follow one convention, so only their first
         readings count: 3/5/2024 may be 3 May or 5 March, but is never 5/3/2024.
     year: a date's year, which the other date may leave out.
+    zone: a time's zone, which the other time may leave out.
     """
 
     start: int
@@ -37,11 +38,14 @@ class Value(NamedTuple):
     number: float | None = None
     form: str = ""
     year: int | None = None
+    zone: str = ""
 
 
 def same_value(a: Value, b: Value) -> bool:
     """Whether the two can mean the same. Not transitive: 5 is both 5 kg and 5 dollars."""
     if a.year and b.year and a.year != b.year:
+        return False
+    if a.zone and b.zone and a.zone != b.zone:
         return False
     if a.form and a.form == b.form:
         return _agree(a.readings[0], b.readings[0])

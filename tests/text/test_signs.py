@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import skelsim
-from skelsim.text.signs import clashing_signs
+from skelsim.text.signs import clashing_signs, sign_meanings
 from skelsim.text.words import word_keys
 
 
@@ -58,3 +58,56 @@ def test_a_clash_is_the_same_in_either_order(a, b):
     clash = clashing_signs(a, b)
     assert clashing_signs(b, a) == (clash and clash[::-1])
     assert clashing_signs(a, a) is None
+
+
+@pytest.mark.parametrize(
+    ("meaning", "texts"),
+    [
+        ("more", "x [>] 5 | it is [greater than] 5 | [over] $5 | it [exceeds] the limit"),
+        ("less", "x [<] 5 | [below] -5 | [fewer than] five | [under] a hundred"),
+        ("at least", "x [>=] 5 | x [≥] 5 | [at least] 5 | [no less than] 5 | 18 years [or over]"),
+        ("at most", "x [<=] 5 | [up to] 5 | must [not exceed] 5 | [less than or equal to] 5"),
+        ("at most", "must [not be more than] 5 | 5 [or fewer] | [at most] five"),
+        ("equal", "x [=] 5 | x [==] 5 | x [equals] y | x is [equal to] y"),
+        ("unequal", "x [!=] 5 | x [≠] 5 | x is [not equal to] y | x does [not equal] 5"),
+        ("times", "price [*] qty | 3 [times] 4 | 3 [x] 4 | a [multiplied by] b | 3 [×] 4"),
+        ("over", "6 [/] 3 | computed as price [/] qty | price [divided by] qty"),
+        ("plus", "a [+] b | net [plus] tax | type AB[+]"),
+        ("minus", "n [-] 1 | gross [minus] tax | type AB[-]."),
+        ("plus plus", "in C[++] 17"),
+        ("sharp", "in C[#]"),
+        ("et", "9:30 [EST] | 5 pm [ET] | 5 p.m. [Eastern] | in [Eastern Standard Time]"),
+        ("utc", "17:00 [GMT] | in [UTC]"),
+        ("utc+2:00", "17:00 [UTC+2] | 5pm [GMT+02:00]"),
+    ],
+)
+def test_spellings_of_a_sign_have_one_meaning(meaning, texts):
+    for text in texts.split(" | "):
+        before, sign, after = map(word_keys, text.replace("]", "[").split("["))
+        positions = range(len(before), len(before) + len(sign))
+        assert sign_meanings(before + sign + after) == dict.fromkeys(positions, meaning), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "over the hill and under the bridge",
+        "three times a day",
+        "opening times vary",
+        "a well-known e-mail and/or letter",
+        "due on 3/5/2024 or 2024-05-03",
+        "it is up to you, at least for now",
+        "a CT scan in the central hospital",
+        "see ticket #5",
+        "old -> new",
+        "run it with --force",
+        "a low of minus 7",
+    ],
+)
+def test_words_and_marks_in_another_use_are_no_signs(text):
+    assert sign_meanings(word_keys(text)) == {}
+
+
+@given(st.lists(st.sampled_from("x 5 < > = ! + - / * # utc not at least or times".split())))
+def test_meanings_stand_at_positions_of_the_text(keys):
+    assert set(sign_meanings(keys)) <= set(range(len(keys)))

@@ -29,6 +29,9 @@ def written_forms(text: str, keys: tuple[str, ...]) -> tuple[str, ...]:
     """
     if text.islower() or text.isupper() or text.lower() == text:
         return keys
+    first = keys[0] if keys else ""
+    if text[len(first) :].islower() and text[: len(first)].lower() == first and first.isascii():
+        return (_form(text[: len(first)], first), *keys[1:])
     forms = _plain_forms(text, keys) if text.isascii() else None
     if forms is None:
         words = (text[start:end] for start, end in word_spans(text))

@@ -15,7 +15,7 @@ LINES = """
 3/20 | 0.15 | 15% | three twentieths
 1/3 | 1/3rd | one third
 one-and-a-half hours | an hour and a half | 90 minutes | 1h30m | 1h30 | 1h 30m | 1.5 h
-2m15s | 135 seconds | 2 min 15 s
+3m15s | 195 seconds | 3 min 15 s
 three quarters of an hour | 45 min
 3/4in | 0.75 inches | 3/4 inch | 0.75 in
 4 x 10^6 | 4,000,000 | 4e6 | 4×10⁶ | 4x10^6 | 4.0E+06 | 4 * 10**6 | 4 x10^6 | four million
@@ -108,6 +108,7 @@ def test_near_misses_are_unequal():
         ("my Pixel 8 froze", "my Pixel8 froze"),
         ("1920x1080", "1920 by 1080"),
         ("a 10x20 cm tile", "a 10 x 20 cm tile"),
+        ("M6x25 or M6x25", "M6 x 25 or M6 x 25"),
         ("EC1A 1BB", "EC1A1BB"),
         ("part XK-4471-09", "part XK447109"),
         ("part AB12 CD34", "part AB 12CD 34"),
@@ -191,3 +192,9 @@ def test_any_keys_give_ordered_values_in_either_order(a, b):
     for keys, values in zip((a, b, a, b), (*found, *paired), strict=True):
         assert all(0 <= v.start < v.end <= len(keys) and same_value(v, v) for v in values)
         assert all(left.end <= right.start for left, right in pairwise(values))
+
+
+@pytest.mark.parametrize("extended", [False, True])
+def test_a_word_that_is_also_a_unit_may_start_a_date(extended):
+    (value,) = find_values(word_keys("second of May"), extended)
+    assert same_value(value, only("2 May"))

@@ -30,7 +30,14 @@ def read_date(words: Words, i: int) -> Value | None:
         if key in _ALSO_WORDS and words[i - 1] not in _BEFORE_DATES - {"in", "of", "from", "for"}:
             return None
         return Value(i, i + 1, "date", (Reading("weekday", _DAYS[key]),))
-    return _month_first(words, i) if key in _MONTHS else _numeric(words, i) or _day_first(words, i)
+    if key in _MONTHS:
+        return _month_first(words, i)
+    if words[i + 1] in ("/", "-") or "." in key:
+        return _numeric(words, i) or _day_first(words, i)
+    # A day in digits is one word, so its month follows at once.
+    if key.isdecimal() and len(key) <= 4 and words[i + 1] not in _MONTHS:
+        return None
+    return _day_first(words, i)
 
 
 def numeric_days(first: str, second: str) -> tuple[Reading, ...]:

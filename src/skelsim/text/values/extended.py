@@ -11,7 +11,10 @@ from skelsim.text.values.units import read_unit
 from skelsim.text.values.value import PLAIN, Reading, Value
 from skelsim.text.zones import ZONE_WORDS, read_zone
 
-_NO_CODE_PREFIXES = NO_PREFIXES | word_set("am do go me no oh ok pm up us it vs hi eg ie ad bc")
+_NO_CODE_PREFIXES = NO_PREFIXES | word_set(
+    "am do go me no oh ok pm up us it vs hi eg ie ad bc uh um er ah"
+)
+_BEFORE_SIGNS = FUNCTION_WORDS | {"", "=", ":", "("}
 _DOTTED_PHONE = re.compile(r"\d{3}\.\d{3}\.\d{4}|0\d(?:\.\d\d){4}").fullmatch
 _PHONE_SHAPES = {(3, 3, 4), (1, 3, 3, 4), (3, 2, 4), (4, 4, 4, 4), (4, 6, 5)}
 _DURATION = re.compile(
@@ -34,7 +37,7 @@ def hide_field_names(words: Words) -> None:
 def read_phone(words: Words, i: int) -> Value | None:
     """A telephone or card number in groups: 020 7946 0321, +1 (555) 123-4567."""
     abroad = words[i - 1] == "+"
-    if len(words[i]) < 9 and words[i + 1].isalpha():
+    if len(words[i]) < 9 and not (words[i + 1].isdecimal() or words[i + 1] in ("-", "(", ")")):
         return None
     groups, end = _digit_groups(words, i)
     digits = "".join(groups)
@@ -81,11 +84,12 @@ def read_duration(words: Words, i: int) -> Value | None:
 def read_rate(words: Words, i: int) -> Value | None:
     """The "/kg" or "per min" just after an amount, as one of that unit, like "per day"."""
     at = i + (words[i].isalpha() and words[i] != "per")
-    if words[at] not in ("/", "per") or not (found := read_unit(words, at + 1, extended=True)):
+    if words[at] not in ("/", "per") or not words[at + 1].isalpha():
+        return None
+    found = read_unit(words, at + 1, extended=True)
+    if found is None:
         return None
     end, unit = found
-    if not words[at + 1].isalpha():
-        return None
     return Value(at, end, "quantity", tuple(size.reading(1) for size in unit), 1)
 
 
@@ -99,8 +103,9 @@ def refined(words: Words, value: Value, free_from: int) -> Value:
     if value.kind not in ("number", "quantity"):
         return value
     before = words[start - 1] if start > free_from else ""
-    if before in ("+", "plus") and words[start - 2] in (*FUNCTION_WORDS, "", "=", ":", "("):
-        return value._replace(start=start - 1) if start - 1 > free_from or start == 1 else value
+    if before in ("+", "plus") and words[start - 2] in _BEFORE_SIGNS:
+        # Straight after another value, it adds the two.
+        return value._replace(start=start - 1) if start - 1 > free_from else value
     if end == start + 1 and words[start].isdecimal() and value.kind == "number":
         if len(before) == 2 and before.isalpha() and before not in _NO_CODE_PREFIXES:
             return code_value(start - 1, end, before + words[start])

@@ -30,6 +30,7 @@ _PARTS |= {"half": 2, "quarter": 4}
 _PLURAL_PARTS = {word + "s": n for word, n in _PARTS.items()} | {"halves": 2}
 _TIMES = _counted("once twice thrice", 1)
 NUMBER_WORDS = frozenset({*_CARDINALS, *_ORDINALS, *_SCALES, *_PARTS, *_TIMES})
+_FIRST_WORDS = NUMBER_WORDS.union(_ORDINAL_SCALES, ["a"])
 
 _SUFFIXES = {"k": 10**3, "mn": 10**6, "bn": 10**9, "x": 1}
 _LABELS = word_set("number chapter page part step room floor level day line gate platform version")
@@ -156,7 +157,7 @@ def _fraction(words: Words, i: int) -> Number | None:
 
 
 def _in_words(words: Words, i: int) -> Number | None:
-    number = _group(words, i)
+    number = _group(words, i) if words[i] in _FIRST_WORDS else None
     if number is None:
         return None
     total, largest = 0.0, float("inf")

@@ -79,6 +79,8 @@ def _with_respaced(
                 if length > len(text):
                     twin = Value(*here, "identifier", (Reading("code", whole),))
                 a, b = _with(a, twin), _with(b, twin._replace(start=there[0], end=there[1]))
+                del theirs.starts[at]
+                break
     return a, b
 
 
@@ -113,8 +115,8 @@ def _with_shares(keys: Sequence[str], values: Values, others: Values) -> Values:
             continue
         amount = part.number / whole.number
         share = Value(part.start, whole.end, "number", (Reading(PLAIN, amount),), amount)
-        unmatched = (v for v in others if not any(same_value(v, own) for own in values))
-        if any(same_value(share, other) for other in unmatched):
+        twin = next((other for other in others if same_value(share, other)), None)
+        if twin and not any(same_value(twin, own) for own in values):
             values = _with(values, share)
     return values
 

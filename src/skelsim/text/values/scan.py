@@ -1,6 +1,7 @@
 """One pass over a text's words, which offers each likely start to the readers in turn."""
 
 from collections.abc import Sequence
+from string import punctuation
 
 from skelsim.text.values.addresses import ADDRESS_WORDS, find_addresses, may_hold_address
 from skelsim.text.values.context import PADDING, Words, has_digit
@@ -34,8 +35,9 @@ _OPENERS = CURRENCY_PREFIXES | {
     "-",
     ".",
 }
+_MARKS = frozenset(["", *punctuation])
 # No date, time or code starts with these.
-_QUANTITY_ONLY = QUANTITY_WORDS | (_OPENERS - {"a"})
+_QUANTITY_ONLY = (QUANTITY_WORDS | _OPENERS) - NUMBER_WORDS - {"a"}
 
 
 def find_values(keys: Sequence[str], extended: bool = False) -> tuple[Value, ...]:
@@ -71,7 +73,7 @@ def _starts(words: Words) -> list[int]:
     """Where a value may start: at a digit or value word, or in the few words before one."""
     starts: list[int] = []
     for i, key in enumerate(words):
-        if key in _VALUE_WORDS or (not key.isalpha() and has_digit(key)):
+        if key in _VALUE_WORDS or (not key.isalpha() and key not in _MARKS and has_digit(key)):
             first = i
             while first > i - 3 and words[first - 1] in _OPENERS:
                 first -= 1

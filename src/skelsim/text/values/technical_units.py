@@ -37,35 +37,35 @@ TECHNICAL: dict[str, dict[str, float]] = {
     "plain": {"‰ per_mille": 1e-3, "ppm part*_per_million": 1e-6, "ppb part*_per_billion": 1e-9},
     "metres": {"μm um micron* micrometre* micrometer*": 1e-6, "angstrom*": 1e-10},
     "square metres": {
-        "m2 m_^_2 sqm sq_m square_metre* square_meter*": 1,
+        "m2 m_^_2 sqm sq_m square_metre* square_meter*": 1.0,
         "cm2 cm_^_2 sq_cm square_centimetre* square_centimeter*": 1e-4,
         "km2 km_^_2 sq_km square_kilometre* square_kilometer*": 1e6,
         "ha hectare*": 1e4,
     },
-    "square feet": {"ft2 ft_^_2 sqft sq_ft sq_._ft square_foot square_feet": 1, "acre*": 43560},
-    "grams": _prefixed("g", "gram*", "pico nano micro") | {"gm*": 1, "mgs": 1e-3},
+    "square feet": {"ft2 ft_^_2 sqft sq_ft sq_._ft square_foot square_feet": 1.0, "acre*": 43560},
+    "grams": _prefixed("g", "gram*", "pico nano micro") | {"gm*": 1.0, "mgs": 1e-3},
     "litres": _prefixed("l", "litre* liter*", "nano micro")
-    | {"mcl": 1e-6, "mls cm3 cm_^_3": 1e-3, "decilitre* deciliter*": 0.1, "ltr*": 1}
+    | {"mcl": 1e-6, "mls cm3 cm_^_3": 1e-3, "decilitre* deciliter*": 0.1, "ltr*": 1.0}
     | {"m3 m_^_3 cubic_metre* cubic_meter*": 1e3},
     "seconds": _prefixed("s sec*", "second*", "pico nano micro milli"),
-    "months": {"mo mos mth*": 1},
+    "months": {"mo mos mth*": 1.0},
     "moles": _prefixed("mol", "mole*", "pico nano micro milli -"),
     "moles a litre": _prefixed("", "molar", "nano micro milli -")
     | {"mm": 1e-3, "μm um": 1e-6, "nm": 1e-9},
     "equivalents": {"meq milliequivalent*": 1e-3},
-    "international units": {"iu i_._u international_unit*": 1, "miu": 1e-3},
-    "beats a minute": {"bpm beat*_per_minute beat*_a_minute beat*_/_min beat*_/_minute": 1},
-    "turns a minute": {"rpm revolution*_per_minute rev*_per_minute rev*_/_min": 1},
-    "frames a second": {"fps frame*_per_second frame*_a_second frame*_/_s": 1},
-    "mercury": {"mmhg mm_hg millimetre*_of_mercury millimeter*_of_mercury": 1},
+    "international units": {"iu i_._u international_unit*": 1.0, "miu": 1e-3},
+    "beats a minute": {"bpm beat*_per_minute beat*_a_minute beat*_/_min beat*_/_minute": 1.0},
+    "turns a minute": {"rpm revolution*_per_minute rev*_per_minute rev*_/_min": 1.0},
+    "frames a second": {"fps frame*_per_second frame*_a_second frame*_/_s": 1.0},
+    "mercury": {"mmhg mm_hg millimetre*_of_mercury millimeter*_of_mercury": 1.0},
     "pascals": _prefixed("pa", "pascal*", "- kilo mega giga")
-    | {"hpa mbar millibar*": 100, "bar": 1e5, "atm atmosphere*": 101325},
-    "psi": {"psi pound*_per_square_inch": 1},
+    | {"hpa mbar millibar*": 100.0, "bar": 1e5, "atm atmosphere*": 101325},
+    "psi": {"psi pound*_per_square_inch": 1.0},
     "grays": _prefixed("gy", "", "milli -") | {"cgy": 0.01},
     "sieverts": _prefixed("sv", "sievert*", "micro milli -"),
     "joules": _prefixed("j", "joule*", "milli - kilo mega giga")
     | _prefixed("wh", "watt_hour* watt_-_hour*", f"- {_BIG}", 3600),
-    "calories": {"kcal* kilocalorie* calorie* cal*": 1},
+    "calories": {"kcal* kilocalorie* calorie* cal*": 1.0},
     "electronvolts": _prefixed("ev", "electronvolt*", f"- {_BIG}"),
     "watts": _prefixed("w", "watt*", "micro milli mega giga tera"),
     "volts": _prefixed("v", "volt*", "micro milli kilo"),
@@ -75,14 +75,14 @@ TECHNICAL: dict[str, dict[str, float]] = {
     "farads": _prefixed("f", "farad*", "pico nano micro -"),
     "newtons": _prefixed("n", "newton*", "- kilo"),
     "hertz": _prefixed("hz", "hertz", _BIG),
-    "decibels": {"db decibel*": 1},
-    "daltons": {"dalton*": 1, "kda kilodalton*": 1e3},
-    "celsius": {"degc deg_c degree*_°_c deg": 1},
+    "decibels": {"db decibel*": 1.0},
+    "daltons": {"dalton*": 1.0, "kda kilodalton*": 1e3},
+    "celsius": {"degc deg_c degree*_°_c deg": 1.0},
     "bytes": _BITS | {"pb petabyte*": 1e15},
-    "binary bytes": {"kibibyte*": 2**10, "mebibyte*": 2**20, "gibibyte*": 2**30}
-    | {"tebibyte*": 2**40, "pib pb pebibyte* petabyte*": 2**50},
+    "binary bytes": {"kibibyte*": 2.0**10, "mebibyte*": 2.0**20, "gibibyte*": 2.0**30}
+    | {"tebibyte*": 2.0**40, "pib pb pebibyte* petabyte*": 2.0**50},
     "bits a second": _prefixed(
         "bps bit_/_s bit*_/_sec bit*_per_second", "bit*_per_second bit*_a_second bit*_/_s", _BIG
     ),
-    "pixels": {"px pixel*": 1, "mp megapixel*": 1e6},
+    "pixels": {"px pixel*": 1.0, "mp megapixel*": 1e6},
 }

@@ -1,14 +1,25 @@
 """Training pairs made by editing parsed sentences, so that label, kind and place are known."""
 
-from skelsim.pipeline.edits.generate import generate_edits, generate_long_edits, read_edits
-from skelsim.pipeline.edits.sources import pick_long_sentences, pick_sentences
+from skelsim.pipeline.edits.generate import (
+    generate_edits,
+    generate_fault_edits,
+    generate_long_edits,
+    read_edits,
+)
+from skelsim.pipeline.edits.sources import (
+    pick_long_sentences,
+    pick_longest_sentences,
+    pick_sentences,
+)
 from skelsim.pipeline.edits.stacking import Edit
 
 __all__ = [
     "Edit",
     "generate_edits",
+    "generate_fault_edits",
     "generate_long_edits",
     "pick_long_sentences",
+    "pick_longest_sentences",
     "pick_sentences",
     "read_edits",
 ]

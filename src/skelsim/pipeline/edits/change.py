@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from types import EllipsisType
 from typing import NamedTuple, TypeAlias
 
+from skelsim.pipeline.edits.logic import Logic
 from skelsim.pipeline.edits.tree import Node, Sentence
 from skelsim.text.words import word_spans
 
@@ -38,6 +39,7 @@ class Change:
 
     With an empty span the change wraps the sentence, for which `...` stands.
     `marked` source words make the difference, wherever they end up and whatever replaces them.
+    `logic` is given where it does not follow from the kind of the difference.
     """
 
     span: Sequence[Node]
@@ -45,6 +47,7 @@ class Change:
     a: Part = None
     marked: Sequence[Node] = ()
     ending: str | None = None
+    logic: Logic | None = None
 
     def flipped(self) -> "Change":
         """The same change with the two texts exchanged."""
@@ -104,7 +107,7 @@ def _apply(
 
 
 _VOWEL_SOUND = re.compile(r"(?i)(?!uni[^mnd]|us[eu]|eu|one\b)[aeiou8]|hour|honest")
-_CLINGS = re.compile(r"[.?!%:]$|[,']")
+_CLINGS = re.compile(r"[.?!%:)]$|[,']")
 
 
 def _gap(left: _Piece, right: _Piece) -> str:
@@ -133,7 +136,7 @@ def render(sentence: Sentence, changes: Sequence[Change], marked: Sequence[Node]
             continue
         if word in ("a", "an") and following:
             word = "an" if _VOWEL_SOUND.match(following.text) else "a"
-        if text and text[-1] not in "$£€":
+        if text and text[-1] not in "$£€(":
             text += _gap(draft[i - 1], piece)
         if piece.marked or any(node in marked for node in piece.origins):
             ranges.append(range(len(text), len(text) + len(word)))

@@ -9,10 +9,12 @@ from random import Random
 
 from skelsim.pipeline.corpus import read_lines
 from skelsim.pipeline.edits.catalogue import EXCHANGES, Rule, catalogue
+from skelsim.pipeline.edits.faults import Material, fault_edits
 from skelsim.pipeline.edits.sources import is_editable, parse
 from skelsim.pipeline.edits.stacking import Edit, Source, Stacker
+from skelsim.pipeline.edits.taxonomy import read_taxonomy
 from skelsim.pipeline.edits.tree import Sentence
-from skelsim.pipeline.edits.wordnet import read_wordnet
+from skelsim.pipeline.edits.wordnet import WordNet, read_wordnet
 from skelsim.saving import save_bytes
 
 _NATURAL_SHARE = 0.15
@@ -71,9 +73,36 @@ def generate_long_edits(
     return _write(work / "long.jsonl.gz", list(edits), rng)
 
 
+def generate_fault_edits(
+    sentences: Sequence[str],
+    longest: Sequence[str],
+    titles: Sequence[str],
+    parser: Path | str,
+    wordnet: Path,
+    work: Path,
+    count: int,
+    seed: int,
+) -> Path:
+    """Write about `count` pairs of the families in `faults.py` to `work/faults.jsonl.gz`.
+
+    `sentences` come from `pick_sentences` and `longest` from `pick_longest_sentences`.
+    `titles` are technical ones, such as the subjects of commits.
+    """
+    work.mkdir(parents=True, exist_ok=True)
+    rng = Random(seed)
+    short, long = ([s for s in parse(t, parser, work) if s.is_sound] for t in (sentences, longest))
+    relations = _relations([*short, *long], wordnet)
+    material = Material(short, long, titles, relations, read_taxonomy(wordnet))
+    return _write(work / "faults.jsonl.gz", list(fault_edits(material, count, rng)), rng)
+
+
 def _rules(parsed: list[Sentence], wordnet: Path) -> list[Rule]:
+    return catalogue(parsed, _relations(parsed, wordnet))
+
+
+def _relations(parsed: list[Sentence], wordnet: Path) -> WordNet:
     vocabulary = {node.lemma for s in parsed for node in s.nodes if node.tag[:3] != "NNP"}
-    return catalogue(parsed, read_wordnet(wordnet, vocabulary))
+    return read_wordnet(wordnet, vocabulary)
 
 
 def _write(path: Path, edits: list[Edit], rng: Random) -> Path:

@@ -22,6 +22,10 @@ _RARE = re.compile(
 )
 _FORMAL = ("gum", "ntrex", "onestop", "wiki-fresh", "wiki-gap", "wiki-homograph", "wikisplit")
 _LIST = re.compile(r"[a-z],? (?:and|or) [A-Z]|ed and \w+ed\b")
+_QUALIFIED = re.compile(
+    r"\b(not|no|never|without|except|including|unless|if|must|may|shall|should|only|lacks?|lacked"
+    r"|failed|unable|despite|instead|rather|un\w+(ed|able))\b"
+)
 _NAME = re.compile(r"[a-z,] [A-Z0-9]")
 _ASIDE = re.compile(r'[("]([\w ]+)[)"]')
 _CLEAN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,'$%:/£€.-]*[A-Za-z0-9%][.?!]?")
@@ -79,6 +83,22 @@ def pick_long_sentences(corpus: Mapping[str, Sequence[str]], count: int, seed: i
     lines = (line for source in _FORMAL for line in corpus.get(source, ()))
     fitting = (t for t in lines if 10 <= t.count(" ") < 27 and is_editable(_ASIDE.sub(r"\1", t)))
     return sorted(fitting, key=luck)[:count]
+
+
+def pick_longest_sentences(corpus: Mapping[str, Sequence[str]], count: int, seed: int) -> list[str]:
+    """Up to `count` formal sentences of 22 to 60 words, those with a denial or condition first."""
+    rng = Random(seed)
+
+    def fits(text: str) -> bool:
+        plain = _ASIDE.sub(r"\1", text)
+        clean = _CLEAN.fullmatch(plain) and not _UNUSABLE.search(plain)
+        return 21 <= text.count(" ") < 60 and bool(clean)
+
+    def luck(text: str) -> float:
+        return rng.expovariate(5 if _QUALIFIED.search(text) else 1)
+
+    lines = (line for source in (*_FORMAL, "sotu") for line in corpus.get(source, ()))
+    return sorted(filter(fits, lines), key=luck)[:count]
 
 
 def parse(texts: Sequence[str], parser: Path | str, work: Path) -> list[Sentence]:

@@ -6,7 +6,8 @@ from itertools import accumulate
 from random import Random
 
 from skelsim.pipeline.edits.catalogue import Rule
-from skelsim.pipeline.edits.change import Change, render
+from skelsim.pipeline.edits.change import Change, Text, render
+from skelsim.pipeline.edits.logic import Logic, of_kind
 from skelsim.pipeline.edits.rules.surface import contract
 from skelsim.pipeline.edits.tree import Sentence
 from skelsim.text.words import word_keys
@@ -16,7 +17,10 @@ _PASSES = 4
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A pair of texts. `kind` is empty if they mean the same; marks index `word_keys`."""
+    """A pair of texts. `kind` is empty if they mean the same; marks index `word_keys`.
+
+    `entails` (a entails b), `entailed_by` and `contradicts` are None where the rule can't know.
+    """
 
     text_a: str
     text_b: str
@@ -25,6 +29,9 @@ class Edit:
     marks_b: list[int]
     edits: list[str]
     natural: bool
+    entails: float | None = None
+    entailed_by: float | None = None
+    contradicts: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +55,19 @@ class Stacker:
         self._seen: set[tuple[str, str]] = set()
 
     def draw(
-        self, sources: Sequence[Source], count: int, shares: Mapping[str, float]
+        self,
+        sources: Sequence[Source],
+        count: int,
+        shares: Mapping[str, float],
+        leading: Sequence[Rule] = (),
     ) -> Iterator[Edit]:
-        """Up to `count` distinct pairs. When a rule runs dry, others of its kind fill in."""
+        """Up to `count` distinct pairs. When a rule runs dry, others of its kind fill in.
+
+        Each pair's first edit is one of `leading`, if there are any.
+        """
+        rules = leading or self._rules
         for kind, share in shares.items():
-            streams = {r: self._stream(r, sources) for r in self._rules if r.kind == kind}
+            streams = {r: self._stream(r, sources) for r in rules if r.kind == kind}
             wanted = round(count * share)
             while wanted and streams:
                 rule = self._rng.choices(list(streams), [rule.weight for rule in streams])[0]
@@ -81,11 +96,14 @@ class Stacker:
         marked = change.marked if rule.kind else ()
         sides, names = ([change.flipped()], [change]), [rule.name]
         a, b = (render(s, side, marked) for side in sides)
-        if not a or not b or word_keys(a.text) == word_keys(b.text):
+        if not a or not b or (a.text == b.text and (rule.kind or change.a is None)):
             return None
+        logic = _logic(s, rule, change, a, b)
         # An altered pair gets more keeping edits, to match a kept pair's first one.
         odds = (40, 37, 17, 6) if rule.kind else (45, 38, 14, 3)
         extras = rng.choices(range(4), (70, 30, 0, 0) if source.paraphrase else odds)[0]
+        # A term that is planted in both texts alike needs some rewording around it.
+        extras = max(extras, a.text == b.text)
         # Altering both texts alike keeps an odd or negative sentence from being a clue.
         shared = not rule.kind and not source.paraphrase and rng.random() < 0.2
         for _ in range(40):
@@ -123,13 +141,20 @@ class Stacker:
         if source.paraphrase:
             if word_keys(source.paraphrase) == word_keys(text_b) or (rule.kind and not marks_b):
                 return None
-            return Edit(
-                source.paraphrase,
-                text_b,
-                rule.kind,
-                None if rule.kind else [],
-                marks_b,
-                names,
-                True,
-            )
-        return Edit(text_a, text_b, rule.kind, marks_a, marks_b, names, False)
+            unmarked: list[int] | None = None if rule.kind else []
+            texts = source.paraphrase, text_b
+            return Edit(*texts, rule.kind, unmarked, marks_b, names, True, *logic)
+        if text_a == text_b:
+            return None
+        return Edit(text_a, text_b, rule.kind, marks_a, marks_b, names, False, *logic)
+
+
+def _logic(s: Sentence, rule: Rule, change: Change, a: Text, b: Text) -> Logic:
+    if rule.kind and change.logic and not s.is_question:
+        return change.logic
+    marked: list[list[str]] = [[], []]
+    if rule.kind == "quantifier":
+        for words, side in zip(marked, (a, b), strict=True):
+            keys = word_keys(side.text)
+            words += [keys[i] for i in side.marks]
+    return of_kind(rule.kind, s, change.span[-1] if change.span else s.root, *marked)

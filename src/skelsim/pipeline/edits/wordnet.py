@@ -19,7 +19,7 @@ class WordNet(NamedTuple):
     sisters: WordList
 
 
-def _records(path: Path) -> Iterator[list[str]]:
+def records(path: Path) -> Iterator[list[str]]:
     if not path.is_file():
         raise InputError(f"{path} is missing. Give the folder that holds WordNet 3.0's files.")
     lines = path.read_text("utf-8").splitlines()
@@ -32,8 +32,8 @@ def read_wordnet(folder: Path, vocabulary: Collection[str]) -> WordNet:
     synonyms: list[tuple[str, Entry]] = []
     sisters: dict[str, list[tuple[str, ...]]] = defaultdict(list)
     for pos, section in _SECTIONS.items():
-        senses = {r[0]: r[-int(r[2]) :] for r in _records(folder / f"index.{pos}")}
-        synsets = {r[0]: r for r in _records(folder / f"data.{pos}")}
+        senses = {r[0]: r[-int(r[2]) :] for r in records(folder / f"index.{pos}")}
+        synsets = {r[0]: r for r in records(folder / f"data.{pos}")}
         for offset, record in synsets.items():
             size = int(record[3], 16)
             words = [word.split("(")[0] for word in record[4 : 4 + 2 * size : 2]]

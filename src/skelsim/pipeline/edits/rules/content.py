@@ -6,7 +6,17 @@ from random import Random
 from skelsim.pipeline.edits.change import Change, Mark
 from skelsim.pipeline.edits.grammar import clauses, is_free_word, name_of
 from skelsim.pipeline.edits.lexicon import read_sections, word_set
-from skelsim.pipeline.edits.tree import Sentence
+from skelsim.pipeline.edits.logic import (
+    CONDITIONS,
+    OPPOSED,
+    OTHER,
+    RESTRICTED,
+    STRONGER,
+    Logic,
+    is_upward,
+    of_detail,
+)
+from skelsim.pipeline.edits.tree import Node, Sentence
 
 Names = dict[str, list[str]]
 _PRONOUNS = (("I", "you", "he", "she", "we", "they"), ("me", "him", "her", "us", "them"))
@@ -70,8 +80,20 @@ def drop_part(s: Sentence, rng: Random) -> Change | None:
         attached = node.dep == "prep" and (node.lower == "of" or node.i - 1 == node.head.i)
         at_edge = phrase[-1] is s.body[-1] or phrase[0].i == 0
         if len(content) >= 2 and at_edge and not attached and len(s.body) - len(phrase) >= 3:
-            options.append(Change(phrase, "", marked=content))
+            options.append(Change(phrase, "", marked=content, logic=logic_of_part(s, node)))
     return rng.choice(options) if options else None
+
+
+def logic_of_part(s: Sentence, node: Node) -> Logic:
+    """The sentence against what is left of it without the phrase of `node`."""
+    if not CONDITIONS.isdisjoint(n.lower for n in s.phrase(node)[:2]):
+        told = s.root.tag == "VBD" and s.words.isdisjoint(("if", "unless", "except"))
+        return of_detail(s, node.head) if told else RESTRICTED
+    if node.dep == "conj" and "or" in (n.lower for n in node.head.all("cc") + node.all("cc")):
+        return Logic(None, None, 0.0)
+    if node.dep == "conj":
+        return of_detail(s, node.head) if is_upward(s, node.head) else Logic(None, None, 0.0)
+    return of_detail(s, node.head)
 
 
 def add_condition(s: Sentence, rng: Random) -> Change | None:
@@ -79,7 +101,11 @@ def add_condition(s: Sentence, rng: Random) -> Change | None:
     if s.root.child("advcl", "conj") or s.root.lemma == "be" or len(s.body) > 12:
         return None
     one, other = map(Mark, rng.sample(read_sections("classes")["restrictions"], 2))
-    return Change([], [..., one], [..., other] if rng.random() < 0.4 else None)
+    if rng.random() < 0.4:
+        return Change([], [..., one], [..., other], logic=OTHER)
+    conditional = one.text.split()[0] in CONDITIONS
+    logic = RESTRICTED if conditional else of_detail(s, s.root)
+    return Change([], [..., one], logic=logic.flipped())
 
 
 def other_question(s: Sentence, rng: Random) -> Change | None:
@@ -96,7 +122,10 @@ def other_stage(s: Sentence, rng: Random) -> Change | None:
     if verb.tag != "VBD" or verb.lemma in word_set("no passive") or verb.child("conj", "neg"):
         return None
     stage = rng.choice(("planned to", "tried to", "wanted to", "promised to", "will", "almost"))
-    return Change([verb], [Mark(stage), verb if stage == "almost" else verb.lemma])
+    if stage == "almost":
+        return Change([verb], [Mark(stage), verb], logic=OPPOSED)
+    logic = OTHER if stage in ("will", "promised to") else Logic(None, 0.0, None)
+    return Change([verb], [Mark(stage), verb.lemma], logic=logic)
 
 
 def add_only(s: Sentence, rng: Random) -> Change | None:
@@ -105,7 +134,7 @@ def add_only(s: Sentence, rng: Random) -> Change | None:
     for node in s.having("nsubj", "mark"):
         condition = node.lower == "if" and node.i > s.root.i and node.head.dep == "advcl"
         if condition or (node.i == 0 and node.tag == "NNS"):
-            return Change([node], [Mark("only"), node])
+            return Change([node], [Mark("only"), node], logic=STRONGER.flipped())
     return None
 
 
@@ -113,5 +142,7 @@ def and_or(s: Sentence, rng: Random) -> Change | None:
     for link in s.having("cc"):
         plain = link.head.dep in ("dobj", "pobj", "xcomp") and not link.head.child("preconj")
         if plain and link.lower in ("and", "or") and s.words.isdisjoint(("between", "not")):
-            return Change([link], "or" if link.lower == "and" else "and", marked=[link])
+            if link.lower == "and":
+                return Change([link], "or", marked=[link], logic=STRONGER)
+            return Change([link], "and", marked=[link], logic=STRONGER.flipped())
     return None

@@ -1,0 +1,1 @@
+"""Pairs made from word lists, wordings and real titles, with no parse to edit."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 Width = Annotated[int, Field(ge=2)]
 
 
@@ -28,8 +28,39 @@ class NetworkConfig(Settings):
     alignment: NonNegativeInt = 0
     # The width of the trained vector of each WordPiece, beside the frozen table. 0: none.
     lexicon: NonNegativeInt = 0
+    # Whether SCM is told the clues of `runtime.clues`, and gives entailment and contradiction.
+    relations: bool = False
     # The standard deviation of the random initial hidden state in training.
     state_noise: float = 0.1
+
+
+class ScoreConfig(Settings):
+    """Where a relation model's score starts from: gain × the pooled vectors' cosine + shift."""
+
+    cosine_gain: float = 1.1
+    cosine_shift: float = -0.2
+    # Off each level's logit, times its squared distance from that start.
+    pull: float = 14.0
+
+
+class Doubt(Settings):
+    """Which pairs `large` settles without a second opinion."""
+
+    # Those whose every logit is this far from zero, and those that score no more than this, 0-5.
+    settled_logit: float = 5.0
+    settled_score: float = 0.5
+
+
+class Decisions(Settings):
+    """How a relation model's figures become a relation and reasons."""
+
+    # The least score, 0-5, of two texts that are about the same thing.
+    related_from: float = 1.2
+    # The least chance of a difference that is given beside the likeliest one.
+    reason_from: float = 0.5
+    most_reasons: PositiveInt = 8
+    # What is left of each entailment where a rule says that the texts can't be the same.
+    overruled_share: float = 0.1
 
 
 class ModelConfig(Settings):
@@ -37,9 +68,14 @@ class ModelConfig(Settings):
 
     format: int = MODEL_FORMAT
     reader: Literal["words", "subwords"]
-    # "hub id@revision" of a transformer whose token states join the subword vectors.
+    # "hub id@revision" of a sentence encoder. In format 1, its token states join the word input.
     backbone: str | None = None
+    # "hub id@revision" of the NLI cross-encoder that is asked about doubtful pairs.
+    judge: str | None = None
     network: NetworkConfig
+    score: ScoreConfig = ScoreConfig()
+    doubt: Doubt = Doubt()
+    decisions: Decisions = Decisions()
     # The labels that the lowest and the highest of the `levels` score levels stood for.
     label_range: tuple[float, float] = (0, 5)
     levels: int = 6

@@ -1,6 +1,7 @@
 """The teachers' batches against transformers on one input at a time, on tiny random models."""
 
 import random
+from itertools import pairwise
 
 import pytest
 import torch
@@ -10,6 +11,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from skelsim.pipeline.hub import MAX_TOKENS
 from skelsim.pipeline.minilm import MiniLM
 from skelsim.pipeline.natural.teachers import EntailmentTeacher, ScoreTeacher
+from skelsim.runtime.deberta import Deberta
+from skelsim.training.graphs.deberta import deberta_graph
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 SIZES = {
@@ -20,6 +23,18 @@ SIZES = {
     "num_hidden_layers": 2,
     "initializer_range": 0.12,
 }
+DEBERTA = transformers.DebertaV2Config(
+    **SIZES,
+    pooler_hidden_size=64,
+    id2label=dict(enumerate(["contradiction", "entailment", "neutral"])),
+    label2id={"contradiction": 0, "entailment": 1, "neutral": 2},
+    relative_attention=True,
+    position_biased_input=False,
+    position_buckets=256,
+    pos_att_type=["p2c", "c2p"],
+    norm_rel_ebd="layer_norm",
+    share_att_key=True,
+)
 rng = random.Random(0)
 TEXTS = ["".join(rng.choices(LETTERS, k=rng.randint(1, 40))) for _ in range(60)]
 PAIRS = list(zip(TEXTS, reversed(TEXTS), strict=True))
@@ -64,19 +79,19 @@ def test_scores_match_roberta(tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit.script")
 def test_entailment_matches_deberta(tmp_path):
-    config = transformers.DebertaV2Config(
-        **SIZES,
-        pooler_hidden_size=64,
-        id2label=dict(enumerate(["contradiction", "entailment", "neutral"])),
-        label2id={"contradiction": 0, "entailment": 1, "neutral": 2},
-        relative_attention=True,
-        position_biased_input=False,
-        position_buckets=256,
-        pos_att_type=["p2c", "c2p"],
-        norm_rel_ebd="layer_norm",
-        share_att_key=True,
-    )
-    logits = reference(tmp_path, transformers.AutoModelForSequenceClassification, config, PAIRS)
+    logits = reference(tmp_path, transformers.AutoModelForSequenceClassification, DEBERTA, PAIRS)
     teacher = EntailmentTeacher(tmp_path)
-    assert_close(torch.tensor(teacher(PAIRS)), torch.stack(logits).softmax(1)[:, [1, 0]])
-    assert teacher([]) == []
+    expected = (torch.stack(logits) / 1.5).softmax(1)[:, [1, 0]]
+    assert_close(torch.tensor([teacher(*pair) for pair in PAIRS]), expected)
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit.script")
+def test_deberta_in_int8_reads_far_positions_and_both_ways_as_transformers_does(tmp_path):
+    texts = ["".join(rng.choices(LETTERS, k=length)) for length in [250] * 6 + [3] * 6]
+    pairs = [pair for a, b in pairwise(texts) for pair in ((a, b), (b, a))]
+    logits = reference(tmp_path, transformers.AutoModelForSequenceClassification, DEBERTA, pairs)
+    judge = Deberta(tmp_path, deberta_graph(tmp_path))
+    found = torch.cat([torch.tensor(judge.both_ways(*pair)) for pair in pairs[::2]])
+    assert_close(found, torch.stack(logits)[:, [1, 2, 0]])
+    assert judge.one_way(*pairs[1]).tolist() == pytest.approx(found[1].tolist(), abs=1e-5)
+    assert judge.fits("a" * 508, "b") and not judge.fits("a" * 509, "b")

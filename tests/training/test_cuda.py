@@ -11,7 +11,7 @@ from skelsim.config import NetworkConfig
 from skelsim.model.loading import locate
 from skelsim.nn.network import Network
 from skelsim.runtime.folder import read_folder
-from skelsim.runtime.readers import open_reader
+from skelsim.runtime.network import open_reader
 from skelsim.training.inputs.examples import Example, keys_of, pair_batch, pair_targets
 from skelsim.training.reinforce import supervised_step
 from skelsim.training.train import Job, fine_tune

@@ -15,8 +15,7 @@ from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.errors import InputError, StorageError
 from skelsim.nn.network import Network
 from skelsim.runtime.folder import WEIGHTS, read_folder
-from skelsim.runtime.network import Runtime
-from skelsim.runtime.readers import open_reader
+from skelsim.runtime.network import Runtime, open_reader
 from skelsim.training.export import ExportError, check_parity, export, load_weights
 from skelsim.training.inputs.examples import Example, epoch_batches, keys_of
 from skelsim.training.recipe import read_recipe

@@ -7,20 +7,34 @@ from pathlib import Path
 
 from skelsim.errors import InputError, SkelsimWarning, StorageError
 from skelsim.model.model import Model
-from skelsim.runtime.folder import CONFIG, FILES, read_folder
+from skelsim.runtime.cores import usable_cores
+from skelsim.runtime.folder import CONFIG, FILES, JUDGE_FILES, read_folder
 
 SHIPPED = ("base", "large")
 ModelLike = Model | str | os.PathLike[str]
 
 
 def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) -> Model:
-    """Load "base", "large", a model folder or a Hugging Face hub id.
+    """Load a model.
 
-    threads: how many cores to use; by default, all that this process may.
+    Args:
+        model: "base", "large", a model folder, or a Hugging Face hub id as "owner/name" or
+            "owner/name@revision". `large` downloads the two models that it builds on, once.
+        threads: How many cores to use. By default, all that this process may, within a container's
+            CPU quota.
+
+    Returns:
+        The model, which threads can share and which can be pickled.
+
+    Raises:
+        StorageError: The model is missing, damaged or from a later release, or a download failed.
+
+    Example:
+        >>> skelsim.load("base", threads=1)
+        <skelsim.Model base>
     """
     if threads is None:
-        cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-        threads = len(cores) if cores else os.cpu_count() or 1
+        threads = usable_cores()
     if threads < 1:
         raise InputError(f"threads must be 1 or more, not {threads}.")
     path = locate(model)
@@ -44,15 +58,17 @@ def locate(model: str | os.PathLike[str]) -> Path:
     path = Path(model).expanduser()
     if path.is_dir():
         return path
-    hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model)
+    hub_id = isinstance(model, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?", model)
     if not hub_id or path.parent.is_dir():
         raise StorageError(
             f'there is no model "{model}". Give base, large, a model folder or a hub id.'
         )
     from huggingface_hub import snapshot_download
 
+    name, _, revision = str(model).partition("@")
+    files = [CONFIG, *FILES, *JUDGE_FILES]
     try:
-        return Path(snapshot_download(str(model), allow_patterns=[CONFIG, *FILES]))
+        return Path(snapshot_download(name, revision=revision or None, allow_patterns=files))
     except Exception as error:  # The hub passes on its HTTP client's errors.
         raise StorageError(
             f'there is no folder "{model}", and no model of that name could be downloaded from '

@@ -1,92 +1,131 @@
 """The Model class."""
 
-import warnings
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skelsim.errors import InputError, SkelsimWarning
-from skelsim.model.findings import SAME_FROM, Finding, joined, read_findings, reasons
-from skelsim.model.language import Language, letter_overlap
-from skelsim.model.passages import passages
+from skelsim.errors import InputError
+from skelsim.model.batching import Batcher, chunks
+from skelsim.model.comparing import Comparer
 from skelsim.model.texts import Texts, checked_pairs, checked_text, checked_texts
 from skelsim.results import ROLES, Comparison, Skeleton, Word
-from skelsim.runtime.arrays import Keys, length_batches, unit
+from skelsim.runtime.arrays import Keys, unit
 from skelsim.runtime.folder import Folder
-from skelsim.runtime.network import Runtime
-from skelsim.runtime.readers import open_reader
-from skelsim.text.sentences import READ_WHOLE, sentence_ranges
-from skelsim.text.signs import clashing_signs
-from skelsim.text.words import word_keys, word_spans
-
-Item = TypeVar("Item")
-
-# Padded words in a batch: enough to fill the matrix kernels, few enough to stay in the cache.
-_BATCH_WORDS = 1536
-# Texts taken on at a time, which bounds the memory of a call however many it is given.
-_CHUNK = 8192
-# What training gives two texts that differ in a number.
-_CLASH_SCORE = 3.3
+from skelsim.runtime.network import Runtime, open_reader
+from skelsim.text.sentences import sentence_ranges
+from skelsim.text.words import word_spans
 
 
 class Model:
-    """A loaded model. Get one from `skelsim.load`. It is safe to share among threads.
+    """A loaded model. Get one from `skelsim.load`. Threads can share it, and it can be pickled.
 
-    name: what `load` needs to find it again.
-    fingerprint: differs between any two models whose results may differ.
-    has_verdict: whether it gives `same`, `verdict` and `reasons`.
+    Every method refuses a text that is empty, is not a string or has over 20,000 characters, with
+    an `InputError` that gives its position. A text that is not English raises a `SkelsimWarning`.
+
+    Attributes:
+        name: What `load` needs to find it again.
+        fingerprint: Differs between any two models whose results may differ.
+        has_verdict: Whether it gives `same`, `verdict` and `reasons`.
+        has_relation: Whether it gives `relation`, `entails`, `entailed_by` and `contradicts`.
     """
 
     def __init__(self, folder: Folder, name: str, threads: int) -> None:
-        self.name, self.threads = name, threads
+        self.name, self.threads, self._folder = name, threads, folder
         self.fingerprint = folder.fingerprint
         self.has_verdict = folder.config.network.alignment > 0
-        self.has_relation = False
+        self.has_relation = folder.config.network.relations
         roles = folder.config.network.skeleton == "roles"
         self._roles = ROLES if roles else ("qualifier", "skeleton")
-        self._runtime = Runtime(folder, open_reader(folder, threads=threads))
-        self._language = Language(self._runtime.reader.knows)
+        # The threads are Python's own: a pool of ONNX Runtime's would hang a forked child.
+        self._runtime = Runtime(folder, open_reader(folder))
+        self._comparer = Comparer(self._runtime, folder.config, threads)
 
     def __repr__(self) -> str:
         return f"<skelsim.Model {self.name}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self._folder, self.name, self.threads)
+
     def score(self, texts_a: Texts, texts_b: Texts) -> np.ndarray:
-        """How similar each pair is: a float32 array, from 0 to 5."""
+        """How similar each pair is.
+
+        Args:
+            texts_a: Any sequence of strings, or one string.
+            texts_b: As many again.
+
+        Returns:
+            A float32 array of scores from 0 to 5.
+
+        Example:
+            >>> skelsim.load().score(["It rains."], ["it rains."])
+            array([5.], dtype=float32)
+        """
         results = self.compare_many(texts_a, texts_b, explain=False)
         return np.array([result.score for result in results], np.float32)
 
     def compare(self, a: str, b: str) -> Comparison:
-        """The score, the verdict, its reasons and the alignment of two texts."""
-        return self._compare([checked_text(a, "text a")], [checked_text(b, "text b")], True)[0]
+        """How two texts stand to each other.
+
+        Args:
+            a: The first text.
+            b: The second text.
+
+        Returns:
+            The score, the verdict, the relation, the reasons and the alignment.
+
+        Example:
+            >>> result = skelsim.load().compare("Lock the door.", "Unlock the door.")
+            >>> print(result.verdict, *result.reasons)
+            different antonym: Lock → Unlock
+        """
+        return self._comparer.compare(
+            [checked_text(a, "text a")], [checked_text(b, "text b")], True
+        )[0]
 
     def compare_many(
         self, texts_a: Texts, texts_b: Texts, *, explain: bool = True
     ) -> list[Comparison]:
-        """`compare`, pair by pair, in batches. Without `explain`: no reasons and no alignment."""
+        """`compare`, pair by pair, and many times as fast as a loop over it.
+
+        Args:
+            texts_a: Any sequence of strings.
+            texts_b: As many again.
+            explain: Whether to find the reasons and the alignment.
+
+        Returns:
+            A result for each pair. None of them depends on the other pairs.
+        """
         a, b = checked_pairs(texts_a, texts_b)
-        chunks = (slice(start, start + _CHUNK) for start in range(0, len(a), _CHUNK))
-        return [result for part in chunks for result in self._compare(a[part], b[part], explain)]
+        parts = (self._comparer.compare(a[rows], b[rows], explain) for rows in chunks(a, b))
+        return [result for part in parts for result in part]
 
     def encode(self, texts: Texts) -> np.ndarray:
         """(texts, dimensions) float32 vectors of unit length. One string gives one flat vector."""
         checked = checked_texts(texts)
-        parts = [self._encode(checked[i : i + _CHUNK]) for i in range(0, len(checked), _CHUNK)]
+        parts = [self._encode(checked[rows]) for rows in chunks(checked)]
         vectors = np.concatenate(parts) if parts else self._encode(["a"])[:0]
         return vectors[0] if isinstance(texts, str) else vectors
 
     def skeleton(self, text: str) -> Skeleton:
-        """Each word of the text, with its role."""
+        """Each word of the text, with its role.
+
+        Example:
+            >>> words = skelsim.load().skeleton("The old tenant sued the landlord.").words
+            >>> [(word.text, word.role) for word in words if word.in_skeleton]
+            [('tenant', 'subject'), ('sued', 'predicate'), ('landlord', 'object')]
+        """
         text = checked_text(text, "the text")
-        sentences = _sentences(self._keys([text])[0][0])
+        keys = self._comparer.split([text])[0][text]
+        forms = self._comparer.forms(text, keys)
+        sentences = [forms[part.start : part.stop] for part in sentence_ranges(keys)]
 
         def choose(batch: Sequence[Keys]) -> list[list[int]]:
             rows = self._runtime.encode(batch)["actions"].tolist()
             return [row[: len(keys)] for row, keys in zip(rows, batch, strict=True)]
 
-        chosen = self._batched(choose, sentences, list(map(len, sentences)))
+        chosen = Batcher(self.threads).map(choose, sentences, list(map(len, sentences)))
         actions = (action for row in chosen for action in row)
         words = (
             Word(text[start:end], start, end, self._roles[action], action > 0)
@@ -119,18 +158,13 @@ class Model:
             for i, result in sorted(results, key=lambda item: -item[1].score)[:top_k]
         ]
 
-    def _keys(self, texts: Sequence[str]) -> tuple[list[Keys], list[bool]]:
-        """Each text's words, and whether it is not plain English."""
-        keys = {text: tuple(word_keys(text)) for text in dict.fromkeys(texts)}
-        strange = {text for text, words in keys.items() if self._language.is_strange(words)}
-        if strange:
-            message = "some texts don't look like English, so their results are not reliable"
-            warnings.warn(message, SkelsimWarning, stacklevel=4)
-        return [keys[text] for text in texts], [text in strange for text in texts]
+    def _embed(self, sentences: Sequence[Keys]) -> np.ndarray:
+        return self._comparer.embed(sentences)
 
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
-        split = [_sentences(keys) for keys in self._keys(texts)[0]]
-        vectors = self._embed([keys for sentences in split for keys in sentences])
+        keys, _ = self._comparer.split(texts)
+        split = [_sentences(keys[text]) for text in texts]
+        vectors = self._embed([words for sentences in split for words in sentences])
         if len(vectors) > len(texts):
             counts = np.array([len(sentences) for sentences in split])
             starts = counts.cumsum() - counts
@@ -138,86 +172,6 @@ class Model:
                 vectors[starts[text]] = vectors[starts[text] :][: counts[text]].sum(0)
             vectors = vectors[starts]
         return unit(vectors)
-
-    def _embed(self, sentences: Sequence[Keys]) -> np.ndarray:
-        return np.array(self._batched(self._runtime.embed, sentences, list(map(len, sentences))))
-
-    def _compare(self, texts_a: list[str], texts_b: list[str], explain: bool) -> list[Comparison]:
-        keys, strange = self._keys([*texts_a, *texts_b])
-        count = len(texts_a)
-        pairs = list(zip(keys[:count], keys[count:], strict=True))
-        results = []
-        for i, found in enumerate(self._findings(pairs, explain)):
-            a, b = pairs[i]
-            either = strange[i] or strange[count + i]
-            if a != b and (unread := self._language.unread_difference(a, b, either)):
-                found = found.overruled(5 * letter_overlap(a, b), unread, explain)
-            elif signs := clashing_signs(a, b):
-                found = found.overruled(_CLASH_SCORE, signs, explain)
-            verdict = None
-            if found.same is not None:
-                verdict = "same" if found.same >= SAME_FROM else "different"
-            why = reasons(found.marks, texts_a[i], texts_b[i])
-            results.append(Comparison(found.score, found.same, verdict, why, tuple(found.links)))
-        return results
-
-    def _findings(self, pairs: Sequence[tuple[Keys, Keys]], explain: bool) -> list[Finding]:
-        """Each pair is judged in one order, whichever it came in: that makes symmetry exact."""
-        ordered = [(a, b) if a <= b else (b, a) for a, b in pairs]
-        distinct = dict.fromkeys(ordered)
-        long = {
-            (a, b): [
-                (passage, (tuple(a[i] for i in passage[0]), tuple(b[j] for j in passage[1])))
-                for passage in passages(a, b, self._embed)
-            ]
-            for a, b in distinct
-            if a != b and max(len(a), len(b)) > READ_WHOLE
-        }
-        short = [pair for pair in distinct if pair not in long]
-        short += [pair for parts in long.values() for _, pair in parts]
-        found = self._judged(short, explain)
-        whole = {
-            pair: joined([(passage, found[part]) for passage, part in parts])
-            for pair, parts in long.items()
-        }
-        found |= whole
-        return [
-            found[key] if key[0] is pair[0] else found[key].mirrored()
-            for pair, key in zip(pairs, ordered, strict=True)
-        ]
-
-    def _judged(
-        self, pairs: Sequence[tuple[Keys, Keys]], explain: bool
-    ) -> dict[tuple[Keys, Keys], Finding]:
-        def judge(batch: Sequence[tuple[Keys, Keys]]) -> list[Finding]:
-            sides = [keys for pair in batch for keys in pair]
-            return read_findings(self._runtime.compare(sides), sides, explain)
-
-        unequal = [(a, b) for a, b in pairs if a != b]
-        sizes = [2 * max(len(a), len(b)) for a, b in unequal]
-        found = dict(zip(unequal, self._batched(judge, unequal, sizes), strict=True))
-        for a, b in pairs:
-            if a == b:
-                links = [(i, i) for i in range(len(a))] if explain and self.has_verdict else []
-                found[a, b] = Finding(5.0, 1.0 if self.has_verdict else None, (), links)
-        return found
-
-    def _batched(
-        self, run: Callable[[Sequence[Item]], Any], items: Sequence[Item], sizes: Sequence[int]
-    ) -> list[Any]:
-        """`run` over batches of similar size, on the threads; results in the items' order."""
-        batches = list(length_batches(sizes, _BATCH_WORDS))
-        work = ([items[i] for i in batch] for batch in batches)
-        if min(self.threads, len(batches)) > 1:
-            with ThreadPoolExecutor(self.threads) as pool:
-                answers = list(pool.map(run, work))
-        else:
-            answers = list(map(run, work))
-        results: list[Any] = [None] * len(items)
-        for batch, answer in zip(batches, answers, strict=True):
-            for position, result in zip(batch, answer, strict=True):
-                results[position] = result
-        return results
 
 
 def _sentences(keys: Keys) -> list[Keys]:

@@ -3,10 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from skelsim.nn.indexing import positions, word_mask
+from skelsim.nn.indexing import other_sides, positions, word_mask
 from skelsim.nn.lstm import BiLstm
-from skelsim.nn.tensors import Inputs
+from skelsim.nn.tensors import Aligned, Inputs
 from skelsim.results import KINDS
+from skelsim.runtime.clues import CLUES
 from skelsim.runtime.readers import WORD_FACTS
 
 _VALUE_STATES = 3
@@ -19,25 +20,28 @@ _SHARPNESS = 6.0
 
 
 class Alignment(nn.Module):
-    """Aligns each word softly to the other side or to nothing, and reads what differs there."""
+    """Aligns each word softly to the other side or to nothing, and reads what differs there.
 
-    def __init__(self, width: int, static_width: int, context: bool, dropout: float) -> None:
+    context: whether the word vectors hold a backbone's states. clues: whether to read the clues.
+    """
+
+    def __init__(
+        self, width: int, static_width: int, context: bool, dropout: float, clues: bool = False
+    ) -> None:
         super().__init__()
-        self.static_width, self.context = static_width, context
+        self.static_width, self.context, self.clues = static_width, context, clues
+        told = (CLUES + 2) * clues
         self.channel_weights = nn.Parameter(torch.tensor([0.4, 1.0, 0.2, 0.3] + [0.0] * context))
         self.nothing = nn.Parameter(torch.tensor(0.45))
         self.query = nn.Linear(width, width // 2)
-        self.compare = nn.Linear(4 * width + _FACTS + 2 * context, width)
+        self.compare = nn.Linear(4 * width + _FACTS + 2 * context + told, width)
         self.compose = BiLstm(width, width)
         self.kinds = nn.Linear(width, 1 + len(KINDS))
         self.dropout = nn.Dropout(dropout)
-        self.width = 2 * width + _FACTS
+        self.width, self.word_width = 2 * width + _FACTS, width + told
 
-    def forward(self, inputs: Inputs, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Returns a summary of each side (sides, self.width); for each word, the logits of "no
-        difference" and of each kind (sides, words, 8); and its partner (sides, words), or -1.
-        """
-        other = torch.arange(states.shape[0], device=states.device).view(-1, 2).flip(1).flatten()
+    def forward(self, inputs: Inputs, states: Tensor) -> Aligned:
+        other = other_sides(states)
         mask = word_mask(states, inputs.lengths).float()
         open_cells = mask[:, :, None] * mask[other][:, None, :]
         channels = self._channels(inputs, other, open_cells)
@@ -55,14 +59,16 @@ class Alignment(nn.Module):
         order = _order_facts(links, other, weight)
         facts = torch.cat([values, *order, torch.cat(likeness, 3).flatten(2)], 2)
         partner = links @ states[other]
-        parts = [states, partner, (states - partner).abs(), states * partner, facts]
+        told = [inputs.clues, *_surplus(inputs.ids, channels[:, :, 0])] if self.clues else []
+        parts = [states, partner, (states - partner).abs(), states * partner, facts, *told]
         local = self.dropout(self.compare(torch.cat(parts, 2)).relu())
         words = local + self.compose(local, inputs.lengths)
 
         share = (weight / (weight.sum(1, keepdim=True) + 1e-6))[:, None]
         strongest = (words + (mask[..., None] - 1) * 1e4).amax(1)
         summary = [strongest, (share @ torch.cat([words, facts[..., :_FACTS]], 2))[:, 0]]
-        return torch.cat(summary, 1), self.kinds(words), choices.argmax(2) - 1
+        kinds, partners = self.kinds(words), choices.argmax(2) - 1
+        return Aligned(torch.cat(summary, 1), torch.cat([words, *told], 2), mask, kinds, partners)
 
     def _channels(self, inputs: Inputs, other: Tensor, open_cells: Tensor) -> Tensor:
         """How alike each two words are, in each respect: (sides, words, channels, words)."""
@@ -78,6 +84,15 @@ class Alignment(nn.Module):
 
 def _cross(x: Tensor, other: Tensor) -> Tensor:
     return x @ x[other].transpose(1, 2)
+
+
+def _surplus(ids: Tensor, exact: Tensor) -> list[Tensor]:
+    """For each word that both sides have: whether this side has it more often, and less often."""
+    there = exact.sum(2, True)
+    here = (ids[:, :, None] == ids[:, None, :]).float().sum(2, True)
+    # A value's two spellings may differ in their number of words, so it doesn't count.
+    gap = (here - there) * ((there > 0) & (ids[..., None] > 0))
+    return [gap.clamp(0, 1), (-gap).clamp(0, 1)]
 
 
 def _shift(cells: Tensor, by: int) -> Tensor:

@@ -16,6 +16,11 @@ def word_mask(x: Tensor, lengths: Tensor) -> Tensor:
     return positions(x) < lengths[:, None]
 
 
+def other_sides(x: Tensor) -> Tensor:
+    """For each row of x, the row of the pair's other side: 1, 0, 3, 2, ..."""
+    return torch.arange(x.shape[0], device=x.device).view(-1, 2).flip(1).flatten()
+
+
 def take(x: Tensor, index: Tensor) -> Tensor:
     """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n). Returns (batch, n, width)."""
     if torch.jit.is_tracing():

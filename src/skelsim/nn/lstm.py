@@ -11,7 +11,7 @@ from skelsim.nn.packed import Recurrence
 # Added to a gate's input, this shuts the gate completely.
 _SHUT = -1e4
 # From this width, steps spent on resets and padding cost training more than fused kernels save.
-_PACK_FROM = 50
+_PACK_FROM = 32
 
 
 class Lstm(nn.Module):

@@ -7,8 +7,10 @@ from torch import Tensor, nn
 
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.nn.alignment import Alignment
+from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.pnet import PNet, with_a_skeleton
+from skelsim.nn.relations import RelationScm
 from skelsim.nn.scm import AlignedScm, Manhattan, Scm
 from skelsim.nn.srm import Parallel
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
@@ -104,7 +106,7 @@ class Encoder(nn.Module):
 
 
 class Network(nn.Module):
-    """An encoder and a comparer, which are exported as one graph each."""
+    """An encoder, a comparer and perhaps an arbiter, which are exported as one graph each."""
 
     def __init__(
         self, config: ModelConfig, reader: Reader, dropout: float = 0, hidden_dropout: float = 0
@@ -114,7 +116,10 @@ class Network(nn.Module):
         self.encoder = Encoder(shape, reader, dropout)
         sizes = sum(shape.widths), shape.scm_width, config.levels
         self.comparer: nn.Module
-        if shape.alignment and isinstance(reader, SubwordReader):
+        if shape.relations and isinstance(reader, SubwordReader):
+            alignment = Alignment(shape.alignment, reader.static_width, False, hidden_dropout, True)
+            self.comparer = RelationScm(*sizes, alignment, hidden_dropout, config.score)
+        elif shape.alignment and isinstance(reader, SubwordReader):
             context = reader.backbone is not None
             alignment = Alignment(shape.alignment, reader.static_width, context, hidden_dropout)
             self.comparer = AlignedScm(*sizes, alignment, hidden_dropout)
@@ -122,13 +127,23 @@ class Network(nn.Module):
             self.comparer = Manhattan()
         else:
             self.comparer = Scm(*sizes, hidden_dropout)
+        self.arbiter = Arbiter(config.doubt) if config.judge else None
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def judge(self, inputs: Inputs, encoded: Encoded) -> Judgement:
+        judged = self.comparer(inputs, encoded)
+        if not self.arbiter:
+            return judged
+        last = self.arbiter(inputs, judged)
+        return last._replace(
+            levels=judged.levels, kinds=judged.kinds, links=judged.links, gate=judged.gate
+        )
+
     def forward(self, inputs: Inputs) -> Judgement:
-        return self.comparer(inputs, self.encoder(inputs))
+        return self.judge(inputs, self.encoder(inputs))
 
 
 def fixed_policy(chance: Tensor) -> Tensor:

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 
 from skelsim.nn.alignment import Alignment
-from skelsim.nn.indexing import word_mask
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.runtime.pairs import UNMATCHED
 
@@ -42,8 +41,8 @@ class Scm(nn.Module):
             self.output.bias.sub_(self.output.weight.sum(1) / 2)
 
     def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
-        hidden = self.hidden(self.dropout(_product_and_difference(encoded.sentence))).sigmoid()
-        return _scored(self.output(hidden))
+        hidden = self.hidden(self.dropout(product_and_difference(encoded.sentence))).sigmoid()
+        return scored(self.output(hidden))
 
 
 class Manhattan(nn.Module):
@@ -55,7 +54,7 @@ class Manhattan(nn.Module):
 
 
 class AlignedScm(nn.Module):
-    """The paper's product and difference beside word alignment, with the verdict and its kinds.
+    """The SCM of format 1, which has a verdict and no relation. It is kept for fine-tuning those.
 
     The pooled vectors' cosine sets a first score, which the levels only correct. The correction is
     taken in full where the network is sure of the same meaning or of a difference in structure,
@@ -75,9 +74,9 @@ class AlignedScm(nn.Module):
         self.anchor = nn.Parameter(torch.full((cosines,), 1 / cosines))
 
     def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
-        sides, kinds, links = self.alignment(inputs, encoded.states)
+        sides, _, mask, kinds, links = self.alignment(inputs, encoded.states)
         parts = [
-            _product_and_difference(encoded.sentence),
+            product_and_difference(encoded.sentence),
             (sides[::2] + sides[1::2]) / 2,
             (sides[::2] - sides[1::2]).abs(),
             inputs.cosines,
@@ -85,31 +84,34 @@ class AlignedScm(nn.Module):
         hidden = self.dropout(self.hidden(torch.cat(parts, 1)).relu())
         logits = self.output(hidden)
         first = _cosine_score((inputs.cosines * self.anchor).sum(1, keepdim=True))
-        scored = _scored(logits - _ANCHOR_PULL * (_level_values(logits) - first) ** 2)
+        corrected = scored(logits - _ANCHOR_PULL * (level_values(logits) - first) ** 2)
         unmatched = (inputs.values == UNMATCHED).float().amax(1)
         same = self.same(hidden)[:, 0] - _VALUE_CLASH * unmatched[::2] * unmatched[1::2]
 
-        structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * word_mask(kinds, inputs.lengths)
+        structure = kinds.softmax(2)[..., _STRUCTURE].sum(2) * mask
         structure = torch.maximum(structure[::2], structure[1::2]).amax(1)
         sure = structure * (1 - same.sigmoid()) + same.sigmoid() ** _SURE_POWER
         plain = _cosine_score(inputs.cosines.mean(1)).clamp(min=0)
-        score = plain + (_TRUST + (1 - _TRUST) * sure) * (scored.score - plain)
-        return Judgement(score, scored.levels, same, kinds, links)
+        score = plain + (_TRUST + (1 - _TRUST) * sure) * (corrected.score - plain)
+        return Judgement(score, corrected.levels, same, kinds, links)
 
 
 def _cosine_score(cosine: Tensor) -> Tensor:
     return 1.1 * cosine - 0.2
 
 
-def _product_and_difference(sentence: Tensor) -> Tensor:
+def product_and_difference(sentence: Tensor) -> Tensor:
+    """hL * hR ⊕ |hL - hR| (eq. 18-19): (sides, width) → (pairs, 2 * width)."""
     left, right = sentence[::2], sentence[1::2]
     return torch.cat([left * right, (left - right).abs()], 1)
 
 
-def _level_values(logits: Tensor) -> Tensor:
+def level_values(logits: Tensor) -> Tensor:
+    """The score, from 0 to 1, that each level stands for."""
     return torch.linspace(0, 1, int(logits.shape[1]), device=logits.device)
 
 
-def _scored(logits: Tensor) -> Judgement:
+def scored(logits: Tensor) -> Judgement:
+    """p = softmax(logits), y = rᵀp (eq. 21-22)."""
     levels = logits.log_softmax(1)
-    return Judgement((levels.exp() * _level_values(logits)).sum(1), levels)
+    return Judgement((levels.exp() * level_values(logits)).sum(1), levels)

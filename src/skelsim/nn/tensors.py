@@ -20,6 +20,8 @@ class Inputs(NamedTuple):
     ids: Tensor = ABSENT  # (sides, words)
     values: Tensor = ABSENT  # (sides, words)
     cosines: Tensor = ABSENT  # (pairs, 1 or 2)
+    clues: Tensor = ABSENT  # (sides, words, CLUES)
+    opinions: Tensor = ABSENT  # (pairs, OPINION_WIDTH)
 
 
 class Encoded(NamedTuple):
@@ -30,6 +32,16 @@ class Encoded(NamedTuple):
     states: Tensor = ABSENT  # (sides, words, alignment)
 
 
+class Aligned(NamedTuple):
+    """Alignment's result."""
+
+    summary: Tensor  # (sides, Alignment.width)
+    words: Tensor  # (sides, words, Alignment.word_width), what differs at each word
+    mask: Tensor  # (sides, words), 1 at words and 0 at padding
+    kinds: Tensor  # as in Judgement
+    links: Tensor  # as in Judgement
+
+
 class Judgement(NamedTuple):
     """SCM's result."""
 
@@ -38,3 +50,7 @@ class Judgement(NamedTuple):
     same: Tensor = ABSENT  # (pairs,), a logit
     kinds: Tensor = ABSENT  # (sides, words, 1 + kinds), logits of "no difference" and of each kind
     links: Tensor = ABSENT  # (sides, words), each word's partner, or -1
+    entails: Tensor = ABSENT  # (pairs, 2), logits for a → b and b → a, given no contradiction
+    contradicts: Tensor = ABSENT  # (pairs,), a logit
+    gate: Tensor = ABSENT  # (pairs,), the share of the levels' correction that the score took
+    doubt: Tensor = ABSENT  # (pairs,), from 0 to 1: how far a second opinion counts

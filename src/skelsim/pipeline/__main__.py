@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from skelsim.model.loading import locate
+from skelsim.model.loading import load, locate
 from skelsim.pipeline.natural.generation import generate_paraphrases
 from skelsim.pipeline.natural.labelling import label_entailment, label_scores
 from skelsim.pipeline.natural.mining import mine_pairs
+from skelsim.pipeline.natural.replacing import replace_words
 from skelsim.pipeline.shipped.build import Builder, install
 from skelsim.pipeline.shipped.sources import Sources
 
@@ -24,7 +25,9 @@ def build(
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
     labels: Annotated[Path, Option(exists=True, help="The project's labels.")] = Path("labels"),
     work: Annotated[Path, Option(help="For caches and checkpoints.")] = Path("work"),
-    start: Annotated[str, Option("--from", help="The base that large starts from.")] = "base",
+    start: Annotated[
+        str | None, Option("--from", help="The model to go on from. For large: base by default.")
+    ] = None,
     label_all: Annotated[bool, Option(help="First fill in --labels (hours).")] = False,
     settings: Annotated[
         list[str] | None, Option("--set", help="KEY=VALUE, in every stage.")
@@ -35,14 +38,18 @@ def build(
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("skelsim").setLevel(logging.INFO)
     if label_all:
-        mine_pairs(data, work, labels)
+        mine_pairs(data, labels, load())
+        replace_words(data, labels, load())
         generate_paraphrases(data, work, labels)
         label_entailment(data, labels)
         label_scores(data, labels)
     # Millions of small, lasting objects are about to be made, and collections would rescan them.
     gc.set_threshold(200_000)
     builder = Builder(Sources(data, labels, work, parser, wordnet), settings or (), device)
-    install(builder.base() if model == "base" else builder.large(locate(start)), output)
+    if model == "base":
+        install(builder.base(locate(start) if start else None), output)
+    else:
+        install(builder.large(locate(start or "base")), output)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import torch
 from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer
 
+# Longer inputs cost the teachers more than they teach.
 MAX_TOKENS = 128
 _BATCH = 32
 

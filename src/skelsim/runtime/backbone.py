@@ -1,14 +1,13 @@
-"""The frozen transformer under `large`."""
+"""The frozen sentence encoder under `large`."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from skelsim.errors import StorageError
 from skelsim.runtime.arrays import length_batches, padded
+from skelsim.runtime.hub import hub_folder
 from skelsim.runtime.sessions import Graph
 
 FOLDER_VARIABLE = "SKELSIM_BACKBONE"
@@ -30,7 +29,7 @@ class Backbone:
     """Token states of an ONNX encoder, in floats: dynamic int8 would depend on the batch."""
 
     def __init__(self, name: str, threads: int = 1) -> None:
-        path = _locate(name)
+        path = hub_folder(name, [_FILE], FOLDER_VARIABLE) / _FILE
         try:
             self._graph = Graph(path, threads=threads)
         except Exception as error:  # ONNX Runtime's errors have no common base.
@@ -55,25 +54,3 @@ class Backbone:
         for i, (row, _) in enumerate(windows):
             parts[row].append(found[i])
         return [np.concatenate(part) for part in parts]
-
-
-def _locate(name: str) -> Path:
-    hub_id, _, revision = name.partition("@")
-    if folder := os.environ.get(FOLDER_VARIABLE):
-        if not (path := Path(folder, _FILE)).is_file():
-            raise StorageError(f"{FOLDER_VARIABLE} is set, but {path} does not exist.")
-        return path
-    import huggingface_hub as hub
-
-    # The cache is asked first, so that a model that was used once starts fast and offline.
-    if isinstance(
-        cached := hub.try_to_load_from_cache(hub_id, _FILE, revision=revision or None), str
-    ):
-        return Path(cached)
-    try:
-        return Path(hub.hf_hub_download(hub_id, _FILE, revision=revision or None))
-    except Exception as error:  # The hub passes on its HTTP client's errors.
-        raise StorageError(
-            f"can't download {_FILE} of {hub_id} ({type(error).__name__}). Put a copy of that "
-            f"repository in a folder and set {FOLDER_VARIABLE} to it, or use the base model."
-        ) from None

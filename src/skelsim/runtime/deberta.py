@@ -7,9 +7,12 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from skelsim.errors import StorageError
 from skelsim.runtime.folder import Arrays
+from skelsim.runtime.hub import hub_folder
 from skelsim.runtime.sessions import Graph
 
+FOLDER_VARIABLE = "SKELSIM_JUDGE"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 CLASSES = ("entailment", "neutral", "contradiction")
 # The most tokens, of both texts together, that it was trained to read.
@@ -21,7 +24,7 @@ _LARGEST_CODE = 63
 
 
 class Deberta:
-    """folder: the hub repository's `FILES`. graph: from `pipeline.deberta_graph`.
+    """folder: the hub repository's `FILES`. graph: from `training.graphs.deberta`.
 
     Each run holds one pair and no padding. Rounding to int8 would turn the last bits that a batch
     changes into errors of a hundredth; alone, a pair gives the same bits every time.
@@ -32,8 +35,8 @@ class Deberta:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._file = safe_open(folder / "model.safetensors", "numpy")
-        self._embeddings = self._file.get_tensor("deberta.embeddings.word_embeddings.weight")
+        with safe_open(folder / "model.safetensors", "numpy") as file:
+            self._embeddings = file.get_tensor("deberta.embeddings.word_embeddings.weight")
         self._graph = Graph(graph, graph_weights(folder))
         self._buckets = _buckets(config["position_buckets"], config["max_position_embeddings"])
 
@@ -60,6 +63,15 @@ class Deberta:
             "bucket_end": np.array([last + 1]),
         }
         return self._graph(inputs)["logits"]
+
+
+def open_deberta(name: str, graph: bytes) -> Deberta:
+    """The classifier "hub id@revision", downloaded first if need be."""
+    folder = hub_folder(name, FILES, FOLDER_VARIABLE)
+    try:
+        return Deberta(folder, graph)
+    except Exception as error:  # The three libraries' errors have no common base.
+        raise StorageError(f"{folder} is damaged, or is not {name}: {error}") from None
 
 
 def graph_weights(folder: Path) -> Arrays:

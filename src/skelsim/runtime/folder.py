@@ -1,4 +1,4 @@
-"""The model folder: config.json, weights, vocabulary and the two ONNX graphs."""
+"""The model folder: config.json, weights, vocabulary and the ONNX graphs."""
 
 import hashlib
 import json
@@ -19,6 +19,10 @@ VOCABULARY = "vocabulary.json"
 ENCODER = "encoder.onnx"
 COMPARER = "comparer.onnx"
 FILES = (WEIGHTS, VOCABULARY, ENCODER, COMPARER)
+# A model that takes a second opinion also has these.
+JUDGE = "judge.onnx"
+ARBITER = "arbiter.onnx"
+JUDGE_FILES = (JUDGE, ARBITER)
 
 Arrays = dict[str, np.ndarray]
 
@@ -28,7 +32,7 @@ class Folder:
     """A model folder's contents.
 
     weights: the network's under "network.", the frozen word tables under "input.".
-    graphs: ENCODER and COMPARER, which name their weights and hold none.
+    graphs: by file name. They name their weights and hold none.
     """
 
     config: ModelConfig
@@ -44,13 +48,17 @@ class Folder:
     @property
     def fingerprint(self) -> str:
         """Changes whenever any file that affects a result does."""
-        return _digest(json.dumps([self.config.backbone, self.config.files]).encode())[:16]
+        config = self.config
+        parts: list[object] = [config.backbone, config.files]
+        if config.network.relations:
+            parts += [config.judge, config.decisions.model_dump()]
+        return _digest(json.dumps(parts).encode())[:16]
 
 
 def read_folder(path: Path) -> Folder:
     """Read a model folder, and refuse one that is damaged or from a later release."""
     config = _read_config(path / CONFIG)
-    files = {name: _read(path / name) for name in FILES}
+    files = {name: _read(path / name) for name in FILES + JUDGE_FILES * bool(config.judge)}
     for name, content in files.items():
         if _digest(content) != config.files.get(name):
             raise StorageError(

@@ -5,10 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.folder import COMPARER, ENCODER, Arrays, Folder
+from skelsim.runtime.backbone import Backbone
+from skelsim.runtime.deberta import open_deberta
+from skelsim.runtime.folder import ARBITER, COMPARER, ENCODER, JUDGE, Arrays, Folder
+from skelsim.runtime.forms import FormReader, Opinions
+from skelsim.runtime.opinions import OPINION_WIDTH, SecondOpinion
 from skelsim.runtime.pairs import pair_inputs
-from skelsim.runtime.readers import Reader, SubwordReader
+from skelsim.runtime.readers import Reader, SubwordReader, WordReader
 from skelsim.runtime.sessions import Graph
+
+
+def open_reader(folder: Folder, threads: int = 1) -> Reader:
+    """The reader that a model folder was trained with."""
+    tables = folder.section("input")
+    if folder.config.reader == "words":
+        return WordReader(folder.vocabulary, tables)
+    backbone = Backbone(folder.config.backbone, threads) if folder.config.backbone else None
+    if not folder.config.network.relations:
+        return SubwordReader(folder.vocabulary, tables, backbone)
+    reader = FormReader(folder.vocabulary, tables, backbone)
+    if folder.config.judge:
+        judge = open_deberta(folder.config.judge, folder.graphs[JUDGE])
+        reader.second_opinion = SecondOpinion(judge)
+    return reader
 
 
 class Runtime:
@@ -18,6 +37,8 @@ class Runtime:
         self.reader = reader
         self._encoder = Graph(folder.graphs[ENCODER], folder.section("network.encoder"))
         self._comparer = Graph(folder.graphs[COMPARER], folder.section("network.comparer"))
+        if ARBITER in folder.graphs:
+            self._arbiter = Graph(folder.graphs[ARBITER], folder.section("network.arbiter"))
 
     def encode(self, sentences: Sequence[Keys]) -> Arrays:
         """The reader's arrays, with the actions, and the sentence and word states."""
@@ -32,10 +53,31 @@ class Runtime:
         return encoded["sentence"] * encoded["lengths"][:, None].astype(np.float32)
 
     def compare(self, sides: Sequence[Keys]) -> Arrays:
-        """The comparer's outputs for the pairs (sides[0], sides[1]), (sides[2], sides[3]), ..."""
+        """The network's outputs for the pairs (sides[0], sides[1]), (sides[2], sides[3]), ...
+
+        They are the fields of `nn.tensors.Judgement`, and what the reader found of the values.
+        """
         row_of = {keys: row for row, keys in enumerate(dict.fromkeys(sides))}
         encoded = self.encode(list(row_of))
         if len(row_of) < len(sides):
             rows = np.array([row_of[keys] for keys in sides])
             encoded = {name: array[rows] for name, array in encoded.items()}
-        return self._comparer(pair_inputs(self.reader, sides, encoded))
+        inputs = pair_inputs(self.reader, sides, encoded)
+        outputs = self._comparer(inputs)
+        if isinstance(self.reader, FormReader) and self.reader.second_opinion:
+            outputs |= self._reconsidered(self.reader.second_opinion, sides, outputs)
+        return outputs | {
+            name: inputs[name] for name in ("values", "values_clash") if name in inputs
+        }
+
+    def _reconsidered(self, ask: Opinions, sides: Sequence[Keys], outputs: Arrays) -> Arrays:
+        """With no opinions yet, the arbiter says which pairs need one."""
+        opinions = np.zeros((len(sides) // 2, OPINION_WIDTH), np.float32)
+        inputs = {f"first_{name}": array for name, array in outputs.items()}
+        inputs["opinions"] = opinions
+        doubtful = np.flatnonzero(self._arbiter(inputs)["doubt"]).tolist()
+        if doubtful:
+            opinions[doubtful] = ask(
+                self.reader, [(sides[2 * i], sides[2 * i + 1]) for i in doubtful]
+            )
+        return self._arbiter(inputs)

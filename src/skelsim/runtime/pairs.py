@@ -9,6 +9,7 @@ import numpy as np
 
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
+from skelsim.runtime.forms import FormReader
 from skelsim.runtime.readers import Reader, SubwordReader
 from skelsim.text.values import find_values, same_value
 
@@ -22,6 +23,8 @@ def pair_inputs(reader: Reader, sides: Sequence[Keys], arrays: Arrays) -> Arrays
     ids: now also equal between equal values, however they are spelled.
     cosines: (pairs, 1), or 2 with a backbone: those of the pooled vectors.
     """
+    if isinstance(reader, FormReader):
+        return reader.with_clues(sides, arrays)
     if not isinstance(reader, SubwordReader):
         return arrays
     ids = arrays["ids"].copy()

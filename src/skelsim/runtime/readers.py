@@ -9,8 +9,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from skelsim.runtime.arrays import Keys, norms, padded, unit
-from skelsim.runtime.backbone import Backbone, TokenStates
-from skelsim.runtime.folder import Arrays, Folder
+from skelsim.runtime.backbone import TokenStates
+from skelsim.runtime.folder import Arrays
 
 SPELLING_WIDTH = 64
 # Beside its direction, a subword vector carries its rarity and whether the word was split.
@@ -82,7 +82,7 @@ class SubwordReader:
         ids: equal where the words are.
         lengths, and pooled: the static sentence vector ⊕ the backbone's, each of unit length.
         """
-        words, ids, lengths = _numbered(sentences)
+        words, ids, lengths = numbered(sentences)
         pieces = list(map(self.pieces, words))
         static = self._static(pieces)
         weight = norms(static)
@@ -98,7 +98,7 @@ class SubwordReader:
         return {
             "vectors": vectors,
             "pieces": ends[ids],
-            "spelling": _spelling(words)[ids],
+            "spelling": _spelling([word.lower() for word in words])[ids],
             "ids": ids,
             "lengths": lengths,
             "pooled": pooled,
@@ -146,20 +146,11 @@ class SubwordReader:
 Reader = WordReader | SubwordReader
 
 
-def open_reader(folder: Folder, threads: int = 1) -> Reader:
-    """The reader that a model folder was trained with."""
-    tables = folder.section("input")
-    if folder.config.reader == "words":
-        return WordReader(folder.vocabulary, tables)
-    backbone = Backbone(folder.config.backbone, threads) if folder.config.backbone else None
-    return SubwordReader(folder.vocabulary, tables, backbone)
-
-
 def _rows(tables: Arrays, index: np.ndarray) -> np.ndarray:
     return tables["codes"][index] * tables["scales"][index][..., None]
 
 
-def _numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray, np.ndarray]:
+def numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The distinct words; each sentence as their numbers, from 1; the lengths."""
     words = list(dict.fromkeys(chain.from_iterable(sentences)))
     number = dict(zip(words, range(1, len(words) + 1), strict=True)).__getitem__

@@ -39,6 +39,12 @@ def written_forms(text: str, keys: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(forms)
 
 
+def folded(forms: tuple[str, ...]) -> tuple[str, ...]:
+    """The keys of `written_forms`; `forms` itself if none has a capital."""
+    keys = tuple(map(str.casefold, forms))
+    return forms if keys == forms else keys
+
+
 def _plain_forms(text: str, keys: tuple[str, ...]) -> list[str] | None:
     """The forms without splitting the text again; None if a key is not written as it is."""
     if "'" in text or "`" in text or ("not" in keys and "nt" in text.lower()):

@@ -5,8 +5,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from skelsim.nn.network import Policy
+from skelsim.nn.relations import as_logits, entailment_log_chances
 from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.training.inputs.examples import UNKNOWN, Targets
+
+_SCORE_WEIGHT = 8.0
+# Leaving the cosine costs a little, so the score does that only where it gains by it. That keeps
+# it sound on domains that training does not cover.
+_GATE_COST = 0.05
+_ENTAILMENT_WEIGHT = 0.8
 
 
 def sparse_target(score: Tensor, levels: int) -> Tensor:
@@ -19,7 +26,7 @@ def sparse_target(score: Tensor, levels: int) -> Tensor:
 
 
 def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
-    """Each pair's KL to its sparse target (eq. 23), plus its verdict's cross-entropy.
+    """Each pair's KL to its sparse target (eq. 23), plus the losses of its other heads.
 
     MaLSTM has no levels, and takes the squared error. Unknown targets cost nothing.
     """
@@ -28,11 +35,20 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
         return known * (judged.score - score) ** 2
     target = sparse_target(score, judged.levels.shape[1])
     loss = known * functional.kl_div(judged.levels, target, reduction="none").sum(1)
-    if judged.same is ABSENT:
-        return loss
-    known, same = _known(targets.same)
-    verdict = functional.binary_cross_entropy_with_logits(judged.same, same, reduction="none")
-    return loss + known * verdict
+    if judged.entails is not ABSENT:
+        error = _SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate
+        return loss + known * error + relation_loss(judged, targets)
+    return loss if judged.same is ABSENT else loss + _cross_entropy(judged.same, targets.same)
+
+
+def relation_loss(judged: Judgement, targets: Targets) -> Tensor:
+    """Each pair's cross-entropies of entailment each way, of `same` and of contradiction."""
+    entails = as_logits(entailment_log_chances(judged))
+    return (
+        _ENTAILMENT_WEIGHT * _cross_entropy(entails, targets.entails).sum(1)
+        + _cross_entropy(entails.amin(1), targets.same)
+        + _ENTAILMENT_WEIGHT * _cross_entropy(judged.contradicts, targets.contradicts)
+    )
 
 
 def kind_loss(logits: Tensor, targets: Targets, mask: Tensor) -> Tensor:
@@ -57,6 +73,11 @@ def kind_loss(logits: Tensor, targets: Targets, mask: Tensor) -> Tensor:
 def role_loss(policy: Policy, roles: Tensor) -> Tensor:
     """PNet's mean cross-entropy against roles derived from parses, (batch, words)."""
     return functional.nll_loss(policy.log_policy[policy.mask], roles[policy.mask])
+
+
+def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
+    known, target = _known(target)
+    return known * functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
 
 
 def _known(target: Tensor) -> tuple[Tensor, Tensor]:

@@ -67,7 +67,7 @@ def reinforce_step(
                 whole if whole is ABSENT else whole.index_put((rows,), some)
                 for whole, some in zip(encoded, greedy, strict=True)
             )
-            baseline = similarity_loss(network.comparer(inputs, mixed), targets)
+            baseline = similarity_loss(network.judge(inputs, mixed), targets)
     pair_loss, loss = _losses(network, inputs, encoded, targets, mask)
     if judged:
         excess[0] += (pair_loss.detach() - baseline).repeat_interleave(2)
@@ -88,7 +88,7 @@ def _losses(
     network: Network, inputs: Inputs, encoded: Encoded, targets: Targets, mask: Tensor
 ) -> tuple[Tensor, Tensor]:
     """Each pair's similarity loss, and the whole supervised loss."""
-    judged = network.comparer(inputs, encoded)
+    judged = network.judge(inputs, encoded)
     pair_loss = similarity_loss(judged, targets)
     kinds = 0 if judged.kinds is ABSENT else kind_loss(judged.kinds, targets, mask)
     return pair_loss, pair_loss.mean() + kinds

@@ -14,11 +14,12 @@ from skelsim.model.loading import locate
 from skelsim.nn.network import Network
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
-from skelsim.runtime.readers import Reader, open_reader
+from skelsim.runtime.network import open_reader
+from skelsim.runtime.readers import Reader
 from skelsim.tables import LabelledPairs, cell_text, open_table, read_labelled
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
-from skelsim.training.inputs.cached import cache_backbone
+from skelsim.training.inputs.cached import with_caches
 from skelsim.training.inputs.examples import Example, keys_of
 from skelsim.training.inputs.labelled import Split, read_split
 from skelsim.training.inputs.word_input import word_reader
@@ -119,7 +120,7 @@ def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
 
 def stored_network(folder: Folder, recipe: Recipe) -> tuple[Network, Reader]:
     """A model folder's network in torch, with the recipe's dropout, and its reader."""
-    reader = cache_backbone(open_reader(folder, torch.get_num_threads()))
+    reader = with_caches(open_reader(folder, torch.get_num_threads()))
     network = new_network(folder.config, reader, recipe)
     load_weights(network, folder.section("network"))
     return network, reader

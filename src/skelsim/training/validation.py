@@ -8,6 +8,7 @@ import torch
 
 from skelsim.metrics import auc, pearson, spearman
 from skelsim.nn.network import Network
+from skelsim.nn.relations import same_logits
 from skelsim.nn.tensors import ABSENT
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
@@ -25,8 +26,8 @@ def predict(network: Network, reader: Reader, examples: Sequence[Example]) -> np
     for batch in length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS):
         judged = network(pair_batch(reader, [examples[i] for i in batch], network.device))
         found[batch, 0] = judged.score.cpu().numpy()
-        if judged.same is not ABSENT:
-            found[batch, 1] = judged.same.cpu().numpy()
+        if (same := same_logits(judged)) is not ABSENT:
+            found[batch, 1] = same.cpu().numpy()
     return found
 
 

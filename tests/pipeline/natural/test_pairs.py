@@ -6,7 +6,7 @@ import pytest
 
 from skelsim.errors import InputError
 from skelsim.pipeline.natural import NaturalPair, labelling, natural_pairs
-from skelsim.pipeline.natural.store import GENERATED, MINED, SCORES, key
+from skelsim.pipeline.natural.store import GENERATED, MINED, REPLACED, SCORES, key
 
 FILES = {
     "corpus/tatoeba.txt.gz": "Tom left.\nTom went away.\nIt rains.\n",
@@ -19,15 +19,11 @@ FILES = {
 class WordTeacher:
     """A text entails any text made of its own words."""
 
-    def __init__(self, folder):
-        pass
-
     def fits(self, a, b):
         return "gone" not in b
 
-    def __call__(self, pairs):
-        entails = [set(b.split()) <= set(a.split()) for a, b in pairs]
-        return [[0.9, 0.05] if yes else [0.02, 0.6] for yes in entails]
+    def __call__(self, a, b):
+        return (0.9, 0.05) if set(b.split()) <= set(a.split()) else (0.02, 0.6)
 
 
 class LengthTeacher(WordTeacher):
@@ -44,7 +40,6 @@ def folders(tmp_path, monkeypatch):
     MINED.append(labels, [(key("Tom left."), key("Tom went away."), "neighbours/everyday", "0.8")])
     MINED.append(labels, [(key("lost card"), key("my card is gone"), "intent/far", "0.5")])
     GENERATED.append(labels, [(key("It rains."), "Rain falls."), (key("Tom left."), "")])
-    monkeypatch.setattr(labelling, "download", lambda *model: None)
     monkeypatch.setattr(labelling, "EntailmentTeacher", WordTeacher)
     monkeypatch.setattr(labelling, "ScoreTeacher", LengthTeacher)
     return tmp_path, labels
@@ -71,16 +66,24 @@ def test_labels_of_another_corpus_are_refused(folders):
         natural_pairs(*folders)
 
 
-def test_second_direction_is_skipped_once_sameness_is_ruled_out(folders):
+def test_the_teacher_is_asked_only_what_is_in_doubt(folders):
+    data, labels = folders
+    (data / "nli").mkdir()
+    rows = 'text_a\ttext_b\tlabel\n"I ""won"""\twon I\tentailment\nx y\ty x\tcontradiction\n'
+    (data / "nli" / "wiki.tsv.gz").write_bytes(gzip.compress(rows.encode()))
+    REPLACED.append(labels, [(key("Tom went away."), "went", "went went")])
     labelling.label_entailment(*folders)
     found = {
-        pair.text_a: (pair.entail_ab, pair.entail_ba, pair.contradiction, pair.same)
+        pair.text_b: (pair.entail_ab, pair.entail_ba, pair.contradiction, pair.same)
         for pair in natural_pairs(*folders)
     }
-    assert found["b a"] == (0.9, 0.9, 0.05, 0.9)
-    assert found["a big dog"] == (None, 0.02, 0.6, 0.02)
-    assert found["Tom left."] == (0.02, None, 0.6, 0.02)
-    assert found["lost card"] == (None, None, None, None)
+    assert found["Tom went went away."] == (0.9, 0.9, 0.05, 0.9)
+    assert found["Tom went away."] == (0.02, 0.02, 0.6, 0.02)
+    assert found["won I"] == (None, 0.02, 0.6, 0.02)
+    assert 'I "won"' in [pair.text_a for pair in natural_pairs(*folders)]
+    # Too short to entail the first text, scored 0, labelled a contradiction, and too long.
+    for text in ("a dog", "a b", "y x", "my card is gone"):
+        assert found[text] == (None, None, None, None)
 
 
 def test_labelling_stops_at_its_count_and_resumes_without_repeats(folders):
@@ -93,6 +96,6 @@ def test_labelling_stops_at_its_count_and_resumes_without_repeats(folders):
 def test_any_prefix_of_the_queue_mixes_sources_by_their_shares():
     sources = ["neighbours/everyday", "neighbours/definitions"]
     pairs = [NaturalPair("a", "b", source, cosine=i) for source in sources for i in range(50)]
-    queue = labelling._queue(pairs, 1, lambda pair: pair.cosine)[:10]
+    queue = labelling._queue(pairs, lambda pair: pair.cosine)[:11]
     taken = [[pair.cosine for pair in queue if pair.source == source] for source in sources]
-    assert taken == [list(range(49, 41, -1)), [49, 48]]
+    assert taken == [list(range(49, 41, -1)), [49, 48, 47]]

@@ -8,27 +8,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
 from skelsim.config import ModelConfig
-from skelsim.pipeline.hub import read_tokenizer
+from skelsim.nn.network import Network
+from skelsim.pipeline.hub import download, read_tokenizer
 from skelsim.pipeline.minilm import minilm_folder
-from skelsim.pipeline.shipped.calibration import calibrate
-from skelsim.pipeline.shipped.mixture import Shares
+from skelsim.pipeline.natural.teachers import NLI_MODEL
 from skelsim.pipeline.shipped.sources import Sources
 from skelsim.pipeline.table import distil_table
+from skelsim.pipeline.thesaurus import thesaurus_tables
 from skelsim.runtime.backbone import Backbone
-from skelsim.runtime.folder import CONFIG, FILES, read_folder
-from skelsim.runtime.readers import SubwordReader
+from skelsim.runtime.deberta import open_deberta
+from skelsim.runtime.folder import CONFIG, Arrays, Folder, read_folder
+from skelsim.runtime.forms import FormReader
+from skelsim.runtime.opinions import SecondOpinion
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
-from skelsim.training.inputs.cached import cache_backbone
+from skelsim.training.graphs.deberta import deberta_graph
 from skelsim.training.inputs.word_input import subword_reader
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.train import CHECKPOINT, choose_device, new_network
 
 BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
-# Encoding is most of the cost of training `large`, so it sees a part of the large sources.
-_LARGE_SHARES = Shares(natural=0.7, edits=0.09, long=0.4)
 
 
 @dataclass
@@ -39,36 +41,46 @@ class Builder:
     settings: Sequence[str] = ()
     device: str | None = None
 
-    def base(self) -> Path:
-        """PNet's warm start on roles, then every part on pairs, then the closing stages."""
-        table = load_file(distil_table(self.sources.data, self.sources.work))["table"]
-        reader = subword_reader(table, read_tokenizer(minilm_folder()))
-        start = None
-        if self._recipe("base").network.skeleton == "roles":
+    def base(self, start: Path | None) -> Path:
+        """Every part on pairs, and then REINFORCE.
+
+        start: the model whose table and weights to go on from. Without one, the table is distilled
+        and PNet is warmed up on roles.
+        """
+        if start:
+            earlier = read_folder(start)
+            vocabulary, tables = earlier.vocabulary, earlier.section("input")
+        else:
+            table = load_file(distil_table(self.sources.data, self.sources.work))["table"]
+            plain = subword_reader(table, read_tokenizer(minilm_folder()))
+            vocabulary, tables = plain.vocabulary, plain.tables
+        words = Tokenizer.from_str(vocabulary).get_vocab()
+        reader = FormReader(vocabulary, tables | thesaurus_tables(self.sources.wordnet, words))
+        if not start and self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
-        return self._on_pairs("base", reader, Shares(), start)
+        data = self.sources.for_pairs()
+        return self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
 
     def large(self, base: Path) -> Path:
-        """`base`, with the backbone's token states as further inputs, trained on."""
+        """`base` as it is, and an arbiter that weighs it against a second opinion."""
         folder = read_folder(base)
-        reader = SubwordReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
-        cache_backbone(reader)
-        return self._on_pairs("large", reader, _LARGE_SHARES, base)
-
-    def _on_pairs(
-        self, first: str, reader: SubwordReader, shares: Shares, start: Path | None
-    ) -> Path:
-        data = self.sources.for_pairs(shares)
-        stage = self._stage("reinforce", reader, data, self._stage(first, reader, data, start))
-        return self._stage("long", reader, self.sources.with_long_edits(data, shares), stage)
+        judge = "@".join(NLI_MODEL)
+        config = folder.config.model_copy(update={"backbone": BACKBONE, "judge": judge})
+        reader = FormReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
+        graph = deberta_graph(download(*NLI_MODEL))
+        reader.second_opinion = SecondOpinion(open_deberta(judge, graph))
+        network = Network(config, reader)
+        load_weights(network, folder.section("network"))
+        export(network, reader, config, self.sources.work / "large", self.sources.verdicts[:16])
+        return self.sources.work / "large"
 
     def _recipe(self, name: str) -> Recipe:
         """Every stage trains the network of the recipe `base`."""
         network = read_recipe("base", self.settings).network
         return read_recipe(name, self.settings).model_copy(update={"network": network})
 
-    def _stage(self, name: str, reader: SubwordReader, data: Data, start: Path | None) -> Path:
-        """Train from `start`, and calibrate the verdict if there are pairs."""
+    def _stage(self, name: str, reader: FormReader, data: Data, start: Path | None) -> Path:
+        """Train from `start`, unless the work folder holds the result."""
         recipe = self._recipe(name)
         if recipe.policy.rewards:
             policy = recipe.policy.model_copy(update=self.sources.length_curve())
@@ -78,25 +90,26 @@ class Builder:
         path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
         if (path / CONFIG).exists():
             return path
-        backbone = BACKBONE if reader.backbone else None
-        config = ModelConfig(reader="subwords", backbone=backbone, network=recipe.network)
+        config = ModelConfig(reader="subwords", network=recipe.network)
         network = new_network(config, reader, recipe)
         if earlier:
-            load_weights(network, earlier.section("network"))
-            if backbone != earlier.config.backbone:
-                # The backbone's cosine starts as an equal of the table's.
-                network.get_parameter("comparer.anchor").data.fill_(0.5)
+            load_weights(network, _starting_weights(earlier))
         network.to(choose_device(self.device))
         progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
-        if data.pairs:
-            calibrate(network, reader, self.sources.verdicts)
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path
+
+
+def _starting_weights(earlier: Folder) -> Arrays:
+    """A format 1 model's verdict is a good first guess at entailment."""
+    weights = earlier.section("network")
+    weights.pop("comparer.anchor", None)
+    return {name.replace(".same.", ".entails."): array for name, array in weights.items()}
 
 
 def install(stage: Path, output: Path) -> None:
     """Copy a stage's model, without its training records, into `output`."""
     output.mkdir(parents=True, exist_ok=True)
-    for name in (*FILES, CONFIG):
+    for name in (*read_folder(stage).config.files, CONFIG):
         shutil.copyfile(stage / name, output / name)

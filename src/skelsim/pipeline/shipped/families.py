@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
+from skelsim.text.case import folded
 from skelsim.text.words import word_spans
-from skelsim.training.inputs.examples import keys_of
+from skelsim.training.inputs.examples import forms_of
 
 
 class Miss(NamedTuple):
@@ -43,10 +44,11 @@ def read_families(path: Path) -> list[Family]:
 
 def source_of(miss: Miss, members: list[Keys]) -> tuple[int, list[int]]:
     """Which member the miss was made from, and the words of that member that were changed."""
-    matchers = [SequenceMatcher(None, keys, miss.keys, autojunk=False) for keys in members]
+    words = folded(miss.keys)
+    matchers = [SequenceMatcher(None, keys, words, autojunk=False) for keys in members]
     source = max(range(len(members)), key=lambda i: matchers[i].ratio())
     if miss.kind == "roles":
-        moved = {miss.keys[i] for i in miss.marks}
+        moved = {words[i] for i in miss.marks}
         return source, [i for i, key in enumerate(members[source]) if key in moved]
     changed = [
         i
@@ -62,4 +64,4 @@ def _miss(kind: str, marked: str) -> Miss:
     text = "".join(parts)
     inside = [i % 2 == 1 for i, part in enumerate(parts) for _ in part]
     marks = [i for i, (start, end) in enumerate(word_spans(text)) if any(inside[start:end])]
-    return Miss(kind, keys_of(text), marks)
+    return Miss(kind, forms_of(text), marks)

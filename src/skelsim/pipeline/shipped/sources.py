@@ -1,18 +1,20 @@
 """Everything that the shipped models learn from, made or read on first use."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import permutations
 from pathlib import Path
 
-from skelsim.pipeline.corpus import read_corpus
+from skelsim.pipeline.corpus import read_corpus, read_technical
 from skelsim.pipeline.edits import (
     Edit,
     generate_edits,
+    generate_fault_edits,
     generate_long_edits,
     pick_long_sentences,
+    pick_longest_sentences,
     pick_sentences,
     read_edits,
 )
@@ -20,18 +22,26 @@ from skelsim.pipeline.natural import natural_pairs
 from skelsim.pipeline.reference import fit_length_curve
 from skelsim.pipeline.roles import corpus_roles, ud_roles
 from skelsim.pipeline.shipped.families import Family, read_families
-from skelsim.pipeline.shipped.mixture import Shares, long_examples, mixture
+from skelsim.pipeline.shipped.held_out import held_out_keys, sentence_key
+from skelsim.pipeline.shipped.mixture import edit_example, family_examples, mixture
+from skelsim.pipeline.shipped.natural_targets import natural_example, rated_example
 from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
+from skelsim.text.case import folded
 from skelsim.text.tagger import tag
 from skelsim.training.fit import Data
-from skelsim.training.inputs.examples import Example, RoleExample, keys_of
+from skelsim.training.inputs.examples import Example, RoleExample, forms_of, keys_of
 
-_PARSED_SENTENCES = 90_000
+_PARSED_SENTENCES = 20_000
 _EDITED_SENTENCES = 60_000
 _EDITS = 240_000
 _LONG_SENTENCES = 16_000
 _LONG_EDITS = 60_000
+_LONGEST_SENTENCES = 11_000
+_FAULT_EDITS = 110_000
+# How often an epoch serves a pair of each source. `natural_targets` has those of the others.
+_RATED_REPEAT, _EDIT_REPEAT, _LONG_REPEAT, _FAULT_REPEAT = 1.5, 0.1, 0.33, 0.5
+_KEPT_BACK = 1200
 _SEED = 0
 
 
@@ -52,36 +62,42 @@ class Sources:
         """Role sentences alone."""
         return Data(roles=self._roles, dev_roles=self._treebank("dev"))
 
-    def for_pairs(self, shares: Shares) -> Data:
-        """The pairs and the role sentences, with `shares` of the large sources."""
-        rated = read_labelled(self.data / "stsb" / "sts-train.csv")
-        natural = natural_pairs(self.data, self.labels)
-        pairs = mixture(rated, natural, self._edits(), self._families, shares, _SEED)
-        roles = self._roles[:: round(2 / shares.edits) - 1]
+    def for_pairs(self) -> Data:
+        """The pairs and the role sentences, without any that holds an evaluation sentence."""
+        held_out = held_out_keys(self.labels, self.data)
+        is_held_out = cache(lambda words: sentence_key(words) in held_out)
+        pairs = [e for e in self._examples() if not (is_held_out(e.a) or is_held_out(e.b))]
+        roles = [example for example in self._roles if not is_held_out(example.keys)]
         rates = self._skeleton_rates
 
         @cache
-        def prior(keys: Keys) -> list[float]:
-            return [rates.get(name, 0.0) for name in tag(keys)]
+        def prior(forms: Keys) -> list[float]:
+            return [rates.get(name, 0.0) for name in tag(folded(forms))]
 
-        return Data(
-            pairs, [*self._rated_dev(), *self.verdicts], roles, self._treebank("dev"), prior
-        )
+        dev = [*self._rated_dev(), *self.verdicts]
+        return Data(mixture(pairs, _SEED), dev, roles, self._treebank("dev"), prior)
 
-    def with_long_edits(self, data: Data, shares: Shares) -> Data:
-        """`data`, and the edits of long sentences."""
-        path = self.work / "long.jsonl.gz"
-        if not path.exists():
-            sentences = pick_long_sentences(read_corpus(self.data), _LONG_SENTENCES, _SEED)
-            generate_long_edits(sentences, self.parser, self.wordnet, self.work, _LONG_EDITS, _SEED)
-        return replace(data, pairs=[*data.pairs, *long_examples(read_edits(path), shares.long)])
+    def _examples(self) -> Iterator[Example]:
+        rated = read_labelled(self.data / "stsb" / "sts-train.csv")
+        for a, b, score in zip(rated.texts_a, rated.texts_b, rated.labels, strict=True):
+            yield rated_example(a, b, score, _RATED_REPEAT)
+        yield from filter(None, map(natural_example, natural_pairs(self.data, self.labels)))
+        yield from (edit_example(edit, _EDIT_REPEAT) for edit in self._edits())
+        yield from (edit_example(edit, _LONG_REPEAT) for edit in self._long_edits())
+        yield from (edit_example(edit, _FAULT_REPEAT) for edit in self._fault_edits[_KEPT_BACK:])
+        for family in self._families:
+            yield from family_examples(family)
 
     @cached_property
     def verdicts(self) -> list[Example]:
         """The validation set for the verdict."""
         pairs = read_labelled(self.labels / "validation.tsv", label="verdict")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [Example(keys_of(a), keys_of(b), same=same) for a, b, same in rows]
+        return [Example(forms_of(a), forms_of(b), same=same) for a, b, same in rows]
+
+    def unseen_edits(self) -> list[Example]:
+        """Rule-made pairs that training leaves out."""
+        return [edit_example(edit, 1) for edit in self._fault_edits[:_KEPT_BACK]]
 
     def length_curve(self) -> dict[str, object]:
         """Eq. 3's settings, refitted to the role sentences."""
@@ -92,10 +108,10 @@ class Sources:
 
     @cached_property
     def _roles(self) -> list[RoleExample]:
-        """The treebank first, and once more at the end: people made its trees."""
+        """The treebank, and parsed sentences of the kinds that users compare."""
         parsed = corpus_roles(self.data, self.parser, self.work, _PARSED_SENTENCES, _SEED)
         treebank = self._treebank("train")
-        return [*treebank, *_role_examples(parsed), *treebank]
+        return [*treebank, *_role_examples(parsed)]
 
     @cached_property
     def _skeleton_rates(self) -> dict[str, float]:
@@ -117,7 +133,7 @@ class Sources:
     def _rated_dev(self) -> list[Example]:
         pairs = read_labelled(self.data / "stsb" / "sts-dev.csv")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [Example(keys_of(a), keys_of(b), score / 5) for a, b, score in rows]
+        return [Example(forms_of(a), forms_of(b), score / 5) for a, b, score in rows]
 
     def _edits(self) -> list[Edit]:
         path = self.work / "edits.jsonl.gz"
@@ -134,6 +150,25 @@ class Sources:
             generate_edits(
                 sentences, paraphrases, self.parser, self.wordnet, self.work, _EDITS, _SEED
             )
+        return read_edits(path)
+
+    def _long_edits(self) -> list[Edit]:
+        path = self.work / "long.jsonl.gz"
+        if not path.exists():
+            sentences = pick_long_sentences(read_corpus(self.data), _LONG_SENTENCES, _SEED)
+            generate_long_edits(sentences, self.parser, self.wordnet, self.work, _LONG_EDITS, _SEED)
+        return read_edits(path)
+
+    @cached_property
+    def _fault_edits(self) -> list[Edit]:
+        path = self.work / "faults.jsonl.gz"
+        if not path.exists():
+            corpus = read_corpus(self.data)
+            short = pick_sentences(corpus, _EDITED_SENTENCES, _SEED)
+            long = pick_longest_sentences(corpus, _LONGEST_SENTENCES, _SEED)
+            titles = [title for lines in read_technical(self.data).values() for title in lines]
+            folders = self.parser, self.wordnet, self.work
+            generate_fault_edits(short, long, titles, *folders, _FAULT_EDITS, _SEED)
         return read_edits(path)
 
 

@@ -1,6 +1,6 @@
 """Training examples, and the order in which an epoch serves them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import nan
 from typing import NamedTuple
@@ -13,12 +13,15 @@ from torch.nn.utils.rnn import pad_sequence
 from skelsim.nn.tensors import Inputs
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
+from skelsim.runtime.forms import FormReader
 from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader
+from skelsim.text.case import written_forms
 from skelsim.text.words import word_keys
 
 UNKNOWN = -100
-Marks = Sequence[int] | None
+# By position, the index in KINDS of each word that differs. None where that is not known.
+Marks = Mapping[int, int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,7 @@ class Example:
 
     score: from 0 to 1. same: the chance that the two mean the same. NaN where unknown.
     kind: the index in KINDS of the difference, and marks: its words on each side, where known.
+    entails (b follows from a), entailed_by, contradicts: chances, or NaN.
     repeat: how many times an epoch serves it, on average.
     """
 
@@ -37,6 +41,9 @@ class Example:
     kind: int = UNKNOWN
     marks: tuple[Marks, Marks] = (None, None)
     repeat: float = 1.0
+    entails: float = nan
+    entailed_by: float = nan
+    contradicts: float = nan
 
 
 class RoleExample(NamedTuple):
@@ -53,11 +60,18 @@ class Targets(NamedTuple):
     same: Tensor  # (pairs,)
     kind: Tensor  # (pairs,)
     marks: Tensor  # (sides, words): 0 for no difference, 1 + the kind, or UNKNOWN
+    entails: Tensor  # (pairs, 2)
+    contradicts: Tensor  # (pairs,)
 
 
 def keys_of(text: str) -> Keys:
     """A text as the networks read it."""
     return tuple(word_keys(text))
+
+
+def forms_of(text: str) -> Keys:
+    """A text as a network with the relation head reads it."""
+    return written_forms(text, keys_of(text))
 
 
 def epoch_batches(
@@ -79,7 +93,10 @@ def epoch_batches(
 def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device) -> Inputs:
     """What the network is told of the pairs."""
     sides = [keys for example in examples for keys in (example.a, example.b)]
-    return as_inputs(pair_inputs(reader, sides, reader.read(sides)), device)
+    arrays = pair_inputs(reader, sides, reader.read(sides))
+    if isinstance(reader, FormReader) and reader.second_opinion:
+        arrays["opinions"] = reader.second_opinion(reader, [(e.a, e.b) for e in examples])
+    return as_inputs(arrays, device)
 
 
 def pair_targets(examples: Sequence[Example], device: torch.device) -> Targets:
@@ -88,12 +105,19 @@ def pair_targets(examples: Sequence[Example], device: torch.device) -> Targets:
     for example in examples:
         for keys, words in zip((example.a, example.b), example.marks, strict=True):
             row = [UNKNOWN if words is None else 0] * len(keys)
-            for word in words or ():
-                row[word] = example.kind + 1
+            for word, kind in (words or {}).items():
+                row[word] = kind + 1
             marks.append(torch.tensor(row))
-    columns = zip(*((e.score, e.same, e.kind) for e in examples), strict=True)
-    score, same, kind = (torch.tensor(column, device=device) for column in columns)
-    return Targets(score.float(), same.float(), kind, pad_sequence(marks, True, UNKNOWN).to(device))
+    rows = [(e.score, e.same, e.entails, e.entailed_by, e.contradicts) for e in examples]
+    chances = torch.tensor(rows, dtype=torch.float32, device=device)
+    return Targets(
+        score=chances[:, 0],
+        same=chances[:, 1],
+        kind=torch.tensor([example.kind for example in examples], device=device),
+        marks=pad_sequence(marks, True, UNKNOWN).to(device),
+        entails=chances[:, 2:4],
+        contradicts=chances[:, 4],
+    )
 
 
 def as_inputs(arrays: Arrays, device: torch.device) -> Inputs:

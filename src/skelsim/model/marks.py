@@ -1,0 +1,110 @@
+"""Which words make two texts differ, and in what way, going by the alignment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skelsim.config import Decisions
+from skelsim.model.outcome import Mark
+from skelsim.results import KINDS
+from skelsim.runtime.arrays import Keys
+from skelsim.runtime.folder import Arrays
+from skelsim.runtime.pairs import UNMATCHED
+from skelsim.text.case import folded
+from skelsim.text.values import find_values
+
+# A word is marked if it is this likely, beside the likeliest word of its side and of the pair.
+_OF_SIDE, _OF_PAIR = 0.5, 0.25
+# The words of one such difference may lie far apart.
+_SCATTERED = ("roles", "content")
+# These need no counterpart on the other side.
+_ONE_SIDED = ("negation", "content")
+
+
+class Differences:
+    """A batch's chances of each kind of difference at each word.
+
+    partners: for each side, the position that each word is aligned to, or -1.
+    """
+
+    def __init__(self, outputs: Arrays, sides: Sequence[Keys], decisions: Decisions) -> None:
+        self._sides, self._decisions = sides, decisions
+        links = outputs["links"].tolist()
+        self.partners = [row[: len(keys)] for row, keys in zip(links, sides, strict=True)]
+        odds = np.exp(outputs["kinds"], dtype=np.float64)
+        is_word = np.arange(odds.shape[1]) < np.array(list(map(len, sides)))[:, None]
+        chances = odds[..., 1:] * (is_word / odds.sum(2))[..., None]
+        highest = chances.max(1)
+        strengths = np.maximum(highest[::2], highest[1::2])
+        floors = np.maximum(_OF_SIDE * highest, _OF_PAIR * strengths.repeat(2, 0))
+        floors = np.minimum(floors, decisions.reason_from)
+        self._strengths = strengths.tolist()
+        self._marked = (chances > floors[:, None]).transpose(0, 2, 1)
+        self._unmatched = outputs["values"] == UNMATCHED
+        has_unmatched = self._unmatched.any(1)
+        self._values_differ = (has_unmatched[::2] & has_unmatched[1::2]).tolist()
+
+    def marks(self, pair: int, score: float) -> list[Mark]:
+        """Every likely difference, the strongest first; the likeliest one, if none is likely."""
+        rows = slice(2 * pair, 2 * pair + 2)
+        strengths = list(self._strengths[pair])
+        # Values are compared exactly, so they count even where the network overlooks them.
+        values_differ = self._values_differ[pair] and score >= self._decisions.related_from
+        number = KINDS.index("number")
+        if values_differ:
+            strengths[number] = max(strengths[number], self._decisions.reason_from)
+        order = sorted(range(len(KINDS)), key=strengths.__getitem__, reverse=True)
+        likely = [kind for kind in order if strengths[kind] >= self._decisions.reason_from]
+        marks: list[Mark] = []
+        for kind in likely or order[:1]:
+            words = self._marked[rows, kind]
+            if kind == number and values_differ:
+                words = self._unmatched[rows]
+            a, b = words[0].nonzero()[0].tolist(), words[1].nonzero()[0].tolist()
+            mark = self._completed(Mark(KINDS[kind], a, b), rows)
+            if not any(_covers(earlier, mark) for earlier in marks):
+                marks += _apart(mark)
+        return marks
+
+    def _completed(self, mark: Mark, rows: slice) -> Mark:
+        """The mark, with an empty side filled from the alignment, and each value taken whole."""
+        kind, a, b = mark
+        if kind not in _ONE_SIDED:
+            ahead, back = self.partners[rows]
+            a = a or sorted({back[j] for j in b} - {-1})
+            b = b or sorted({ahead[i] for i in a} - {-1})
+        if kind == "number":
+            a, b = map(_whole_values, (a, b), self._sides[rows])
+        return Mark(kind, a, b)
+
+
+def runs(words: Sequence[int]) -> list[range]:
+    """Ascending positions, as stretches of neighbours."""
+    found: list[range] = []
+    for word in words:
+        start = found.pop().start if found and found[-1].stop == word else word
+        found.append(range(start, word + 1))
+    return found
+
+
+def _apart(mark: Mark) -> list[Mark]:
+    """One mark for each place, if both sides have as many places."""
+    if mark.kind in _SCATTERED or len(mark.a) < 2:
+        return [mark]
+    in_a, in_b = runs(mark.a), runs(mark.b)
+    if len(in_a) != len(in_b):
+        return [mark]
+    return [Mark(mark.kind, a, b) for a, b in zip(in_a, in_b, strict=True)]
+
+
+def _covers(mark: Mark, other: Mark) -> bool:
+    """Whether `other` would say nothing new. Every difference is one of content, too."""
+    return mark.kind != "content" and {*mark.a} >= {*other.a} and {*mark.b} >= {*other.b}
+
+
+def _whole_values(words: Sequence[int], forms: Keys) -> list[int]:
+    whole = set(words)
+    for value in find_values(folded(forms), extended=True):
+        if not whole.isdisjoint(span := range(value.start, value.end)):
+            whole.update(span)
+    return sorted(whole)

@@ -1,0 +1,75 @@
+"""Differences in text that an English model can't read."""
+
+import unicodedata
+from itertools import pairwise
+
+from skelsim.runtime.arrays import Keys
+
+# Format 1's scores depend on these two lists.
+_ENGLISH = frozenset(
+    "the and of to is are was were be it you that this for with not my your what how can do does "
+    "have has will would from at by we they he she please".split()
+)
+# Common words of other languages in Latin script, which an English vocabulary may well hold.
+_OTHER = frozenset(
+    "le la les un une des du est et pas ne je il elle nous vous sur dans avec pour que qui au "
+    "der die das den dem ein eine ist und nicht ich sie es zu mit von auf für wie mein bitte "
+    "el los las una está y en por para con mi se lo che di della è sono um uma não "
+    "het een niet ik och att inte är jag ikke er og nie się jest".split()
+)
+
+# The words that differ, in text a and in text b.
+Positions = tuple[list[int], list[int]]
+
+
+def any_difference(a: Keys, b: Keys) -> Positions | None:
+    """For another language: whatever differs, beyond punctuation."""
+    read = [[key for key in keys if not _is_punctuation(key)] for keys in (a, b)]
+    if read[0] and read[0] == read[1]:
+        return None
+    return absent(a, b) or list(range(len(a))), absent(b, a) or list(range(len(b)))
+
+
+def other_symbols(a: Keys, b: Keys) -> Positions | None:
+    """For English: both texts hold emoji or words in another script, but not the same ones."""
+    if "".join(a).isascii() or "".join(b).isascii():
+        return None
+    in_a, in_b = ([i for i, key in enumerate(keys) if _is_unreadable(key)] for keys in (a, b))
+    differ = in_a and in_b and [a[i] for i in in_a] != [b[i] for i in in_b]
+    return (in_a, in_b) if differ else None
+
+
+def letter_overlap(a: Keys, b: Keys) -> float:
+    """The Dice overlap, 0-1, of the two texts' letter pairs: all that is left to compare."""
+    pairs_a, pairs_b = (set(pairwise(f" {' '.join(keys)} ")) for keys in (a, b))
+    return 2 * len(pairs_a & pairs_b) / (len(pairs_a) + len(pairs_b))
+
+
+def absent(keys: Keys, others: Keys) -> list[int]:
+    """The positions of the words that `others` lacks."""
+    present = set(others)
+    return [i for i, key in enumerate(keys) if key not in present]
+
+
+def _is_punctuation(key: str) -> bool:
+    return unicodedata.category(key[0]).startswith("P")
+
+
+def only_signs(keys: Keys) -> bool:
+    """Whether the text has no word or number at all."""
+    return not any(key[0].isalnum() for key in keys)
+
+
+def telling(key: str) -> int:
+    """Above zero for a word that shows another language, and below for one that shows English."""
+    if key in _ENGLISH or key in _OTHER:
+        return -1 if key in _ENGLISH else 1
+    return 2 if key[0].isalpha() and _is_unreadable(key) else 0
+
+
+def _is_unreadable(key: str) -> bool:
+    """Past the Latin script; but not punctuation, a currency, or a Greek letter as in μg or Ω."""
+    beyond = [char for char in key if char > "\u024f"]
+    if not beyond or (len(beyond) == 1 and "α" <= beyond[0] <= "ω"):
+        return False
+    return unicodedata.category(beyond[0]) not in ("Sc", "Po", "Pd")

@@ -1,0 +1,95 @@
+"""The SCM of format 2: entailment each way, contradiction and a score, from one alignment."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from skelsim.config import ScoreConfig
+from skelsim.nn.alignment import Alignment
+from skelsim.nn.indexing import other_sides
+from skelsim.nn.scm import level_values, product_and_difference, scored
+from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
+
+_TALLY = 24
+
+
+class RelationScm(nn.Module):
+    """Each side has a hidden state, from what the pair shares and from what that side adds.
+
+    P(contradicts) = σ(c), and P(this side entails the other) = (1 - σ(c)) σ(e). The pooled vectors'
+    cosine sets a first score, and a learned gate says how much of the levels' correction to take.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        width: int,
+        levels: int,
+        alignment: Alignment,
+        dropout: float,
+        score: ScoreConfig,
+    ) -> None:
+        super().__init__()
+        self.alignment, self.score = alignment, score
+        self.tally = nn.Linear(alignment.word_width, _TALLY)
+        self.hidden = nn.Linear(2 * inputs + 2 * alignment.width + 1, width)
+        self.directed = nn.Linear(alignment.width + 2 * _TALLY, width, bias=False)
+        self.expand, self.shrink = nn.Linear(width, width), nn.Linear(width, width)
+        self.dropout = nn.Dropout(dropout)
+        self.output = nn.Linear(width, levels)
+        self.entails = nn.Linear(width, 1)
+        self.contradicts = nn.Linear(width, 1)
+        self.gate = nn.Linear(width, 1)
+        # These add to paths that a stored model may have trained already, so they start silent.
+        for weight in (self.directed.weight, self.shrink.weight, self.shrink.bias):
+            nn.init.zeros_(weight)
+
+    def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
+        aligned = self.alignment(inputs, encoded.states)
+        other = other_sides(aligned.summary)
+        own, theirs = aligned.summary, aligned.summary[other]
+        # Maxima and means can't count, and a mean fades in a long text.
+        tally = ((self.tally(aligned.words).relu() * aligned.mask[..., None]).sum(1) + 1).log()
+        shared = [
+            product_and_difference(encoded.sentence),
+            torch.cat([(own + theirs) / 2, (own - theirs).abs()], 1)[::2],
+            inputs.cosines,
+        ]
+        added = self.directed(torch.cat([own - theirs, tally, tally[other]], 1))
+        hidden = self.hidden(torch.cat(shared, 1))[:, None] + added.unflatten(0, (-1, 2))
+        hidden = self.dropout(hidden.relu())
+        hidden = hidden + self.shrink(self.expand(hidden).relu())
+        pair = hidden.mean(1)
+
+        first = self.score.cosine_gain * inputs.cosines + self.score.cosine_shift
+        logits = self.output(pair)
+        corrected = scored(logits - self.score.pull * (level_values(logits) - first) ** 2)
+        first, gate = first[:, 0].clamp(min=0), self.gate(pair)[:, 0].sigmoid()
+        return Judgement(
+            score=first + gate * (corrected.score - first),
+            levels=corrected.levels,
+            kinds=aligned.kinds,
+            links=aligned.links,
+            entails=self.entails(hidden)[..., 0],
+            contradicts=self.contradicts(pair)[:, 0],
+            gate=gate,
+        )
+
+
+def entailment_log_chances(judged: Judgement) -> Tensor:
+    """log P(a entails b) and log P(b entails a): (pairs, 2)."""
+    return (
+        functional.logsigmoid(judged.entails) + functional.logsigmoid(-judged.contradicts)[:, None]
+    )
+
+
+def same_logits(judged: Judgement) -> Tensor:
+    """The logit of `same`, (pairs,): its own head's, or that of the weaker entailment."""
+    if judged.entails is ABSENT:
+        return judged.same
+    return as_logits(entailment_log_chances(judged).amin(1))
+
+
+def as_logits(log_chances: Tensor) -> Tensor:
+    """log p → log(p / (1 - p))."""
+    return log_chances - (-log_chances.clamp(max=-1e-6).expm1()).log()

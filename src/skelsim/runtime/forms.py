@@ -1,0 +1,111 @@
+"""The word input of format 2, which reads words as they are written.
+
+Its sentences are tuples of *forms*: each word's key, or the word itself where it has a capital.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from skelsim.runtime.arrays import Keys, padded
+from skelsim.runtime.backbone import TokenStates
+from skelsim.runtime.clues import CLUES, MATCHED_VALUE, UNMATCHED_VALUE, Entry, PairClues, Side
+from skelsim.runtime.folder import Arrays
+from skelsim.runtime.readers import Reader, SubwordReader, numbered
+from skelsim.runtime.thesaurus import Thesaurus
+from skelsim.text.case import folded, name_parts
+from skelsim.text.likeness import unreversed
+
+Opinions = Callable[[Reader, list[tuple[Keys, Keys]]], np.ndarray]
+
+_BITS = 1 << np.arange(CLUES)
+
+
+class FormReader(SubwordReader):
+    """A code name is read as its parts. A backbone serves only `embed`, not the network.
+
+    second_opinion: for a model that has a judge, as `runtime.opinions` gives it.
+    """
+
+    def __init__(
+        self, vocabulary: str, tables: Arrays, backbone: TokenStates | None = None
+    ) -> None:
+        super().__init__(vocabulary, tables, None)
+        self.second_opinion: Opinions | None = None
+        self.embedder = SubwordReader(vocabulary, tables, backbone) if backbone else self
+        thesaurus, key_pieces = Thesaurus(tables), self.pieces
+
+        @lru_cache(maxsize=1 << 17)
+        def word(form: str) -> str:
+            key = form.casefold()
+            is_name = form[1:] != key[1:] and not form.isupper() and len(key_pieces(key)) > 1
+            return form if is_name and len(name_parts(form)) > 1 else key
+
+        @lru_cache(maxsize=1 << 17)
+        def pieces(word: str) -> tuple[int, ...]:
+            parts = [word] if word == word.casefold() else name_parts(word)
+            return tuple(piece for part in parts for piece in key_pieces(part))
+
+        @lru_cache(maxsize=1 << 15)
+        def entry(form: str) -> Entry:
+            key = form.casefold()
+            first, *more = key_pieces(key)
+            if more:
+                return Entry(-1, {}, unreversed(key), word(form) != key)
+            root = thesaurus.root(first)
+            return Entry(root, thesaurus.relatives(root), unreversed(key), False)
+
+        self._word, self.pieces, self._entry = word, pieces, entry
+
+    def read(self, sentences: Sequence[Keys]) -> Arrays:
+        """As a SubwordReader does. A name has one id, whether or not it is read as its parts."""
+        words = [tuple(map(self._word, forms)) for forms in sentences]
+        arrays = super().read(words)
+        if any(word != word.casefold() for word in set().union(*words)):
+            arrays["ids"] = numbered(list(map(folded, words)))[1]
+        return arrays
+
+    def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
+        """Each sentence's vector, whatever its letter case."""
+        return SubwordReader.embed(self.embedder, list(map(folded, sentences)))
+
+    def with_clues(self, sides: Sequence[Keys], arrays: Arrays) -> Arrays:
+        """`arrays`, as `read` made them for the pairs' `sides`, with what alignment needs.
+
+        clues: (sides, words, CLUES), each 0 or 1. values: as in `runtime.pairs`.
+        ids: now also equal between two spellings of one value, sign or name.
+        values_clash: (pairs,). cosines: (pairs, 1), those of the pooled vectors.
+        """
+        read = {forms: Side(forms, folded(forms)) for forms in dict.fromkeys(sides)}
+        ids = arrays["ids"].copy()
+        rows, clashes = [], []
+        for row in range(0, len(sides), 2):
+            found = PairClues(read[sides[row]], read[sides[row + 1]], self._entry)
+            rows += found.bits
+            clashes.append(found.values_clash)
+            if found.twins:
+                _join_twins(ids[row], ids[row + 1], found.twins)
+        bits = np.zeros_like(ids)
+        bits[:, : max(map(len, rows))] = padded(rows)[0]
+        pooled = arrays["pooled"]
+        return arrays | {
+            "ids": ids,
+            "clues": (bits[..., None] & _BITS > 0).astype(np.float32),
+            "values": (bits & MATCHED_VALUE > 0) + 2 * (bits & UNMATCHED_VALUE > 0),
+            "values_clash": np.array(clashes),
+            "cosines": np.vecdot(pooled[::2], pooled[1::2])[:, None],
+        }
+
+
+def _join_twins(a: np.ndarray, b: np.ndarray, twins: Sequence[Sequence[Sequence[int]]]) -> None:
+    """Give each twin's words one id below zero. Twins that share a word share their id."""
+    groups: list[tuple[set[int], set[int]]] = []
+    for in_a, in_b in twins:
+        group = set(in_a), set(in_b)
+        for other in [g for g in groups if g[0] & group[0] or g[1] & group[1]]:
+            groups.remove(other)
+            group = group[0] | other[0], group[1] | other[1]
+        groups.append(group)
+    for number, (words_a, words_b) in enumerate(groups, 1):
+        a[list(words_a)] = b[list(words_b)] = -number

@@ -1,0 +1,39 @@
+"""The second opinion that `large` takes on a doubtful pair."""
+
+import re
+
+import numpy as np
+
+from skelsim.runtime.arrays import Keys, unit
+from skelsim.runtime.deberta import Deberta
+from skelsim.runtime.readers import Reader
+from skelsim.text.case import folded
+
+OPINION_WIDTH = 6
+_SPACE_BEFORE = re.compile(r" (?=[,.;:!?%)\]]|'[sd]\b)|(?<=[$£€(\[#]) | (?=[-/_] )|(?<= [-/_]) ")
+
+
+class SecondOpinion:
+    """An NLI cross-encoder, asked both ways, and the cosine of the reader's sentence vectors."""
+
+    def __init__(self, judge: Deberta) -> None:
+        self._judge = judge
+
+    def __call__(self, reader: Reader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+        """(pairs, OPINION_WIDTH): the cosine; the log odds of entailment and of contradiction
+        against neither, for a → b and for b → a; and 1. All 0 for a pair too long to be judged.
+        """
+        rows = {side: None for pair in pairs for side in pair}
+        vectors = dict(zip(rows, unit(reader.embed(list(rows))), strict=True))
+        opinions = np.zeros((len(pairs), OPINION_WIDTH), np.float32)
+        for row, (a, b) in enumerate(pairs):
+            if self._judge.fits(*(texts := (as_text(a), as_text(b)))):
+                logits = self._judge.both_ways(*texts)
+                odds = logits[:, [0, 2]] - logits[:, [1]]
+                opinions[row] = vectors[a] @ vectors[b], *odds.flatten(), 1
+        return opinions
+
+
+def as_text(forms: Keys) -> str:
+    """The words in one spelling, so that case, spacing and Unicode form can't sway the judge."""
+    return _SPACE_BEFORE.sub("", " ".join(folded(forms)))

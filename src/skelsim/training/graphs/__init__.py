@@ -1,0 +1,1 @@
+"""ONNX graphs that name their weights and hold none."""

@@ -99,8 +99,8 @@ def graph_weights(folder: Path) -> Arrays:
         for name, (weight, bias) in (("queries", query), ("keys", key)):
             by_head = (table @ weight.T + bias).T.reshape(heads, -1, len(table))
             weights[f"{layer}.position_{name}"] = np.ascontiguousarray(by_head)
-        joined = map(np.concatenate, zip(query, key, value, strict=True))
-        weights |= _in_int8(f"{layer}.project", *joined)
+        weight, bias = map(np.concatenate, zip(query, key, value, strict=True))
+        weights |= _in_int8(f"{layer}.project", weight, bias)
         weights |= _in_int8(f"{layer}.merge", *dense(f"{layer}.attention.output.dense"))
         weights |= _in_int8(f"{layer}.expand", *dense(f"{layer}.intermediate.dense"))
         weight, bias = dense(f"{layer}.output.dense")

@@ -12,12 +12,12 @@ from skelsim.runtime.arrays import Keys, padded
 from skelsim.runtime.backbone import TokenStates
 from skelsim.runtime.clues import CLUES, MATCHED_VALUE, UNMATCHED_VALUE, Entry, PairClues, Side
 from skelsim.runtime.folder import Arrays
-from skelsim.runtime.readers import Reader, SubwordReader, numbered
+from skelsim.runtime.readers import SubwordReader, numbered
 from skelsim.runtime.thesaurus import Thesaurus
 from skelsim.text.case import folded, name_parts
 from skelsim.text.likeness import unreversed
 
-Opinions = Callable[[Reader, list[tuple[Keys, Keys]]], np.ndarray]
+Opinions = Callable[[SubwordReader, list[tuple[Keys, Keys]]], np.ndarray]
 
 _BITS = 1 << np.arange(CLUES)
 
@@ -79,7 +79,8 @@ class FormReader(SubwordReader):
         """
         read = {forms: Side(forms, folded(forms)) for forms in dict.fromkeys(sides)}
         ids = arrays["ids"].copy()
-        rows, clashes = [], []
+        rows: list[list[int]] = []
+        clashes = []
         for row in range(0, len(sides), 2):
             found = PairClues(read[sides[row]], read[sides[row + 1]], self._entry)
             rows += found.bits

@@ -1,6 +1,7 @@
 """A stored network, run on one batch at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from skelsim.runtime.arrays import Keys
 from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.deberta import open_deberta
 from skelsim.runtime.folder import ARBITER, COMPARER, ENCODER, JUDGE, Arrays, Folder
-from skelsim.runtime.forms import FormReader, Opinions
+from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import OPINION_WIDTH, SecondOpinion
 from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader, SubwordReader, WordReader
@@ -65,19 +66,21 @@ class Runtime:
         inputs = pair_inputs(self.reader, sides, encoded)
         outputs = self._comparer(inputs)
         if isinstance(self.reader, FormReader) and self.reader.second_opinion:
-            outputs |= self._reconsidered(self.reader.second_opinion, sides, outputs)
+            outputs |= self._reconsidered(
+                partial(self.reader.second_opinion, self.reader), sides, outputs
+            )
         return outputs | {
             name: inputs[name] for name in ("values", "values_clash") if name in inputs
         }
 
-    def _reconsidered(self, ask: Opinions, sides: Sequence[Keys], outputs: Arrays) -> Arrays:
+    def _reconsidered(
+        self, ask: Callable[..., np.ndarray], sides: Sequence[Keys], outputs: Arrays
+    ) -> Arrays:
         """With no opinions yet, the arbiter says which pairs need one."""
         opinions = np.zeros((len(sides) // 2, OPINION_WIDTH), np.float32)
         inputs = {f"first_{name}": array for name, array in outputs.items()}
         inputs["opinions"] = opinions
         doubtful = np.flatnonzero(self._arbiter(inputs)["doubt"]).tolist()
         if doubtful:
-            opinions[doubtful] = ask(
-                self.reader, [(sides[2 * i], sides[2 * i + 1]) for i in doubtful]
-            )
+            opinions[doubtful] = ask([(sides[2 * i], sides[2 * i + 1]) for i in doubtful])
         return self._arbiter(inputs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from skelsim.runtime.arrays import Keys, unit
 from skelsim.runtime.deberta import Deberta
-from skelsim.runtime.readers import Reader
+from skelsim.runtime.readers import SubwordReader
 from skelsim.text.case import folded
 
 OPINION_WIDTH = 6
@@ -19,7 +19,7 @@ class SecondOpinion:
     def __init__(self, judge: Deberta) -> None:
         self._judge = judge
 
-    def __call__(self, reader: Reader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+    def __call__(self, reader: SubwordReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
         """(pairs, OPINION_WIDTH): the cosine; the log odds of entailment and of contradiction
         against neither, for a → b and for b → a; and 1. All 0 for a pair too long to be judged.
         """

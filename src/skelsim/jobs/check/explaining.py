@@ -7,7 +7,8 @@ from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.coverage import Coverage
 from skelsim.jobs.check.objections import Objection, lacking, replacements
 from skelsim.jobs.check.wording import Wording
-from skelsim.model.findings import Mark, reasons
+from skelsim.model.outcome import Mark
+from skelsim.model.quoting import reasons
 from skelsim.results import Comparison, Reason
 
 # The kinds that the model tells better than "content" would.

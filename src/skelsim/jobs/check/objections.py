@@ -10,7 +10,7 @@ from skelsim.jobs.check.denial import denial_after, denial_before, unmatched_den
 from skelsim.jobs.check.likeness import gives
 from skelsim.jobs.check.source import Passage
 from skelsim.jobs.check.wording import Wording
-from skelsim.model.findings import Mark
+from skelsim.model.outcome import Mark
 from skelsim.text.signs import clashing_signs
 from skelsim.text.values import Value
 

@@ -47,7 +47,7 @@ def given_pairs(data: Path) -> Iterator[Given]:
 
 def rewordings(data: Path, source: str) -> dict[str, list[str]]:
     """The distinct texts of each group."""
-    groups = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for row in read_rows(data / "rewordings" / f"{source}.tsv.gz"):
         if row["text"] not in groups[row["group"]]:
             groups[row["group"]].append(row["text"])
@@ -60,7 +60,7 @@ def _plain(text: str) -> str:
 
 def _descriptions(groups: dict[str, list[str]], rng: Random) -> Iterator[Given]:
     """A group's name lists its facts, so the facts decide how two descriptions stand."""
-    places = defaultdict(list)
+    places: dict[str | None, list[tuple[str, dict[str, str]]]] = defaultdict(list)
     for name, texts in groups.items():
         facts = dict(re.findall(r"(\w[\w ]*)\[(.*?)\]", name))
         places[facts.get("name")] += [(text, facts) for text in texts]

@@ -73,7 +73,7 @@ def drop_anywhere(s: Sentence, rng: Random) -> Change | None:
     nodes = s.having(*weights)
     for node in rng.choices(nodes, [weights[n.dep] for n in nodes], k=4) if nodes else ():
         span, rest = _list_item(s, node) if node.dep == "conj" else (_loose_part(s, node), "")
-        gone = [n for n in span if n not in rest] if rest else span
+        gone = [n for n in span if n not in rest] if isinstance(rest, list) else span
         content = [n for n in gone if n.tag[:2] in _CONTENT]
         paired = sum(n.text == "(" for n in span) == sum(n.text == ")" for n in span)
         if paired and any(_is_telling(s, n) for n in content) and len(s.body) - len(span) >= 3:

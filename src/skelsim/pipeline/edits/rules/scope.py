@@ -71,7 +71,7 @@ def prefixed_adjective(
         alike: list[Part] = [[denial, plain] for denial in ("not", "not", "not", "not at all")]
         opposed: list[Part] = [Mark(plain), [Mark("not"), word], [Mark("far from"), word]]
         opposed += [[rng.choice(("quite", "entirely", "clearly", "very")), Mark(plain)]]
-        first = Mark(word) if same or rng.random() < 0.8 else [Mark("not"), plain]
+        first: Part = Mark(word) if same or rng.random() < 0.8 else [Mark("not"), plain]
         return Change([node], rng.choice(alike if same else opposed), first)
     if not same:
         return Change([node], Mark(plain), Mark(word))

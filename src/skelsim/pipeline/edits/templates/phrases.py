@@ -52,6 +52,8 @@ def setting(same: bool, rng: Random) -> Draft:
 def answer(same: bool, rng: Random) -> Draft:
     """An answer of a word or two against another, or against itself in other words."""
     listed = read_sections("faults/phrases")
+    one: tuple[str, ...]
+    other: tuple[str, ...]
     if rng.random() < 0.15:
         noun = rng.choice(listed["lettered"])
         letters = rng.sample(rng.choice(("ABCEFG", "123456")), 2)

@@ -64,7 +64,7 @@ def garble(word: str, rng: Random) -> str:
         at, old, new = rng.choice(places)
         return word[:at] + new + word[at + len(old) :]
     at = rng.randrange(1, len(word) - 2)
-    this, following = word[at : at + 2]
+    this, following = word[at], word[at + 1]
     return (
         word[:at] + rng.choice((following + this, following, this * 2 + following)) + word[at + 2 :]
     )
@@ -142,4 +142,4 @@ def cased_symbol(rng: Random) -> Contrast:
     command, letter = rng.choice(listed["commands"]), rng.choice("abcdefghiklmnopqstuvwx")
     one_flag, other_flag = rng.sample((letter, letter.upper()), 2)
     forms = [[f"{command} -{flag}", f"`{command} -{flag}`"] for flag in (one_flag, other_flag)]
-    return Contrast("COMMAND", *forms)
+    return Contrast("COMMAND", forms[0], forms[1])

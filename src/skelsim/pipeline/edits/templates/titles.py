@@ -29,8 +29,8 @@ def _rewordings() -> list[tuple[re.Pattern[str], list[str]]]:
     listed = read_sections("faults/titles")
     found = []
     for entry in listed["patterns"]:
-        pattern, *results = entry.split(" > ")
-        found.append((re.compile(pattern, re.IGNORECASE), results))
+        written, *results = entry.split(" > ")
+        found.append((re.compile(written, re.IGNORECASE), results))
     for section, before in (("openings", "^"), ("words", "(?<= )")):
         for words in (entry.split(",") for entry in listed[section]):
             for word in words:

@@ -46,7 +46,7 @@ def test_a_reference_is_given_in_any_spelling(doubtful, answer, reference):
     [
         ("The capital is not Rome.", "Rome", "negation: not → ∅"),
         ("It is Milan, not Rome.", "Rome", "negation: not → ∅"),
-        ("I don't think that it is Rome.", "Rome", "negation: n't → ∅"),
+        ("I don't think that it is Rome.", "Rome", "negation: don't → ∅"),
         ("It is Milan rather than Rome.", "Rome", "negation: rather → ∅"),
         ("Rome is not the capital.", "Rome", "negation: not → ∅"),
         ("Many people would say Sydney. But it is not Sydney.", "Sydney", "negation: not → ∅"),

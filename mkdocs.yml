@@ -11,6 +11,7 @@ nav:
       - guide/score.md
       - guide/search.md
       - guide/dedupe.md
+      - guide/group.md
       - guide/evaluate.md
       - guide/fine-tune.md
       - server.md

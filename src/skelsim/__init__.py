@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from skelsim.jobs.check.results import Check, CheckedSentence
     from skelsim.jobs.dedupe.duplicates import Duplicate, Duplicates, dedupe
     from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
+    from skelsim.jobs.group.grouping import Group, Grouping, group
     from skelsim.jobs.run import Run
     from skelsim.jobs.score.table import score_file
     from skelsim.jobs.search.index import Index
@@ -24,6 +25,8 @@ __all__ = [
     "Duplicate",
     "Duplicates",
     "Evaluation",
+    "Group",
+    "Grouping",
     "Index",
     "Match",
     "Matches",
@@ -37,6 +40,7 @@ __all__ = [
     "check",
     "dedupe",
     "evaluate",
+    "group",
     "load",
     "score_file",
 ]
@@ -54,6 +58,9 @@ _MODULES = {
     "Duplicate": "jobs.dedupe.duplicates",
     "Duplicates": "jobs.dedupe.duplicates",
     "dedupe": "jobs.dedupe.duplicates",
+    "Group": "jobs.group.grouping",
+    "Grouping": "jobs.group.grouping",
+    "group": "jobs.group.grouping",
     "Index": "jobs.search.index",
     "Match": "jobs.search.matches",
     "Matches": "jobs.search.matches",

@@ -184,6 +184,15 @@ def test_assertions(api, model, monkeypatch):
         api.assert_supported(source=RENT[0], claim="8 May", model=model, question="When?")
 
 
+@uses("skelsim.group", "skelsim.Grouping", "skelsim.Group")
+def test_group(api, model):
+    found = api.group(["The canteen shuts at two.", *RENT], model)
+    assert isinstance(found, api.Grouping) and found.labels == [1, 0, 0]
+    largest = found.groups[0]
+    assert largest == api.Group(largest.size, largest.rows, largest.example)
+    assert (largest.size, largest.rows) == (2, (1, 2)) and largest.example in RENT
+
+
 @uses("skelsim.evaluate", "skelsim.Evaluation", "skelsim.jobs.plots.plot_evaluation")
 def test_evaluate(api, model):
     a, b = [RENT[0]] * 20, [*RENT] * 10

@@ -5,7 +5,18 @@ Subcommands import the library inside their functions: start-up time is a featur
 
 import typer
 
-from skelsim.cli import check, dedupe, evaluate, reproduce, score, search, serve, texts, train
+from skelsim.cli import (
+    check,
+    dedupe,
+    evaluate,
+    group,
+    reproduce,
+    score,
+    search,
+    serve,
+    texts,
+    train,
+)
 from skelsim.cli.console import command_line
 
 app = typer.Typer(
@@ -22,6 +33,7 @@ app.command()(search.index)
 app.command()(search.search)
 app.command()(dedupe.dedupe)
 app.command()(check.check)
+app.command()(group.group)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(reproduce.reproduce)

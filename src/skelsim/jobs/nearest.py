@@ -1,5 +1,6 @@
 """The nearest vectors by cosine: exactly, in blocks, and through a usearch graph."""
 
+from collections.abc import Callable
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -16,6 +17,8 @@ _EXPANSION_ADD = 128
 _EXPANSION_SEARCH = 512
 
 Found = tuple[np.ndarray, np.ndarray]
+# Given rows as (1 or queries, rows), which of them each query must not find: (queries, rows).
+Barred = Callable[[np.ndarray], np.ndarray]
 
 
 class Vectors:
@@ -53,7 +56,9 @@ class Vectors:
         self.graph.add(rows.astype(np.uint64), _codes(vectors), threads=self.threads)
         self.grown = True
 
-    def nearest(self, queries: np.ndarray, k: int, floor: float = -2) -> Found:
+    def nearest(
+        self, queries: np.ndarray, k: int, floor: float = -2, barred: Barred | None = None
+    ) -> Found:
         """The rows and the cosines, each (queries, k), of the nearest vectors above `floor`.
 
         The nearest comes first, and the earlier row of two as near. Row -1 fills up.
@@ -70,13 +75,17 @@ class Vectors:
 
         with self._lock:
             if self.graph is not None:
-                merge(slice(None), *self._walk(queries, k))
+                walked, near = self._walk(queries, k)
+                merge(
+                    slice(None), walked, np.where(barred(walked), -np.inf, near) if barred else near
+                )
             for block_rows, vectors in self.blocks:
                 tile = products(queries, vectors, self.threads)
-                which = np.flatnonzero(tile.max(1) > cosines[:, -1])
-                tile = tile[which]
-                best = np.argpartition(tile, -min(k, len(vectors)))[:, -k:]
-                merge(which, block_rows[best], np.take_along_axis(tile, best, 1))
+                better = tile > cosines[:, -1:]
+                if barred and better.any():
+                    better &= ~barred(block_rows[None])
+                which, places, found = _best(tile, better, k)
+                merge(which, block_rows[places], found)
         return rows, cosines
 
     def _walk(self, queries: np.ndarray, k: int) -> Found:
@@ -85,6 +94,28 @@ class Vectors:
         counts = np.reshape(getattr(found, "counts", rows.shape[1]), (-1, 1))
         filled = np.arange(rows.shape[1]) < counts
         return rows.astype(np.int64), 1 - np.where(filled, distances, np.inf)
+
+
+def _best(tile: np.ndarray, better: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+    """The tile's rows that have `better` entries, and the places and values of their best `k`.
+
+    Rows with fewer fill up with minus infinity.
+    """
+    if np.count_nonzero(better) > k * len(tile):
+        tile = np.where(better, tile, -np.inf)
+        places = np.argpartition(tile, -min(k, tile.shape[1]))[:, -k:]
+        return np.arange(len(tile)), places, np.take_along_axis(tile, places, 1)
+    # After the first blocks, few entries beat what has been found; only those are touched.
+    queries, columns = np.divmod(np.flatnonzero(better), tile.shape[1])
+    order = np.lexsort((-tile[queries, columns], queries))
+    queries, columns = queries[order], columns[order]
+    which, starts, slots = np.unique(queries, return_index=True, return_inverse=True)
+    ranks = np.arange(len(queries)) - starts[slots]
+    kept = ranks < k
+    places, values = np.zeros((len(which), k), int), np.full((len(which), k), -np.inf, np.float32)
+    places[slots[kept], ranks[kept]] = columns[kept]
+    values[slots[kept], ranks[kept]] = tile[queries[kept], columns[kept]]
+    return which, places, values
 
 
 def products(a: np.ndarray, b: np.ndarray, threads: int) -> np.ndarray:

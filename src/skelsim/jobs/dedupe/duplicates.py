@@ -10,11 +10,11 @@ from itertools import islice, repeat
 
 import numpy as np
 
+from skelsim.jobs.copies import first_copies
 from skelsim.jobs.nearest import Vectors, products
 from skelsim.jobs.run import HERE, Run, batches, encoded, require_verdict
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
-from skelsim.text.words import word_keys
 
 # Above the verdict's 0.5, because a wrong merge loses a row.
 DEFAULT_THRESHOLD = 0.7
@@ -128,7 +128,7 @@ class _Pass:
 
     def over_all(self, run: Run) -> list[Duplicate]:
         cache, start = self._cache, self._cache.start or 0
-        firsts = _first_copies(cache.texts)
+        firsts = first_copies(cache.texts)
         distinct = np.flatnonzero([i == first for i, first in enumerate(firsts)])
         if cache.vectors is None:
             texts = [cache.texts[i] for i in distinct]
@@ -192,12 +192,3 @@ class _Pass:
                     return
                 floors.pop(0)
         self._found[row] = _KEPT
-
-
-def _first_copies(texts: list[str]) -> list[int | None]:
-    """For each text, the first with the same words, whatever their case, form and spacing."""
-    first: dict[str, int] = {}
-    return [
-        first.setdefault(" ".join(word_keys(text)), i) if text else None
-        for i, text in enumerate(texts)
-    ]

@@ -1,0 +1,121 @@
+"""Sorting texts into loose groups, with no number of groups to guess."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from skelsim.errors import InputError
+from skelsim.jobs.copies import first_copies
+from skelsim.jobs.group import communities
+from skelsim.jobs.group.splitting import opposite_pairs, split
+from skelsim.jobs.run import HERE, Run, encoded, require_verdict
+from skelsim.model import Model, ModelLike, as_model
+from skelsim.model.texts import Texts, checked_texts
+
+DEFAULT_THRESHOLD = 0.3
+# How far from the threshold to 1 a text must be to the rest of its group, and one group to
+# another to be joined: cosines of 0.35 and 0.8 by default.
+_MEMBER, _JOINED = 1 / 14, 5 / 7
+# An order's or a phone's number weighs much in a vector, and says nothing about the topic.
+_LONG_NUMBER = re.compile(r"(?<!\S)#?\d{4,}(?![\w-])")
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Texts that are after the same thing.
+
+    Attributes:
+        size: How many there are.
+        rows: Their positions, rising.
+        example: The most central of them.
+    """
+
+    size: int
+    rows: tuple[int, ...]
+    example: str
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """What `group` found.
+
+    Attributes:
+        labels: For each text, its group's position in `groups`.
+        groups: The groups, the largest first. A text like no other is a group of one.
+    """
+
+    labels: list[int]
+    groups: list[Group]
+
+    def __repr__(self) -> str:
+        return f"<skelsim.Grouping: {len(self.labels):,} texts in {len(self.groups):,} groups>"
+
+
+def group(
+    texts: Texts,
+    model: ModelLike | None = None,
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    run: Run = HERE,
+) -> Grouping:
+    """Sort texts by what they are after, whatever the detail, and keep opposites apart.
+
+    Args:
+        texts: The texts.
+        model: A loaded model, or anything that `load` takes; by default, "base".
+        threshold: The cosine that links two texts. A higher one gives tighter, smaller groups.
+        run: Where the texts are encoded, and who hears of the progress.
+
+    Returns:
+        A label for each text, and the groups. The same texts always give the same result.
+
+    Raises:
+        InputError: A text is empty or too long, the threshold is not between 0 and 1, or the
+            model has no verdict.
+
+    Example:
+        >>> found = group(["Reset my password", "Where is my parcel?", "I forgot my password"])
+        >>> found.labels, found.groups[0].rows
+        ([0, 1, 0], (0, 2))
+    """
+    checked, model = checked_texts(texts), as_model(model)
+    require_verdict(model, "group", None)
+    if not 0 < threshold <= 1:
+        raise InputError(f"the threshold is a cosine: above 0 and at most 1, not {threshold}.")
+    if not checked:
+        return Grouping([], [])
+    topics = [_without_long_numbers(text) for text in checked]
+    firsts, copy_of = np.unique(np.array(first_copies(topics)), return_inverse=True)
+    distinct = [topics[first] for first in firsts]
+    vectors = encoded(distinct, model, run)
+    labels = _labels(distinct, vectors, model, threshold, run)
+    centres = communities.sums(labels, vectors * np.bincount(copy_of)[:, None].astype(np.float32))
+    centrality = np.einsum("td,td->t", vectors, centres[labels]).round(4)
+    return _largest_first(checked, labels[copy_of], centrality[copy_of])
+
+
+def _without_long_numbers(text: str) -> str:
+    shorter = _LONG_NUMBER.sub("", text)
+    return shorter if any(map(str.isalpha, shorter)) else text
+
+
+def _labels(
+    texts: list[str], vectors: np.ndarray, model: Model, threshold: float, run: Run
+) -> np.ndarray:
+    """A label for each distinct text, from 0 and without gaps."""
+    links = communities.nearest_links(vectors, threshold, model.threads, run)
+    labels = communities.communities(links, len(texts), threshold)
+    labels = communities.merged(labels, vectors, threshold + _JOINED * (1 - threshold))
+    labels = communities.without_strays(labels, vectors, threshold + _MEMBER * (1 - threshold))
+    labels = split(labels, vectors, opposite_pairs(texts, labels, links, model, run))
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _largest_first(texts: list[str], labels: np.ndarray, centrality: np.ndarray) -> Grouping:
+    groups = []
+    for rows in np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1]):
+        example = texts[rows[centrality[rows].argmax()]]
+        groups.append(Group(len(rows), tuple(rows.tolist()), example))
+    order = sorted(range(len(groups)), key=lambda i: (-groups[i].size, groups[i].rows[0]))
+    return Grouping(np.argsort(order)[labels].tolist(), [groups[i] for i in order])

@@ -4,14 +4,17 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+# Opens the paragraph that gives a link's address.
+LINK_MARK = "[link] "
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where a passage starts. What a format doesn't have is None.
 
     heading: the nearest heading above it.
-    line: its line in a text, Markdown or HTML file, from 1.
-    page: its page in a PDF or a Word file, from 1.
+    line: its line in a text, Markdown or HTML file, or its paragraph in a Word file, from 1.
+    page: its page in a PDF, or in a Word file that records its pages, from 1.
     """
 
     heading: str | None = None
@@ -52,14 +55,25 @@ class Piece:
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    """A paragraph, a heading, a list item or a row of a table."""
+    """A paragraph, a heading, a list item or a row of a table.
+
+    region: stands for the heading of text outside the body, such as "Footnotes".
+    """
 
     pieces: list[Piece]
     is_heading: bool = False
+    region: str | None = None
 
     @property
     def text(self) -> str:
         return " ".join("".join(piece.text for piece in self.pieces).split())
+
+
+def link_paragraph(address: str, words: str, line: int | None, page: int | None) -> Paragraph:
+    """Where a link leads, so that a new address is an edit. Empty if there is nothing to add."""
+    if address.removeprefix("mailto:") in ("", words) or address.startswith("#") or not words:
+        return Paragraph([])
+    return Paragraph([Piece(LINK_MARK + address, line, page)])
 
 
 def assemble(paragraphs: Iterable[Paragraph], name: str) -> Document:
@@ -82,6 +96,6 @@ def assemble(paragraphs: Iterable[Paragraph], name: str) -> Document:
             parts.append(gap + words if parts else words)
             length += len(parts[-1])
             starts.append(length - len(words))
-            places.append(Place(heading, piece.line, piece.page))
+            places.append(Place(paragraph.region or heading, piece.line, piece.page))
             gap = " " if piece.text[-1].isspace() else ""
     return Document("".join(parts), name, tuple(starts), tuple(places))

@@ -4,7 +4,8 @@ import re
 from html import escape
 from html.parser import HTMLParser
 
-from skelsim.documents.document import Paragraph, Piece
+from skelsim.documents.document import Paragraph, Piece, link_paragraph
+from skelsim.errors import InputError
 
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 _BLOCKS = _HEADINGS | frozenset(
@@ -14,6 +15,14 @@ _BLOCKS = _HEADINGS | frozenset(
 )
 # Struck-out text is no longer part of a document.
 _UNREAD = frozenset("script style template del s strike".split())
+# In Markdown, any other tag is text that someone typed, as in "Dear <name>".
+_MARKDOWN_TAGS = (_BLOCKS - {"title", "textarea"}) | frozenset(
+    """a abbr b br code del em i img ins kbd mark picture s small source span strike strong sub sup
+    tbody td tfoot th thead u""".split()
+)
+# The parser drops what lies deeper. A list takes two levels.
+_DEEPEST = 40
+_TAG = re.compile(r"<(?=/?([a-zA-Z][\w:-]*)|(?!!--))")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 
 
@@ -24,7 +33,7 @@ def html_paragraphs(source: str) -> list[Paragraph]:
     return reader.finish()
 
 
-def markdown_paragraphs(source: str) -> list[Paragraph]:
+def markdown_paragraphs(source: str, name: str) -> list[Paragraph]:
     """The paragraphs of CommonMark with tables. Each line of front matter is one."""
     from markdown_it import MarkdownIt
 
@@ -32,13 +41,19 @@ def markdown_paragraphs(source: str) -> list[Paragraph]:
     if front := _FRONT_MATTER.match(source):
         reader.feed_at(2, f"<pre>{escape(front[1])}</pre>")
         source = "\n" * front[0].count("\n") + source[front.end() :]
-    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 2})
+    markdown.enable(["table", "strikethrough"])
     line, number = 1, ""
     for token in markdown.parse(source):
+        if token.level > _DEEPEST:
+            raise InputError(f"{name} nests lists or quotes too deeply to read, at line {line}.")
         if token.map:
             line = token.map[0] + (2 if token.type == "fence" else 1)
         if token.type == "list_item_open" and token.info:
             number = f"{token.info}{token.markup} "
+        for part in token.children or [token]:
+            if part.type in ("html_inline", "html_block"):
+                part.content = _TAG.sub(_escape_unless_known, part.content)
         html = markdown.renderer.render([token], markdown.options, {})
         if token.type == "inline":
             html, number = number + html, ""
@@ -46,14 +61,18 @@ def markdown_paragraphs(source: str) -> list[Paragraph]:
     return reader.finish()
 
 
+def _escape_unless_known(opening: re.Match[str]) -> str:
+    return "<" if (opening[1] or "").lower() in _MARKDOWN_TAGS else "&lt;"
+
+
 class _HtmlReader(HTMLParser):
-    """Gathers paragraphs. A link's address follows its paragraph, as `[words]: address`."""
+    """Gathers paragraphs. A link's address follows the paragraph that has the link."""
 
     def __init__(self) -> None:
         super().__init__()
         self._paragraphs: list[Paragraph] = []
         self._pieces: list[Piece] = []
-        self._links: list[Piece] = []
+        self._links: list[Paragraph] = []
         self._open_link: tuple[str, int] | None = None
         self._unread: str | None = None
         self._in_heading = self._in_pre = False
@@ -65,9 +84,15 @@ class _HtmlReader(HTMLParser):
         self.feed(html)
 
     def finish(self) -> list[Paragraph]:
+        # A tag or a comment that never ends is text. Left as it is, it takes quadratic time.
+        self.rawdata = self.rawdata.replace("<", "&lt;")
         self.close()
         self._end_paragraph()
         return self._paragraphs
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        # As browsers do. The inherited method raises on "<![" that opens no known section.
+        return self.parse_bogus_comment(i)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _BLOCKS:
@@ -109,15 +134,14 @@ class _HtmlReader(HTMLParser):
         if self._open_link and self._pieces:
             address, first = self._open_link
             words = Paragraph(self._pieces[first:]).text
-            if address.removeprefix("mailto:") not in ("", words) and not address.startswith("#"):
-                self._links.append(Piece(f"[{words}]: {address}", self._pieces[-1].line))
+            self._links.append(link_paragraph(address, words, self._pieces[-1].line, None))
         self._open_link = None
 
     def _end_paragraph(self) -> None:
         self._end_link()
-        self._paragraphs.append(Paragraph(self._pieces, self._in_heading))
-        self._paragraphs.extend(Paragraph([link]) for link in self._links)
+        if self._pieces:
+            self._paragraphs += [Paragraph(self._pieces, self._in_heading), *self._links]
         self._pieces, self._links = [], []
         # A tag that is never closed, such as "<s>" typed in prose, must not hide the rest.
-        if self._unread != "template":
+        if self._unread in ("s", "strike"):
             self._unread = None

@@ -47,7 +47,7 @@ def sentence_spans(text: str) -> list[Span]:
     A heading and an item of a list are sentences. A line break within a wrapped paragraph ends
     nothing. None is longer than `LONGEST_SENTENCE` characters.
     """
-    spans = []
+    spans: list[Span] = []
     for start, end in paragraph_spans(text):
         stops = [
             stop.end()
@@ -75,16 +75,18 @@ def _unwrapped(text: str, lines: list[Span]) -> Iterator[Span]:
     width = max(_NARROWEST, *(end - start for start, end in lines))
     first = lines[0][0]
     for above, below in pairwise(lines):
-        if not _is_wrapped(text[slice(*above)], text[slice(*below)], width):
+        upper, lower = text[slice(*above)], text[slice(*below)]
+        had_room = len(upper) + len(lower.split(maxsplit=1)[0]) < 0.75 * width
+        if not is_wrapped(upper, lower, had_room):
             yield first, above[1]
             first = below[0]
     yield first, lines[-1][1]
 
 
-def _is_wrapped(above: str, below: str, width: int) -> bool:
+def is_wrapped(above: str, below: str, had_room: bool) -> bool:
+    """Whether a line runs on in the next, given whether it had room for that one's first word."""
     if above.startswith("#") or _RULE.match(above) or _RULE.match(below):
         return False
-    had_room = len(above) + len(below.split(maxsplit=1)[0]) < 0.75 * width
     if LIST_LABEL.match(below) or _CLAUSE_NUMBER.match(below):
         # A wrapped line can start with a number too: "... as in section / 12. The ...".
         unfinished = _UNFINISHED.search(above[-4:]) and not LIST_LABEL.match(above)

@@ -1,0 +1,17 @@
+"""How large a document may be."""
+
+from skelsim.errors import InputError
+
+# Of text without markup: about 330,000 words.
+MAX_CHARACTERS = 2_000_000
+# Of HTML, and of the XML in a Word file, which are mostly tags.
+MAX_MARKUP_CHARACTERS = 30_000_000
+# Of a file, and of what a Word file unpacks to. Pictures count, though they are not read.
+MAX_BYTES = 200_000_000
+MAX_PAGES = 2_000
+
+
+def refuse_over(limit: int, count: int, unit: str, name: str) -> None:
+    """Raise InputError if `count` is past the limit."""
+    if count > limit:
+        raise InputError(f"{name} has more than {limit:,} {unit}, which is the limit. Split it up.")

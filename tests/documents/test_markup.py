@@ -1,0 +1,81 @@
+from skelsim.documents import read_document
+
+MARKDOWN = """\
+---
+title: Terms
+---
+Payment
+=======
+Pay **within 30** days, as the [price list](https://example.com/prices)
+says. Late &amp; *partial* pay<!-- why? -->ments
+cost ~~1%~~ 2%.
+
+3. Write to <name> about the <style> tag.
+
+| Plan | Fee |
+|---|---|
+| Team | 10<sup>2</sup> |
+
+## Code
+```
+retry = 3
+wait = 5
+```
+<div align="center">
+Raw <b>HTML</b> counts.
+</div>
+"""
+
+HTML = """\
+<!doctype html>
+<title>Terms</title><style>p { color: red }</style>
+<script>if (a < b) document.write("<p>No.</p>")</script>
+<h2>Late <em>payment</em></h2>
+<p>Pay within 30&nbsp;days.
+   It costs <del>1%</del><ins>2%</ins>.<br>See <a href="#top">above</a>.
+<ul><li>By card<li>By <img alt="bank"> transfer</ul>
+<del><p>Gone.</p></del><![odd]>
+<table><tr><td>Team<td>$4</table>
+"""
+
+
+def test_markdown_gives_what_a_reader_sees_with_its_heading_and_line(tmp_path, placed):
+    (tmp_path / "terms.md").write_text(MARKDOWN)
+    assert [entry[:3] for entry in placed(tmp_path / "terms.md")] == [
+        ("title: Terms", None, 2),
+        ("Payment", "Payment", 4),
+        ("Pay within 30 days, as the price list says.", "Payment", 6),
+        ("Late & partial payments cost 2%.", "Payment", 7),
+        ("[link] https://example.com/prices", "Payment", 6),
+        ("3. Write to <name> about the <style> tag.", "Payment", 10),
+        ("Plan | Fee", "Payment", 12),
+        ("Team | 10^2", "Payment", 14),
+        ("Code", "Code", 16),
+        ("retry = 3", "Code", 18),
+        ("wait = 5", "Code", 19),
+        ("Raw HTML counts.", "Code", 22),
+    ]
+
+
+def test_html_gives_what_a_reader_sees_though_its_tags_are_not_closed(tmp_path, placed):
+    (tmp_path / "terms.html").write_text(HTML)
+    assert [entry[:3] for entry in placed(tmp_path / "terms.html")] == [
+        ("Terms", None, 2),
+        ("Late payment", "Late payment", 4),
+        ("Pay within 30 days.", "Late payment", 5),
+        ("It costs 2%.", "Late payment", 6),
+        ("See above.", "Late payment", 6),
+        ("By card", "Late payment", 7),
+        ("By bank transfer", "Late payment", 7),
+        ("Team | $4", "Late payment", 9),
+    ]
+
+
+def test_a_strike_tag_that_is_never_closed_hides_only_its_paragraph(tmp_path):
+    (tmp_path / "a.md").write_text("The model starts with <s>\n\nPay within 30 days.")
+    assert read_document(tmp_path / "a.md").text.endswith("Pay within 30 days.")
+
+
+def test_a_comment_that_never_ends_hides_nothing(tmp_path):
+    (tmp_path / "a.html").write_text("<p>Pay <!-- within <b>30 days")
+    assert read_document(tmp_path / "a.html").text == "Pay <!-- within <b>30 days"

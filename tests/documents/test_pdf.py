@@ -1,0 +1,80 @@
+import pytest
+from PIL import Image
+from reportlab.lib.pagesizes import A4, A5, A6
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+from skelsim.documents import read_document
+from skelsim.errors import InputError, SkelsimWarning
+
+CLAUSES = [
+    f"The Supplier shall deliver lot {number} to the Buyer's warehouse in Leeds within "
+    f"{number + 5} working days of the Order, unless the Parties agree otherwise in writing."
+    for number in range(60)
+]
+
+
+def typeset(path, size):
+    def decorate(canvas, _):
+        canvas.drawString(40, size[1] - 25, "Acme, confidential")
+        canvas.drawString(40, 20, f"Page {canvas.getPageNumber()} of 9")
+
+    styles, story = getSampleStyleSheet(), []
+    for start in range(0, len(CLAUSES), 10):
+        story.append(Paragraph(f"Part {start}", styles["Heading2"]))
+        story.append(Paragraph(" ".join(CLAUSES[start : start + 10]), styles["BodyText"]))
+    template = SimpleDocTemplate(str(path), pagesize=size, leftMargin=30, rightMargin=30)
+    template.build(story, onFirstPage=decorate, onLaterPages=decorate)
+
+
+def drawn(path, *pages, **options):
+    """Each page is its lines, or None for a scan with a stamp."""
+    canvas = Canvas(str(path), A4, **options)
+    for lines in pages:
+        if lines is None:
+            canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, *A4)
+        for number, line in enumerate(["Scanned"] if lines is None else lines):
+            canvas.drawString(72, 700 - 14 * number, line)
+        canvas.showPage()
+    canvas.save()
+    return path
+
+
+@pytest.mark.parametrize("size", [A4, A5, A6])
+def test_line_breaks_page_breaks_and_page_numbers_leave_no_trace(tmp_path, placed, size):
+    typeset(tmp_path / "terms.pdf", size)
+    *body, header = placed(tmp_path / "terms.pdf")
+    assert [(text, heading) for text, heading, *_ in body if not text.startswith("Part")] == [
+        (clause, f"Part {number // 10 * 10}") for number, clause in enumerate(CLAUSES)
+    ]
+    assert header[:2] == ("Acme, confidential", "Page header or footer")
+
+
+def test_a_sentence_has_the_page_that_it_starts_on(tmp_path, placed):
+    path = drawn(tmp_path / "a.pdf", ["It is due. Pay it within"], ["thirty days. Thank you."])
+    assert [(text, page) for text, _, _, page in placed(path)] == [
+        ("It is due.", 1),
+        ("Pay it within thirty days.", 1),
+        ("Thank you.", 2),
+    ]
+
+
+def test_a_hyphen_at_a_line_end_stays_only_where_the_word_has_one(tmp_path):
+    lines = ["This agreement on third-party goods is an agree-", "ment on third-", "party goods."]
+    assert read_document(drawn(tmp_path / "a.pdf", lines)).text == (
+        "This agreement on third-party goods is an agreement on third-party goods."
+    )
+
+
+def test_a_scan_is_refused_and_a_few_scanned_pages_are_named(tmp_path):
+    with pytest.raises(InputError, match=r"scan\.pdf looks scanned.*OCR"):
+        read_document(drawn(tmp_path / "scan.pdf", None, None))
+    with pytest.warns(SkelsimWarning, match="scanned pages, whose words are not read: 2"):
+        read_document(drawn(tmp_path / "mixed.pdf", ["Pay now."], None, ["Thank you."]))
+
+
+def test_a_password_is_named_as_the_cause(tmp_path):
+    with pytest.raises(InputError, match="needs a password"):
+        read_document(drawn(tmp_path / "a.pdf", ["Pay now."], encrypt="secret"))

@@ -1,0 +1,89 @@
+import zipfile
+
+import docx
+import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from skelsim.documents import read_document
+from skelsim.errors import InputError
+
+NAMESPACES = (
+    nsdecls("w", "r") + ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+)
+
+
+def run(text, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def saved(document, folder, *paragraphs):
+    for xml in paragraphs:
+        document.element.body.sectPr.addprevious(parse_xml(f"<w:p {NAMESPACES}>{xml}</w:p>"))
+    document.save(folder / "terms.docx")
+    return folder / "terms.docx"
+
+
+def test_headings_tables_links_notes_and_headers_are_all_read(tmp_path, placed):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Draft 2"
+    document.add_heading("Payment")
+    document.add_paragraph("")
+    document.add_paragraph("Pay within\t30 days. No later.")
+    cells = document.add_table(1, 2).rows[0].cells
+    cells[0].text, cells[1].text = "Team", "$4"
+    document.add_paragraph().add_run("Notice").bold = True
+    notes = f"<w:footnotes {NAMESPACES}><w:footnote><w:p>{run('In euros.')}</w:p></w:footnote>"
+    content = f"{notes}</w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, content)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    link = document.part.relate_to("https://example.com", RELATIONSHIP_TYPE.HYPERLINK, True)
+    path = saved(document, tmp_path, f'<w:hyperlink r:id="{link}">{run("Write.")}</w:hyperlink>')
+    assert placed(path) == [
+        ("Payment", "Payment", 1, None),
+        ("Pay within 30 days.", "Payment", 2, None),
+        ("No later.", "Payment", 2, None),
+        ("Team | $4", "Payment", 3, None),
+        ("Notice", "Notice", 4, None),
+        ("Write.", "Notice", 5, None),
+        ("[link] https://example.com", "Notice", 5, None),
+        ("In euros.", "Footnotes", None, None),
+        ("Draft 2", "Page header", None, None),
+    ]
+
+
+def test_tracked_changes_are_accepted_and_a_text_box_is_read_once(tmp_path):
+    box = f"<w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent>"
+    path = saved(
+        docx.Document(),
+        tmp_path,
+        run("Pay within ")
+        + "<w:del><w:r><w:delText>30</w:delText></w:r></w:del>"
+        + f"<w:ins>{run('60')}</w:ins><w:moveFrom>{run(' calendar')}</w:moveFrom>"
+        + run(" working", "<w:strike/>")
+        + f"<w:sdt><w:sdtContent>{run(' days.')}</w:sdtContent></w:sdt>",
+        f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice>"
+        f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>",
+    )
+    assert read_document(path).text == "Pay within 60 days.\n\nIn a box."
+
+
+def test_pages_are_those_that_word_recorded(tmp_path, placed):
+    mark = "<w:r><w:lastRenderedPageBreak/></w:r>"
+    path = saved(docx.Document(), tmp_path, run("One. ") + mark + run("Two."), mark + run("Three."))
+    assert [(text, page) for text, _, _, page in placed(path)] == [
+        ("One.", 1),
+        ("Two.", 2),
+        ("Three.", 3),
+    ]
+
+
+def test_a_small_file_that_unpacks_to_too_much_is_refused(tmp_path):
+    path = saved(docx.Document(), tmp_path)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/more.xml", b" " * 31_000_000)
+    with pytest.raises(InputError, match="more than 30,000,000 characters of XML"):
+        read_document(path)

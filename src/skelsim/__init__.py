@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from skelsim.jobs.check.checking import check
     from skelsim.jobs.check.results import Check, CheckedSentence
     from skelsim.jobs.dedupe.duplicates import Duplicate, Duplicates, dedupe
+    from skelsim.jobs.diff.changes import Change, Diff
+    from skelsim.jobs.diff.revision import diff
     from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
     from skelsim.jobs.group.grouping import Group, Grouping, group
     from skelsim.jobs.run import Run
@@ -19,9 +21,11 @@ if TYPE_CHECKING:
     from skelsim.model import Model, load
 
 __all__ = [
+    "Change",
     "Check",
     "CheckedSentence",
     "Comparison",
+    "Diff",
     "Duplicate",
     "Duplicates",
     "Evaluation",
@@ -39,6 +43,7 @@ __all__ = [
     "Word",
     "check",
     "dedupe",
+    "diff",
     "evaluate",
     "group",
     "load",
@@ -61,6 +66,9 @@ _MODULES = {
     "Group": "jobs.group.grouping",
     "Grouping": "jobs.group.grouping",
     "group": "jobs.group.grouping",
+    "Change": "jobs.diff.changes",
+    "Diff": "jobs.diff.changes",
+    "diff": "jobs.diff.revision",
     "Index": "jobs.search.index",
     "Match": "jobs.search.matches",
     "Matches": "jobs.search.matches",

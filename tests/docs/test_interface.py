@@ -193,6 +193,30 @@ def test_group(api, model):
     assert (largest.size, largest.rows) == (2, (1, 2)) and largest.example in RENT
 
 
+@uses("skelsim.diff", "skelsim.Diff", "skelsim.Change")
+def test_diff(api, model):
+    result = api.diff(old=RENT[0], new=RENT[1], model=model, threshold=0.9)
+    assert isinstance(result, api.Diff) and result.changes_meaning
+    assert "<ins>8</ins>" in result.to_html(old_name="old", new_name="new")
+    (change,) = result.changes
+    assert isinstance(change, api.Change) and change.changes_meaning and not change.moved
+    assert (change.kind, change.old, change.new) == ("changed", *RENT)
+    at = change.new_at
+    assert change.old_at == at
+    assert (at.start, at.end, at.heading, at.line, at.page) == (0, 21, None, 1, None)
+    assert (change.segments[1].kind, change.segments[1].text) == ("removed", "3")
+    assert change.same < 0.5 and change.reasons[0].kind == "number"
+    assert change.relation != "same" and change.direction in (None, "contradicts")
+
+
+@uses("skelsim.documents.read_document", "skelsim.documents.Document")
+def test_read_document(api):
+    document = api.read_document("terms-old.md", encoding="utf-8")
+    assert isinstance(document, api.Document)
+    place = document.place(document.text.index("30 days"))
+    assert (place.heading, place.line, place.page) == ("Payment", 5, None)
+
+
 @uses("skelsim.evaluate", "skelsim.Evaluation", "skelsim.jobs.plots.plot_evaluation")
 def test_evaluate(api, model):
     a, b = [RENT[0]] * 20, [*RENT] * 10

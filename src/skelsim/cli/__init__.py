@@ -8,6 +8,7 @@ import typer
 from skelsim.cli import (
     check,
     dedupe,
+    diff,
     evaluate,
     group,
     reproduce,
@@ -27,6 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(texts.compare)
+app.command()(diff.diff)
 app.command()(score.score)
 app.command()(texts.skeleton)
 app.command()(search.index)

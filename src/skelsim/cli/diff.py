@@ -1,0 +1,68 @@
+"""`diff`: the command for two versions of a document."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import skelsim
+from skelsim.cli.files import Encoding, running
+from skelsim.cli.options import Json, ModelName, Threads, print_json
+from skelsim.errors import InputError
+from skelsim.results import to_json
+from skelsim.saving import save_bytes
+
+_MEANING_CHANGED = 3
+
+
+def diff(
+    old: Annotated[str, Argument(metavar="OLD", help="A text, Markdown, HTML, docx or PDF file.")],
+    new: Annotated[str, Argument(metavar="NEW", help="A later version of it.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="OUT", help="Write a report: a .html or a .json file."),
+    ] = None,
+    as_json: Json = False,
+    exit_code: Annotated[
+        bool, Option("--exit-code", help="Exit with 3 if anything is changed, added or removed.")
+    ] = False,
+    threshold: Annotated[
+        float, Option("--threshold", help="The value of `same` from which an edit is reworded.")
+    ] = 0.8,
+    model: ModelName = "large",
+    encoding: Encoding = None,
+    threads: Threads = None,
+) -> None:
+    """Show the edits between two versions of a document, those that changed its meaning first."""
+    from skelsim.documents import read_document
+    from skelsim.jobs.diff.overview import summary
+
+    if output:
+        _check_output(output, Path(old), Path(new))
+    versions = read_document(old, encoding=encoding), read_document(new, encoding=encoding)
+    loaded = skelsim.load(model, threads=threads)
+    with running() as run:
+        result = skelsim.diff(*versions, loaded, threshold=threshold, run=run)
+    if output:
+        is_json = output.suffix.lower() == ".json"
+        report = to_json(result, indent=2) if is_json else result.to_html(old, new)
+        save_bytes(output, report.encode())
+    if as_json:
+        print_json(result)
+    elif output:
+        print(summary(result))
+    else:
+        from skelsim.cli.diff_view import draw_diff
+
+        draw_diff(result, old, new)
+    if exit_code and result.changes_meaning:
+        raise Exit(_MEANING_CHANGED)
+
+
+def _check_output(output: Path, *inputs: Path) -> None:
+    if output.suffix.lower() not in (".html", ".htm", ".json"):
+        raise InputError(f"can't write a report as {output}. End its name in .html or .json.")
+    if not output.parent.is_dir():
+        raise InputError(f"can't write {output}: there is no folder {output.parent}.")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"the report would overwrite {output}, which it compares. Rename it.")

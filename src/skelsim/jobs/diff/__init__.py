@@ -1,0 +1,1 @@
+"""Which edits to a document changed its meaning?"""

@@ -1,0 +1,165 @@
+"""Which sentences of the old version became which of the new.
+
+Each sentence ends in exactly one pair, whatever the model answers: a poor pairing can make an
+edit harder to read, and can't hide it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skelsim.jobs.diff.likeness import Likeness
+from skelsim.jobs.diff.order import Pair, gaps, in_order
+from skelsim.jobs.diff.twins import twins
+from skelsim.jobs.diff.version import Version
+from skelsim.model import Model
+
+# The least likeness of a pair: anywhere, between the same neighbours, and alone between them.
+_ANYWHERE = 0.55
+_NEARBY = 0.33
+_ALONE = 0.2
+# Of two candidates about as alike, the one between the same neighbours wins.
+_NEARBY_BONUS = 0.15
+# How far from its expected place in a long stretch of edits a sentence counts as near.
+_REACH = 3
+# A sentence joins a pair if it accounts for this share of the other side's words, or they for this
+# share of its own, and the likeness falls by no more than the slack.
+_ACCOUNTS_FOR = 0.3
+_SLACK = 0.05
+# Two pairs become one if this share of their words crossed from one to the other.
+_CROSSED = 0.1
+_MOST_SENTENCES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    """pairs: in the new version's order. moved: those that are out of order in the old one."""
+
+    pairs: list[Pair]
+    moved: set[Pair]
+
+
+def pair_up(old: Version, new: Version, model: Model) -> Pairing:
+    """Pair the sentences across edits, moves, splits and merges."""
+    pairs = _Pairs(old, new)
+    for pair in twins(old, new):
+        pairs.add(pair)
+    rest_old, rest_new = pairs.unpaired(pairs.whole)
+    if rest_old and rest_new:
+        _EditFinder(pairs, Likeness(old, new, rest_old, rest_new, model)).run()
+    chain = pairs.chain()
+    moved = set(pairs.by_old.values()) - set(chain)
+    ordered = [(pair.new.start, 1, pair) for pair in set(pairs.by_old.values())]
+    for gap in gaps(chain, pairs.whole):
+        removed, added = pairs.unpaired(gap)
+        ordered += [(gap.new.start, 0, Pair(range(i, i + 1), range(0))) for i in removed]
+        ordered += [(j, 1, Pair(range(0), range(j, j + 1))) for j in added]
+    ordered.sort(key=lambda entry: entry[:2])
+    return Pairing([pair for *_, pair in ordered], moved)
+
+
+class _Pairs:
+    """The pairs so far, by each of their sentences."""
+
+    def __init__(self, old: Version, new: Version) -> None:
+        self._old, self._new = old, new
+        self.whole = Pair(range(len(old)), range(len(new)))
+        self.by_old: dict[int, Pair] = {}
+        self.by_new: dict[int, Pair] = {}
+
+    def add(self, pair: Pair) -> None:
+        """It replaces any pair that it holds."""
+        self.by_old |= dict.fromkeys(pair.old, pair)
+        self.by_new |= dict.fromkeys(pair.new, pair)
+
+    def unpaired(self, within: Pair) -> tuple[list[int], list[int]]:
+        old = [i for i in within.old if i not in self.by_old]
+        return old, [j for j in within.new if j not in self.by_new]
+
+    def is_free(self, pair: Pair) -> bool:
+        return self.by_old.keys().isdisjoint(pair.old) and self.by_new.keys().isdisjoint(pair.new)
+
+    def chain(self) -> list[Pair]:
+        """The pairs that stayed in order. Of two that crossed, the shorter one moved."""
+        return in_order(set(self.by_old.values()), self._length)
+
+    def _length(self, pair: Pair) -> int:
+        return len(self._old.text(pair.old)) + len(self._new.text(pair.new))
+
+
+class _EditFinder:
+    """Pairs the sentences that have no twin: the most alike first, then by where they stand."""
+
+    def __init__(self, pairs: _Pairs, likeness: Likeness) -> None:
+        self._pairs, self._likeness = pairs, likeness
+        self._twins = set(pairs.by_old.values())
+
+    def run(self) -> None:
+        nearby = dict.fromkeys(self._nearby_pairs(), _NEARBY_BONUS)
+        self._take_best(dict.fromkeys(self._likeness.nearest_pairs(), 0.0) | nearby, _ANYWHERE)
+        self._grow_all()
+        self._take_best(dict.fromkeys(self._nearby_pairs(), 0.0), _NEARBY)
+        self._grow_all()
+        alone = [Pair.of(*old, *new) for old, new in self._open_gaps() if len(old) == len(new) == 1]
+        self._take_best(dict.fromkeys(alone, 0.0), _ALONE)
+
+    def _open_gaps(self) -> Iterator[tuple[list[int], list[int]]]:
+        """The unpaired sentences of each side that stand between the same neighbours."""
+        for gap in gaps(self._pairs.chain(), self._pairs.whole):
+            old, new = self._pairs.unpaired(gap)
+            if old and new:
+                yield old, new
+
+    def _nearby_pairs(self) -> Iterator[Pair]:
+        for old, new in self._open_gaps():
+            steps = max(len(old), len(new))
+            for step in range(steps):
+                i, expected = old[step * len(old) // steps], step * len(new) // steps
+                for j in new[max(0, expected - _REACH) : expected + _REACH + 1]:
+                    yield Pair.of(i, j)
+
+    def _take_best(self, bonuses: dict[Pair, float], least: float) -> None:
+        ranked = []
+        for pair, bonus in bonuses.items():
+            likeness = self._likeness(pair)
+            if likeness >= least:
+                ranked.append((-likeness - bonus, pair.old.start, pair.new.start))
+        for _, i, j in sorted(ranked):
+            if self._pairs.is_free(Pair.of(i, j)):
+                self._pairs.add(Pair.of(i, j))
+
+    def _grow_all(self) -> None:
+        edited = set(self._pairs.by_old.values()) - self._twins
+        for first in sorted(pair.old.start for pair in edited):
+            while larger := self._grown(self._pairs.by_old[first]):
+                self._pairs.add(larger)
+
+    def _grown(self, pair: Pair) -> Pair | None:
+        """The pair with a neighbour that holds some of its words: a split or a merge."""
+        for neighbour in self._neighbours(pair):
+            if self._belong_together(pair, neighbour):
+                return pair.through(neighbour)
+        return None
+
+    def _belong_together(self, pair: Pair, neighbour: Pair) -> bool:
+        likeness, both = self._likeness, pair.through(neighbour)
+        if max(len(both.old), len(both.new)) > _MOST_SENTENCES:
+            return False
+        gain = likeness.shared(both) - likeness.shared(pair) - likeness.shared(neighbour)
+        if neighbour.old and neighbour.new:
+            return 2 * gain > _CROSSED * likeness.weight(both) and likeness(both) > 0
+        opposite = Pair(range(0), pair.new) if neighbour.old else Pair(pair.old, range(0))
+        smaller = min(likeness.weight(neighbour), likeness.weight(opposite))
+        return gain > _ACCOUNTS_FOR * smaller and likeness(both) > likeness(pair) - _SLACK
+
+    def _neighbours(self, pair: Pair) -> Iterator[Pair]:
+        """The unpaired sentences beside the pair, and an edited pair that follows it."""
+        pairs = self._pairs
+        for i in (pair.old.stop, pair.old.start - 1):
+            if i in pairs.whole.old and i not in pairs.by_old:
+                yield Pair(range(i, i + 1), range(0))
+        for j in (pair.new.stop, pair.new.start - 1):
+            if j in pairs.whole.new and j not in pairs.by_new:
+                yield Pair(range(0), range(j, j + 1))
+        following = pairs.by_old.get(pair.old.stop)
+        if following and following not in self._twins and pair.leads_to(following):
+            yield following

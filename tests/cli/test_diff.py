@@ -44,7 +44,7 @@ def test_a_terminal_gets_colours_and_none_of_the_documents_escapes(run, monkeypa
     Path("new.md").write_text(f"{NEW}\nClear \x1b[2J [/bold] it.")
     out = run("old.md", "new.md")[1]
     assert "\x1b[31m[-30-]\x1b[0m\x1b[32m{+60+}\x1b[0m" in out
-    assert "{+Clear \\x1b[2J [/bold] it.+}" in out
+    assert "{+Clear \\u001b[2J [/bold] it.+}" in out
 
 
 def test_json_has_null_for_a_missing_side(run):

@@ -7,12 +7,10 @@ from typer import Argument, Exit, Option
 
 import skelsim
 from skelsim.cli.files import Encoding, running
-from skelsim.cli.options import Json, ModelName, Threads, print_json
+from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
 from skelsim.errors import InputError
 from skelsim.results import to_json
 from skelsim.saving import save_bytes
-
-_MEANING_CHANGED = 3
 
 
 def diff(
@@ -46,7 +44,7 @@ def diff(
     if output:
         is_json = output.suffix.lower() == ".json"
         report = to_json(result, indent=2) if is_json else result.to_html(old, new)
-        save_bytes(output, report.encode())
+        save_bytes(output, report.encode(errors="replace"))
     if as_json:
         print_json(result)
     elif output:
@@ -56,7 +54,7 @@ def diff(
 
         draw_diff(result, old, new)
     if exit_code and result.changes_meaning:
-        raise Exit(_MEANING_CHANGED)
+        raise Exit(NEGATIVE_ANSWER)
 
 
 def _check_output(output: Path, *inputs: Path) -> None:

@@ -5,6 +5,7 @@ from rich.text import Text
 
 from skelsim.jobs.diff.changes import Change, Diff
 from skelsim.jobs.diff.overview import around, reason_lines, sections, summary, visible, whereabouts
+from skelsim.text.terminal import printable
 
 _COLOURS = {
     "changed": "yellow",
@@ -23,12 +24,12 @@ _ENDS = 15
 def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
     """Each section's changes, word by word, and then the counts."""
     console = Console(highlight=False)
-    lines = [Text(visible(f"{old_name} → {new_name}"), "bold")]
+    lines = [Text(printable(f"{old_name} → {new_name}"), "bold")]
     for title, changes in sections(diff).items():
         lines += [Text(), Text(f"{title} ({len(changes)})", "bold underline")]
         for change in changes:
             lines += [Text(), _title(change)]
-            reasons = [Text(visible(line), "dim") for line in reason_lines(change)]
+            reasons = [Text(printable(line), "dim") for line in reason_lines(change)]
             for text in (_words(change), *reasons):
                 # A pipe gets whole lines, for grep.
                 parts = text.wrap(console, console.width - 2) if console.is_terminal else [text]
@@ -40,14 +41,14 @@ def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
 
 def _title(change: Change) -> Text:
     label = f"{change.kind}, {change.direction}" if change.direction else change.kind
-    place = visible(whereabouts(change))
+    place = printable(whereabouts(change))
     return Text.assemble((label, f"bold {_COLOURS[change.kind]}"), "  ", (place, "dim"))
 
 
 def _words(change: Change) -> Text:
     text = Text()
     for segment in change.segments:
-        words = visible(segment.text)
+        words = visible(segment)
         if segment.kind == "kept":
             text.append(_shortened(words) if change.kind == "moved" else words)
             continue

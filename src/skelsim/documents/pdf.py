@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -26,13 +25,13 @@ _MARGIN = 0.12
 _BOLD_NAME = re.compile(rb"bold|black|demi|bx", re.IGNORECASE)
 
 
-def pdf_paragraphs(path: Path, name: str) -> list[Paragraph]:
+def pdf_paragraphs(content: bytes, name: str) -> list[Paragraph]:
     """The paragraphs of a PDF that has text. A scanned one is refused."""
     pages: list[list[PrintedLine]] = []
     scanned = []
     characters = 0
     try:
-        with pdfium.PdfDocument(path) as pdf:
+        with pdfium.PdfDocument(content) as pdf:
             refuse_over(MAX_PAGES, len(pdf), "pages", name)
             for number, page in enumerate(pdf, 1):
                 text = page.get_textpage()

@@ -1,9 +1,6 @@
 """Opening a document, whatever its format."""
 
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from skelsim.documents.document import Document, assemble
@@ -11,7 +8,7 @@ from skelsim.documents.limits import MAX_BYTES, MAX_CHARACTERS, MAX_MARKUP_CHARA
 from skelsim.documents.markup import html_paragraphs, markdown_paragraphs
 from skelsim.documents.plain import plain_document
 from skelsim.errors import InputError, require_extra
-from skelsim.tables.source import Source
+from skelsim.text.decoding import decoded
 
 _FORMATS = {
     ".md": "markdown",
@@ -26,6 +23,7 @@ _FORMATS = {
 _SIGNATURES = {b"%PDF-": "pdf", b"PK\x03\x04": "word"}
 _HTML_OPENINGS = (b"<!doctype html", b"<html")
 _UNREAD = {
+    b"\x1f\x8b": "packed with gzip. Unpack it",
     b"{\\rtf": "an RTF file. Save it as docx",
     b"\xd0\xcf\x11\xe0": "an old or a password-protected Office file. Save it as docx, unprotected",
 }
@@ -51,79 +49,61 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
         Place(heading='Payment', line=5, page=None)
     """
     name = os.fspath(path)
-    with _regular_file(Path(path), name) as file:
-        document = _read(Source(file, name, encoding))
+    document = _parsed(_content(Path(path), name), name, encoding)
     refuse_over(MAX_CHARACTERS, len(document.text), "characters of text", name)
     return document
 
 
-def _read(source: Source) -> Document:
-    match _format(source):
+def _content(path: Path, name: str) -> bytes:
+    """Read in one go, so that a pipe such as `<(git show v1:terms.md)` will do."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"can't read {name}: {error.strerror}.") from error
+    refuse_over(MAX_BYTES, len(content), "bytes", name)
+    return content
+
+
+def _parsed(content: bytes, name: str, encoding: str | None) -> Document:
+    match _format(content, name):
         case "pdf":
             require_extra("documents", "pypdfium2")
             from skelsim.documents.pdf import pdf_paragraphs
 
-            paragraphs = pdf_paragraphs(source.path, source.name)
+            paragraphs = pdf_paragraphs(content, name)
         case "word":
             require_extra("documents", "docx")
             from skelsim.documents.word import word_paragraphs
 
-            paragraphs = word_paragraphs(source.path, source.name)
+            paragraphs = word_paragraphs(content, name)
         case "html":
-            paragraphs = html_paragraphs(_text(source, MAX_MARKUP_CHARACTERS))
+            paragraphs = html_paragraphs(_text(content, name, encoding, MAX_MARKUP_CHARACTERS))
         case "markdown":
-            paragraphs = markdown_paragraphs(_text(source, MAX_CHARACTERS), source.name)
+            paragraphs = markdown_paragraphs(_text(content, name, encoding, MAX_CHARACTERS), name)
         case _:
-            return plain_document(_text(source, MAX_CHARACTERS), source.name)
-    return assemble(paragraphs, source.name)
+            return plain_document(_text(content, name, encoding, MAX_CHARACTERS), name)
+    return assemble(paragraphs, name)
 
 
-def _format(source: Source) -> str:
+def _format(content: bytes, name: str) -> str:
     """By the first bytes where they tell, and else by the suffix."""
-    with source.bytes() as file:
-        head = file.read(64)
-    if not head:
-        return "plain"
     for signature, advice in _UNREAD.items():
-        if head.startswith(signature):
-            raise InputError(f"{source.name} is {advice}.")
-    for signature, name in _SIGNATURES.items():
-        if head.startswith(signature):
-            return name
-    unnamed = "html" if head.lstrip().lower().startswith(_HTML_OPENINGS) else "plain"
-    return _FORMATS.get(Path(source.name.lower().removesuffix(".gz")).suffix, unnamed)
+        if content.startswith(signature):
+            raise InputError(f"{name} is {advice}.")
+    for signature, found in _SIGNATURES.items():
+        if content.startswith(signature):
+            return found
+    unnamed = "html" if content[:64].lstrip().lower().startswith(_HTML_OPENINGS) else "plain"
+    return _FORMATS.get(Path(name).suffix.lower(), unnamed)
 
 
-def _text(source: Source, limit: int) -> str:
-    with source.text() as file:
-        text = file.read(limit + 1)
-    refuse_over(limit, len(text), "characters", source.name)
+def _text(content: bytes, name: str, encoding: str | None, limit: int) -> str:
+    text = decoded(content, name, encoding)
+    refuse_over(limit, len(text), "characters", name)
     if "\0" in text:
         raise InputError(
-            f"{source.name} is not text: it has NUL characters. "
+            f"{name} is not text: it has NUL characters. "
             "Give a text, Markdown, HTML, docx or PDF file."
         )
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-@contextmanager
-def _regular_file(path: Path, name: str) -> Iterator[Path]:
-    """The file itself, or a copy of a pipe such as `<(git show v1:terms.md)`."""
-    try:
-        content = None
-        if path.is_file():
-            size = path.stat().st_size
-        else:
-            with path.open("rb") as pipe:
-                content = pipe.read(MAX_BYTES + 1)
-            size = len(content)
-    except OSError as error:
-        raise InputError(f"can't read {name}: {error.strerror}.") from error
-    refuse_over(MAX_BYTES, size, "bytes", name)
-    if content is None:
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "document")
-        copy.write_bytes(content)
-        yield copy

@@ -6,7 +6,7 @@ text boxes and footnotes, where an edit would go unseen, so the text is taken fr
 
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import docx
@@ -37,11 +37,11 @@ _BESIDE_THE_BODY = {
 _BODY_TEXT_LEVEL = "9"
 
 
-def word_paragraphs(path: Path, name: str) -> list[Paragraph]:
+def word_paragraphs(content: bytes, name: str) -> list[Paragraph]:
     """The body's paragraphs, each numbered as a line; then notes, page headers and footers."""
     try:
-        _refuse_a_huge_archive(path, name)
-        document = docx.Document(str(path))
+        _refuse_a_huge_archive(content, name)
+        document = docx.Document(BytesIO(content))
         headings = _heading_styles(document)
         others = [
             (title, relation.target_part, parse_xml(relation.target_part.blob))
@@ -67,8 +67,8 @@ def word_paragraphs(path: Path, name: str) -> list[Paragraph]:
     return paragraphs
 
 
-def _refuse_a_huge_archive(path: Path, name: str) -> None:
-    with zipfile.ZipFile(path) as archive:
+def _refuse_a_huge_archive(content: bytes, name: str) -> None:
+    with zipfile.ZipFile(BytesIO(content)) as archive:
         parts = archive.infolist()
     refuse_over(MAX_BYTES, sum(part.file_size for part in parts), "bytes when unpacked", name)
     xml = sum(part.file_size for part in parts if part.filename.endswith(".xml"))

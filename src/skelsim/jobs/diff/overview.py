@@ -1,8 +1,10 @@
 """What the terminal view and the HTML report share: sections, labels and safe text."""
 
+import json
 from collections import Counter
 
-from skelsim.jobs.diff.changes import Change, Diff
+from skelsim.jobs.diff.changes import Change, Diff, Segment
+from skelsim.text.terminal import printable
 
 _KINDS = ("changed", "added", "removed", "reworded", "moved")
 _TITLES = ("Changes of meaning", "Links", "Reworded", "Moved")
@@ -44,6 +46,8 @@ def around(text: str) -> tuple[str, str, str]:
     return text.partition(text.strip() or text)
 
 
-def visible(text: str) -> str:
-    """The text, with the characters that a screen would hide or obey written as escapes."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+def visible(segment: Segment) -> str:
+    """Its text, safe to show. An edit's invisible characters are spelled out, as JSON does."""
+    if segment.kind == "kept":
+        return printable(segment.text)
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in segment.text)

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from skelsim.jobs.diff.changes import Change, Diff, Location
 from skelsim.jobs.diff.overview import around, reason_lines, sections, summary, visible
+from skelsim.text.terminal import printable
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -76,7 +77,7 @@ def _side(change: Change, name: str, at: Location | None, left_out: str) -> str:
         return f'<div class="side absent">Not in the {name.lower()} version</div>'
     words = []
     for segment in change.segments:
-        before, core, after = around(_text(segment.text))
+        before, core, after = around(escape(visible(segment)))
         if segment.kind != left_out:
             tag = _TAGS.get(segment.kind)
             words += [before, f"<{tag}>{core}</{tag}>" if tag else core, after]
@@ -87,4 +88,4 @@ def _side(change: Change, name: str, at: Location | None, left_out: str) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(visible(text))
+    return escape(printable(text))

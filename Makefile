@@ -15,6 +15,9 @@ lint: .venv/ready ## Run ruff, mypy and import-linter
 docs: .venv/ready ## Build the manual and its API reference into site/
 	$(BIN)/mkdocs build --strict
 
+installs: .venv/ready ## Run the jobs on a plain install, and on the lowest versions allowed
+	.ci/installs
+
 examples: .venv/ready ## Run the docs' examples, and rewrite the outputs that they show
 	REWRITE_EXAMPLES=1 $(BIN)/pytest -q tests/docs/test_examples.py
 
@@ -27,4 +30,4 @@ format: .venv/ready ## Format the code and sort its imports
 	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
 
-.PHONY: help test lint docs examples format
+.PHONY: help test lint docs installs examples format

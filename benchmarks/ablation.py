@@ -18,13 +18,14 @@ from torch import Tensor, nn
 from skelsim.metrics import auc
 from skelsim.model.loading import locate
 from skelsim.nn.indexing import word_mask
+from skelsim.nn.relations import same_logits
 from skelsim.results import ROLES
 from skelsim.runtime.folder import read_folder
 from skelsim.tables import open_table
 from skelsim.training.inputs.examples import Example, keys_of
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import stored_network
-from skelsim.training.validation import predict
+from skelsim.training.validation import judge
 
 VALIDATION = Path(__file__).parent.parent / "labels" / "validation.tsv"
 PAWS_SAMPLE = 1000
@@ -94,7 +95,7 @@ def main() -> None:
     for name, changes in KNOCKOUTS.items():
         torch.manual_seed(0)
         with network.encoder.pnet.register_forward_hook(partial(knock_out, changes)):
-            logits = predict(network, reader, examples)[:, 1]
+            logits = same_logits(judge(network, reader, examples)).numpy()
         on_ours, on_paws = np.split(logits, [len(ours)])
         right = (on_ours >= 0) == passive
         figures = [right[~passive].mean(), right[passive].mean()]

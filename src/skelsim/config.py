@@ -43,6 +43,20 @@ class ScoreConfig(Settings):
     pull: float = 14.0
 
 
+class Calibration(Settings):
+    """The scale and the shift of the network's last logits. Format 1's `same` takes the first."""
+
+    entails: tuple[float, float] = (1, 0)
+    contradicts: tuple[float, float] = (1, 0)
+
+    def then(self, other: "Calibration") -> "Calibration":
+        """The one calibration that does what this and then `other` do."""
+        lines = {}
+        for (name, (scale, shift)), (_, (next_scale, next_shift)) in zip(self, other, strict=True):
+            lines[name] = scale * next_scale, shift * next_scale + next_shift
+        return Calibration(**lines)
+
+
 class Doubt(Settings):
     """Which pairs `large` settles without a second opinion."""
 
@@ -74,6 +88,7 @@ class ModelConfig(Settings):
     judge: str | None = None
     network: NetworkConfig
     score: ScoreConfig = ScoreConfig()
+    calibration: Calibration = Calibration()
     doubt: Doubt = Doubt()
     decisions: Decisions = Decisions()
     # The labels that the lowest and the highest of the `levels` score levels stood for.

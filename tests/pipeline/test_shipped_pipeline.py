@@ -1,13 +1,11 @@
 from math import isnan
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from skelsim.pipeline.edits import Edit
 from skelsim.pipeline.natural import NaturalPair
 from skelsim.pipeline.shipped import held_out as held_out_module
-from skelsim.pipeline.shipped.calibration import platt
 from skelsim.pipeline.shipped.families import read_families, source_of
 from skelsim.pipeline.shipped.held_out import held_out_keys, sentence_key
 from skelsim.pipeline.shipped.mixture import edit_example, family_examples, mixture
@@ -88,13 +86,6 @@ def test_a_pair_or_a_role_sentence_that_holds_an_evaluation_sentence_is_left_out
     data = Sources(LABELS, LABELS, LABELS, LABELS, LABELS).for_pairs()
     assert [example.b for example in data.pairs] == [("a",)]
     assert [example.keys for example in data.roles] == [unseen]
-
-
-def test_platt_scaling_finds_the_true_scale_and_shift():
-    rng = np.random.default_rng(0)
-    logits = rng.normal(0, 4, 20_000)
-    labels = rng.random(20_000) < 1 / (1 + np.exp(1 - 0.5 * logits))
-    assert platt(logits, labels) == pytest.approx((0.5, -1), abs=0.06)
 
 
 def test_role_f1_ignores_agreement_on_qualifiers():

@@ -20,7 +20,9 @@ from skelsim.errors import InputError, require_extra
 
 
 def train(
-    train: Annotated[str, Option("--train", metavar="FILE", help="Labelled pairs.")],
+    train: Annotated[
+        str, Option("--train", metavar="FILE", help="Labelled pairs, or texts with their groups.")
+    ],
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")
     ],
@@ -31,7 +33,7 @@ def train(
         str | None, Option("--from", metavar="MODEL", help="Fine-tune this model.")
     ] = None,
     dev: Annotated[
-        str | None, Option(metavar="FILE", help="Validation pairs [default: a tenth].")
+        str | None, Option(metavar="FILE", help="Validation pairs [default: part of --train].")
     ] = None,
     a: ColumnA = None,
     b: ColumnB = None,
@@ -71,7 +73,8 @@ def train(
     if as_json:
         print_json(report)
         return
-    print(f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} pairs.")
+    how = f", cross-validated in {report.folds} parts" if report.folds else ""
+    print(f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} pairs{how}.")
     if not report.best_epoch:
         print("No epoch beat the starting model, so its weights are kept.")
     if "pearson" in report.after:
@@ -80,6 +83,9 @@ def train(
     for name, after in report.after.items():
         before = f"{report.before[name]:.4f} before, " if report.before else ""
         print(f"{name:<9} {before}{after:.4f}{' after' if before else ''}")
+    if report.general:
+        general = "{:.2f} before, {:.2f} after".format(*report.general)
+        print(f"On built-in general pairs, the verdict's accuracy: {general}.")
 
 
 def require_training() -> None:

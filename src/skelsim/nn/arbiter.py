@@ -49,3 +49,8 @@ class Arbiter(nn.Module):
         sureness = torch.maximum(of_entailment, first.contradicts)
         unsure = (limits.settled_logit - sureness).clamp(0, 1)
         return (unsure * ((5 * first.score - limits.settled_score) * 4).clamp(0, 1)).detach()
+
+
+def reconsidered(first: Judgement, last: Judgement) -> Judgement:
+    """The arbiter's figures, with the alignment that they rest on."""
+    return last._replace(levels=first.levels, kinds=first.kinds, links=first.links, gate=first.gate)

@@ -7,15 +7,18 @@ from torch import Tensor, nn
 
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.nn.alignment import Alignment
-from skelsim.nn.arbiter import Arbiter
+from skelsim.nn.arbiter import Arbiter, reconsidered
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.pnet import PNet, with_a_skeleton
 from skelsim.nn.relations import RelationScm
 from skelsim.nn.scm import AlignedScm, Manhattan, Scm
 from skelsim.nn.srm import Parallel
-from skelsim.nn.tensors import Encoded, Inputs, Judgement
+from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
 from skelsim.results import ROLES
 from skelsim.runtime.readers import Reader, SubwordReader
+
+# A scale and a shift.
+Line = tuple[float, float] | Tensor
 
 
 class Policy(NamedTuple):
@@ -128,6 +131,7 @@ class Network(nn.Module):
         else:
             self.comparer = Scm(*sizes, hidden_dropout)
         self.arbiter = Arbiter(config.doubt) if config.judge else None
+        self.calibration = config.calibration
 
     @property
     def device(self) -> torch.device:
@@ -135,15 +139,21 @@ class Network(nn.Module):
 
     def judge(self, inputs: Inputs, encoded: Encoded) -> Judgement:
         judged = self.comparer(inputs, encoded)
-        if not self.arbiter:
-            return judged
-        last = self.arbiter(inputs, judged)
-        return last._replace(
-            levels=judged.levels, kinds=judged.kinds, links=judged.links, gate=judged.gate
-        )
+        if self.arbiter:
+            judged = reconsidered(judged, self.arbiter(inputs, judged))
+        return calibrated(judged, self.calibration.entails, self.calibration.contradicts)
 
     def forward(self, inputs: Inputs) -> Judgement:
         return self.judge(inputs, self.encoder(inputs))
+
+
+def calibrated(judged: Judgement, entails: Line, contradicts: Line) -> Judgement:
+    """The judgement with each of its logits scaled and shifted."""
+    lines = {"same": entails, "entails": entails, "contradicts": contradicts}
+    for name, (scale, shift) in lines.items():
+        if (logits := getattr(judged, name)) is not ABSENT:
+            judged = judged._replace(**{name: scale * logits + shift})
+    return judged
 
 
 def fixed_policy(chance: Tensor) -> Tensor:

@@ -22,7 +22,7 @@ from skelsim.training.inputs.examples import keys_of
 from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import InputSettings, Recipe
 from skelsim.training.train import choose_device, new_network, stored_network
-from skelsim.training.validation import choose_actions, predict
+from skelsim.training.validation import choose_actions, judge
 
 RUN_FORMAT = 1
 Result = dict[str, Any]
@@ -96,7 +96,7 @@ class Runner:
             trainer.data = Data([*trainer.data.pairs, *trainer.data.dev])
         progress = trainer.fit()
         test = dataset.examples(dataset.test)
-        scores = predict(trainer.network, trainer.reader, test)[:, 0]
+        scores = judge(trainer.network, trainer.reader, test).score.double().numpy()
         result = {
             "history": progress.history,
             "best_epoch": progress.best_epoch,

@@ -9,7 +9,7 @@ import numpy as np
 import safetensors.numpy
 from pydantic import ValidationError
 
-from skelsim.config import MODEL_FORMAT, ModelConfig, first_problem
+from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig, first_problem
 from skelsim.errors import StorageError
 from skelsim.saving import save_bytes
 
@@ -52,6 +52,8 @@ class Folder:
         parts: list[object] = [config.backbone, config.files]
         if config.network.relations:
             parts += [config.judge, config.decisions.model_dump()]
+        if config.calibration != Calibration():
+            parts.append(config.calibration.model_dump())
         return _digest(json.dumps(parts).encode())[:16]
 
 

@@ -35,7 +35,9 @@ class Runtime:
     """The encoder (word input, PNet, SRM) and the comparer (SCM). Safe to share among threads."""
 
     def __init__(self, folder: Folder, reader: Reader) -> None:
-        self.reader = reader
+        self.reader, lines = reader, folder.config.calibration
+        self._lines = {"same": lines.entails, "entails": lines.entails}
+        self._lines["contradicts"] = lines.contradicts
         self._encoder = Graph(folder.graphs[ENCODER], folder.section("network.encoder"))
         self._comparer = Graph(folder.graphs[COMPARER], folder.section("network.comparer"))
         if ARBITER in folder.graphs:
@@ -69,6 +71,9 @@ class Runtime:
             outputs |= self._reconsidered(
                 partial(self.reader.second_opinion, self.reader), sides, outputs
             )
+        for name in self._lines.keys() & outputs:
+            scale, shift = self._lines[name]
+            outputs[name] = scale * outputs[name] + shift
         return outputs | {
             name: inputs[name] for name in ("values", "values_clash") if name in inputs
         }

@@ -19,6 +19,7 @@ class Progress:
     run: a digest of the recipe and the data. sums: this epoch's terms so far.
     history: one record for each finished epoch. best: the chosen epoch's weights.
     mean: the running mean of the weights, if the recipe asks for one.
+    dev_judgements: for a run that keeps its start, each epoch's answers on the validation pairs.
     """
 
     run: str
@@ -29,6 +30,7 @@ class Progress:
     best_epoch: int | None = None
     best: dict[str, Any] = field(default_factory=dict)
     mean: dict[str, Any] = field(default_factory=dict)
+    dev_judgements: list[dict[str, list]] = field(default_factory=list)
 
 
 def save_checkpoint(

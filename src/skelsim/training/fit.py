@@ -30,7 +30,7 @@ from skelsim.training.inputs.examples import (
 from skelsim.training.losses import role_loss
 from skelsim.training.recipe import Recipe
 from skelsim.training.reinforce import Terms, reinforce_step, supervised_step
-from skelsim.training.validation import merit, pair_figures, role_figures
+from skelsim.training.validation import as_rows, judge, merit, pair_figures, role_figures
 
 _SAVE_EVERY_SECONDS = 60
 _WARM_UP = 0.03
@@ -74,7 +74,7 @@ class Trainer:
             raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
         # Adam's weight decay is the gradient of eq. 23's L2 term.
         optimiser = torch.optim.Adam(self._groups(), fused=True)
-        progress = resume(self.checkpoint, self._digest(), self.network, optimiser)
+        progress = resume(self.checkpoint, self.digest(), self.network, optimiser)
         if progress.epoch or progress.step:
             console.print(f"Resuming in epoch {progress.epoch + 1}, from {self.checkpoint}.")
         elif self.keep_start:
@@ -195,7 +195,10 @@ class Trainer:
         settings = self.recipe.training
         network = copy.deepcopy(self.network)
         network.load_state_dict(progress.mean, strict=False)
-        figures = pair_figures(network, self.reader, self.data.dev)
+        judged = judge(network, self.reader, self.data.dev)
+        if self.keep_start:
+            progress.dev_judgements.append(as_rows(judged))
+        figures = pair_figures(judged, self.data.dev)
         figures |= role_figures(network, self.reader, self.data.dev_roles)
         progress.history.append({"epoch": progress.epoch} | terms | figures)
         best = [merit(r) for r in progress.history if r["epoch"] == progress.best_epoch]
@@ -218,7 +221,7 @@ class Trainer:
             for sparse, decay in ((False, self.recipe.training.l2), (True, 0))
         ]
 
-    def _digest(self) -> str:
+    def digest(self) -> str:
         """Tells this run from one with another recipe, other data or another start."""
         digest = hashlib.sha256(self.recipe.model_dump_json().encode())
         for examples in (self.data.pairs, self.data.dev, self.data.roles):

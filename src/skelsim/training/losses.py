@@ -35,14 +35,19 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
         return known * (judged.score - score) ** 2
     target = sparse_target(score, judged.levels.shape[1])
     loss = known * functional.kl_div(judged.levels, target, reduction="none").sum(1)
-    if judged.entails is not ABSENT:
-        error = _SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate
-        return loss + known * error + relation_loss(judged, targets)
-    return loss if judged.same is ABSENT else loss + _cross_entropy(judged.same, targets.same)
+    if judged.gate is not ABSENT:
+        loss = loss + known * (
+            _SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate
+        )
+    return loss + verdict_loss(judged, targets)
 
 
-def relation_loss(judged: Judgement, targets: Targets) -> Tensor:
-    """Each pair's cross-entropies of entailment each way, of `same` and of contradiction."""
+def verdict_loss(judged: Judgement, targets: Targets) -> Tensor:
+    """Each pair's cross-entropies of `same`, of entailment each way and of contradiction."""
+    if judged.entails is ABSENT:
+        return (
+            0 * judged.score if judged.same is ABSENT else _cross_entropy(judged.same, targets.same)
+        )
     entails = as_logits(entailment_log_chances(judged))
     return (
         _ENTAILMENT_WEIGHT * _cross_entropy(entails, targets.entails).sum(1)

@@ -12,7 +12,13 @@ from skelsim.training.recipe import Recipe
 
 REPORT_FILES = "training.json", "learning-curve.png", "README.md"
 _COSTS = {"loss": "similarity loss", "pos": "Rpos", "length": "Reward_L"}
-_FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC", "accuracy": "accuracy"}
+_FIGURES = {
+    "pearson": "Pearson",
+    "spearman": "Spearman",
+    "auc": "AUC",
+    "accuracy": "accuracy",
+    "entailment": "entailment, accuracy",
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,8 @@ class Report:
     label_range: the grades that scores of 0 and 5 stand for.
     before, after: the validation figures of the starting model, if any, and of the one written.
     history: each epoch's mean costs, training seconds and validation figures.
+    folds: how many parts were held out in turn; 0 if the validation pairs were never trained on.
+    general: the verdict's accuracy on a built-in set of general pairs, before and after.
     """
 
     train_pairs: int
@@ -31,6 +39,8 @@ class Report:
     before: dict[str, float] | None
     after: dict[str, float]
     history: list[dict[str, float]]
+    folds: int = 0
+    general: tuple[float, float] | None = None
 
 
 def summarise(progress: Progress, data: Data, label_range: tuple[float, float]) -> Report:

@@ -1,31 +1,32 @@
 """Training from a recipe, and fine-tuning a model: from files to a model folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from math import isnan
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from skelsim.config import ModelConfig
+from skelsim.config import MODEL_FORMAT, ModelConfig
 from skelsim.errors import InputError
-from skelsim.model.loading import locate
+from skelsim.model.loading import load, locate
 from skelsim.nn.network import Network
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
-from skelsim.tables import LabelledPairs, cell_text, open_table, read_labelled
+from skelsim.tables import cell_text, open_table
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.inputs.cached import with_caches
-from skelsim.training.inputs.examples import Example, keys_of
-from skelsim.training.inputs.labelled import Split, read_split
+from skelsim.training.inputs.examples import keys_of
+from skelsim.training.inputs.labelled import Split, read_pairs, split_pairs
 from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.report import REPORT_FILES, Report, summarise, write_report
-from skelsim.training.validation import predict
+from skelsim.training.tuning.folds import FOLDS_FILE
+from skelsim.training.tuning.tune import tune
 
 CHECKPOINT = "checkpoint.pt"
 _PARITY_PAIRS = 16
@@ -35,10 +36,15 @@ _PARITY_PAIRS = 16
 class Job:
     """The files of a run, and where it runs.
 
-    a, b, label: column names, where they are not obvious.
-    sheet, encoding, header: how to read the files, where that is not obvious.
-    settings: changes to the recipe, each as "section.key=value".
-    device: "cpu", "cuda", "cuda:1", ...; by default CUDA when it is present.
+    Attributes:
+        train: The labelled pairs, or the texts with their groups.
+        output: The model folder to write.
+        dev: Validation pairs. Without them, part of `train` is held out.
+        a: The first text's column, where it is not obvious. `b` and `label` likewise.
+        settings: Changes to the recipe, each as "section.key=value".
+        device: "cpu", "cuda", "cuda:1" and so on. By default CUDA when it is present.
+        threads: How many cores torch may use.
+        sheet: With `encoding` and `header`, how to read the files, as for `open_table`.
     """
 
     train: str | Path
@@ -54,21 +60,23 @@ class Job:
     encoding: str | None = None
     header: bool | None = None
 
-    def read(self, path: str | Path) -> LabelledPairs:
-        """The labelled pairs of one of the files."""
-        with open_table(
-            path, sheet=self.sheet, encoding=self.encoding, header=self.header
-        ) as table:
-            return read_labelled(table, self.a, self.b, self.label)
-
 
 def train(
     recipe: str | Path, job: Job, vectors: str | None = None, text: Sequence[str | Path] = ()
 ) -> Report:
     """Train a model from scratch. Run again after a kill, it resumes to the same weights.
 
-    vectors: a GloVe or word2vec file, a spaCy package's folder or "base"; None downloads GloVe.
-    text: more files of sentences for word2vec.
+    Args:
+        recipe: A shipped recipe's name, such as "paper-as-lstm", or a TOML file.
+        job: The files, and where to run.
+        vectors: A GloVe or word2vec file, a spaCy package's folder or "base". None downloads GloVe.
+        text: More files of sentences for word2vec.
+
+    Returns:
+        The validation figures, and each epoch's.
+
+    Raises:
+        InputError: The recipe, a file or the output folder can't be used. No work was done.
     """
     plan = read_recipe(recipe, job.settings)
     if plan.network.alignment or plan.network.skeleton == "roles":
@@ -76,7 +84,7 @@ def train(
             "roles and alignment are learned from parses and edits, not from pairs alone. "
             "Fine-tune with --from base, or see docs/training.md for rebuilding base."
         )
-    device, split = _prepare(job, plan, verdicts=False)
+    device, split = _prepare(job, plan, "base", cross_validate=False)
     sentences = [keys for pair in (*split.train, *split.dev) for keys in (pair.a, pair.b)]
     sentences += [keys for path in text for keys in _sentences_in(path)]
     reader = word_reader(list(dict.fromkeys(sentences)), vectors, plan.input, plan.training.seed)
@@ -87,26 +95,40 @@ def train(
     trainer = Trainer(
         network, reader, plan, Data(split.train, split.dev), Path(job.output, CHECKPOINT)
     )
-    return _finish(trainer, config, f"the recipe `{Path(recipe).stem}`")
+    report = summarise(trainer.fit(), trainer.data, split.label_range)
+    return _finish(trainer, report, config, f"the recipe `{Path(recipe).stem}`")
 
 
 def fine_tune(model: str | Path, job: Job) -> Report:
-    """Adapt a model to graded or yes/no pairs. If no epoch beats it on validation, it is kept."""
+    """Adapt a model to your labels. If no epoch beats it on held-out pairs, its weights are kept.
+
+    Args:
+        model: "base", "large", a model folder or a hub id.
+        job: The files, and where to run. They hold pairs with grades, yes/no labels or relations;
+            or texts with their groups.
+
+    Returns:
+        The held-out figures before and after, and the verdict's accuracy on general pairs.
+
+    Raises:
+        InputError: A file, a setting or the output folder can't be used. No work was done.
+    """
     plan = read_recipe("fine-tune", job.settings)
     if not all(setting.strip().startswith("training.") for setting in job.settings):
         raise InputError("fine-tuning keeps the model's network and policy; set only training.*.")
     folder = read_folder(locate(model))
     plan = plan.model_copy(update={"network": folder.config.network})
-    verdicts = folder.config.network.alignment > 0
-    device, split = _prepare(job, plan, verdicts)
+    device, split = _prepare(job, plan, model, cross_validate=True)
     network, reader = stored_network(folder, plan)
-    network.to(device)
-    pairs = _anchored(network, reader, split.train) if verdicts else split.train
-    data = Data(pairs, split.dev)
-    trainer = Trainer(network, reader, plan, data, Path(job.output, CHECKPOINT), keep_start=True)
-    graded = not isnan(split.train[0].score)
-    config = folder.config.model_copy(update={"label_range": split.label_range} if graded else {})
-    return _finish(trainer, config, f"the model `{Path(model).name}`")
+    trainer = Trainer(
+        network.to(device), reader, plan, Data(split.train), Path(job.output, CHECKPOINT)
+    )
+    report = tune(trainer, split)
+    changes: dict[str, object] = {"format": MODEL_FORMAT, "calibration": network.calibration}
+    if not isnan(split.train[0].score):
+        changes["label_range"] = split.label_range
+    config = folder.config.model_copy(update=changes)
+    return _finish(trainer, report, config, f"the model `{Path(model).name}`")
 
 
 def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
@@ -139,17 +161,28 @@ def choose_device(name: str | None) -> torch.device:
     return torch.device(name)
 
 
-def _prepare(job: Job, recipe: Recipe, verdicts: bool) -> tuple[torch.device, Split]:
-    """Everything that can be refused, before any slow work."""
+def _prepare(
+    job: Job, recipe: Recipe, model: str | Path, cross_validate: bool
+) -> tuple[torch.device, Split]:
+    """Everything that can be refused, before any slow work. `model` pairs up grouped texts."""
     output, settings = Path(job.output), recipe.training
-    unfinished = (output / CHECKPOINT).exists() and not (output / CONFIG).exists()
+    started = (output / CHECKPOINT).exists() or (output / FOLDS_FILE).exists()
+    unfinished = started and not (output / CONFIG).exists()
     written = (output / name for name in (CONFIG, *FILES, *REPORT_FILES))
     if not unfinished and (taken := next(filter(Path.exists, written), None)):
         raise InputError(f"{taken} would be overwritten. Choose another folder.")
     if job.threads:
         torch.set_num_threads(job.threads)
     device = choose_device(job.device)
-    split = read_split(job.read, job.train, job.dev, settings.label_range, verdicts, settings.seed)
+    encoder = cache(lambda: load(model, threads=job.threads))
+    files = []
+    for path in filter(None, (job.train, job.dev)):
+        with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
+            columns = job.a, job.b, job.label
+            files.append(
+                read_pairs(table, columns, lambda texts: encoder().encode(texts), settings.seed)
+            )
+    split = split_pairs(files, recipe.network, settings.label_range, cross_validate, settings.seed)
     try:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -164,22 +197,10 @@ def _sentences_in(path: str | Path) -> list[Keys]:
     return [keys_of(cell) for cell in cells if " " in cell.strip()]
 
 
-def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list[Example]:
-    """The examples, with the model's own answer as the target of the unlabelled head."""
-    return [
-        replace(example, score=score)
-        if isnan(example.score)
-        else replace(example, same=float(0.5 + 0.5 * np.tanh(logit / 2)))
-        for example, (score, logit) in zip(
-            examples, predict(network, reader, examples).round(4).tolist(), strict=True
-        )
-    ]
-
-
-def _finish(trainer: Trainer, config: ModelConfig, origin: str) -> Report:
-    data, output = trainer.data, trainer.checkpoint.parent
-    report = summarise(trainer.fit(), data, config.label_range)
+def _finish(trainer: Trainer, report: Report, config: ModelConfig, origin: str) -> Report:
+    output = trainer.checkpoint.parent
     write_report(output, report, trainer.recipe, origin)
-    export(trainer.network, trainer.reader, config, output, data.pairs[:_PARITY_PAIRS])
-    trainer.checkpoint.unlink()
+    export(trainer.network, trainer.reader, config, output, trainer.data.pairs[:_PARITY_PAIRS])
+    for name in (CHECKPOINT, FOLDS_FILE):
+        (output / name).unlink(missing_ok=True)
     return report

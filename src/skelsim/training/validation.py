@@ -8,40 +8,65 @@ import torch
 
 from skelsim.metrics import auc, pearson, spearman
 from skelsim.nn.network import Network
-from skelsim.nn.relations import same_logits
-from skelsim.nn.tensors import ABSENT
+from skelsim.nn.relations import entailment_log_chances, same_logits
+from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
 from skelsim.training.inputs.examples import Example, RoleExample, as_inputs, pair_batch
 
 _BATCH_WORDS = 1024
-_CHOSEN_ON = ("pearson", "auc", "accuracy", "role_f1")
+_CHOSEN_ON = ("pearson", "auc", "accuracy", "entailment", "role_f1")
+_OF_A_PAIR = ("score", "same", "entails", "contradicts")
+# A Judgement's figures as plain lists, by field.
+Rows = dict[str, list]
 
 
 @torch.no_grad()
-def predict(network: Network, reader: Reader, examples: Sequence[Example]) -> np.ndarray:
-    """(examples, 2): the score, from 0 to 1, and the logit of `same`, NaN with no verdict head."""
+def judge(network: Network, reader: Reader, examples: Sequence[Example]) -> Judgement:
+    """The score and the logits of each example, on the CPU."""
     network.eval()
-    found = np.full((len(examples), 2), np.nan)
-    for batch in length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS):
+    rows: Rows = {"score": []}
+    batches = list(length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS))
+    for batch in batches:
         judged = network(pair_batch(reader, [examples[i] for i in batch], network.device))
-        found[batch, 0] = judged.score.cpu().numpy()
-        if (same := same_logits(judged)) is not ABSENT:
-            found[batch, 1] = same.cpu().numpy()
-    return found
+        for name, found in as_rows(judged).items():
+            rows.setdefault(name, []).extend(found)
+    order = np.argsort(list(chain(*batches)))
+    return as_judgement({name: [found[i] for i in order] for name, found in rows.items()})
 
 
-def pair_figures(network: Network, reader: Reader, examples: Sequence[Example]) -> dict[str, float]:
-    """Pearson and Spearman where scores are known; AUC and accuracy where verdicts are."""
-    score, logit = predict(network, reader, examples).T
-    labels, same = np.array([(e.score, e.same) for e in examples]).reshape(-1, 2).T
+def as_rows(judged: Judgement) -> Rows:
+    """The figures of each pair, in a form that can be stored."""
+    fields = {name: getattr(judged, name) for name in _OF_A_PAIR}
+    return {name: tensor.tolist() for name, tensor in fields.items() if tensor is not ABSENT}
+
+
+def as_judgement(rows: Rows) -> Judgement:
+    """The reverse of `as_rows`."""
+    return Judgement(**{name: torch.tensor(found) for name, found in rows.items()})
+
+
+def pair_figures(judged: Judgement, examples: Sequence[Example]) -> dict[str, float]:
+    """Pearson and Spearman where scores are known; AUC and accuracy where verdicts are; and the
+    accuracy among entailment, contradiction and neither where those are.
+    """
+    columns = [(e.score, e.same, e.entails, e.contradicts) for e in examples]
+    scores, same, entails, contradicts = np.array(columns).reshape(-1, 4).T
     figures = {}
-    if (graded := ~np.isnan(labels)).any():
-        figures["pearson"] = pearson(score[graded], labels[graded])
-        figures["spearman"] = spearman(score[graded], labels[graded])
-    if (judged := ~np.isnan(same + logit)).any():
-        figures["auc"] = auc(logit[judged], same[judged] > 0.5)
-        figures["accuracy"] = float(((logit[judged] >= 0) == (same[judged] > 0.5)).mean())
+    if (graded := ~np.isnan(scores)).any():
+        figures["pearson"] = pearson(judged.score.numpy()[graded], scores[graded])
+        figures["spearman"] = spearman(judged.score.numpy()[graded], scores[graded])
+    logits = same_logits(judged)
+    if logits is not ABSENT and (known := ~np.isnan(same)).any():
+        figures["auc"] = auc(logits.numpy()[known], same[known] > 0.5)
+        figures["accuracy"] = float(((logits.numpy() >= 0) == (same > 0.5))[known].mean())
+    if judged.entails is not ABSENT and (known := ~np.isnan(entails + contradicts)).any():
+        ours = (
+            entailment_log_chances(judged)[:, 0].exp().numpy(),
+            judged.contradicts.sigmoid().numpy(),
+        )
+        said, wanted = (np.argmax([e, c, 1 - e - c], 0) for e, c in (ours, (entails, contradicts)))
+        figures["entailment"] = float((said == wanted)[known].mean())
     return figures
 
 

@@ -1,6 +1,6 @@
 """Training examples, and the order in which an epoch serves them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import nan
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from skelsim.config import NetworkConfig
 from skelsim.nn.tensors import Inputs
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
@@ -72,6 +73,11 @@ def keys_of(text: str) -> Keys:
 def forms_of(text: str) -> Keys:
     """A text as a network with the relation head reads it."""
     return written_forms(text, keys_of(text))
+
+
+def words_for(network: NetworkConfig) -> Callable[[str], Keys]:
+    """Whichever of the two a network needs."""
+    return forms_of if network.relations else keys_of
 
 
 def epoch_batches(

@@ -1,0 +1,1 @@
+"""Adapting a stored model to the pairs of a user."""

@@ -1,0 +1,99 @@
+"""Fine-tuning: how long to train, the training, and the calibration after it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan
+from pathlib import Path
+
+from skelsim.config import Calibration
+from skelsim.nn.network import Network, calibrated
+from skelsim.nn.relations import entailment_log_chances
+from skelsim.nn.tensors import ABSENT, Judgement
+from skelsim.runtime.readers import Reader
+from skelsim.tables import read_labelled
+from skelsim.training.fit import Data, Trainer
+from skelsim.training.inputs.examples import Example, words_for
+from skelsim.training.inputs.labelled import Split
+from skelsim.training.report import Report
+from skelsim.training.tuning.calibration import recalibrated
+from skelsim.training.tuning.folds import held_out_judgements
+from skelsim.training.validation import as_judgement, judge, merit, pair_figures
+
+# Model-labelled pairs of every kind of difference, half of them `same`.
+_GENERAL = Path(__file__).with_name("general.tsv")
+
+
+def tune(trainer: Trainer, split: Split) -> Report:
+    """Leave the trainer's network with the best epoch's weights, calibrated on held-out pairs."""
+    network, reader, start = trainer.network, trainer.reader, trainer.network.calibration
+    general_before = _general_accuracy(network, reader)
+    pairs = _anchored(network, reader, split.train)
+    trainer = replace(trainer, data=Data(pairs, split.dev), keep_start=True)
+    if split.folds:
+        held = [split.train[i] for fold in split.folds for i in fold]
+        epochs = held_out_judgements(_scheduled(trainer, patience=0), split.folds)
+    else:
+        held, progress = split.dev, trainer.fit()
+        epochs = list(map(as_judgement, progress.dev_judgements))
+    # The judgements have the starting calibration in them, so each new one goes on top of it.
+    changes = [_calibration(judged, held) for judged in epochs]
+    figures = [
+        pair_figures(calibrated(judged, change.entails, change.contradicts), held)
+        for judged, change in zip(epochs, changes, strict=True)
+    ]
+    history = [{"epoch": epoch} | found for epoch, found in enumerate(figures)]
+    if split.folds:
+        best = max(range(len(epochs)), key=lambda epoch: merit(figures[epoch]))
+        if best:
+            _scheduled(replace(trainer, data=Data(pairs)), epochs=best, patience=0).fit()
+    else:
+        best, history = progress.best_epoch or 0, progress.history
+    network.calibration = start.then(changes[best])
+    before = pair_figures(epochs[0], held)
+    general_after = _general_accuracy(network, reader)
+    general = (
+        None if general_before is None or general_after is None else (general_before, general_after)
+    )
+    sizes = len(pairs), len(held)
+    return Report(
+        *sizes, split.label_range, best, before, figures[best], history, len(split.folds), general
+    )
+
+
+def _scheduled(trainer: Trainer, **settings: int) -> Trainer:
+    training = trainer.recipe.training.model_copy(update=settings)
+    return replace(trainer, recipe=trainer.recipe.model_copy(update={"training": training}))
+
+
+def _calibration(judged: Judgement, held: Sequence[Example]) -> Calibration:
+    """Grades say nothing of the chances, so they leave them as they are."""
+    return recalibrated(judged, held) if isnan(held[0].score) else Calibration()
+
+
+def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list[Example]:
+    """The examples, with the model's own answers as the targets of the unlabelled heads."""
+    if not network.encoder.config.alignment:
+        return examples
+    judged = judge(network, reader, examples)
+    if isnan(examples[0].score):
+        columns = {"score": judged.score.clamp(0, 1)}
+    elif judged.entails is ABSENT:
+        columns = {"same": judged.same.sigmoid()}
+    else:
+        entails, entailed_by = entailment_log_chances(judged).exp().T
+        columns = {"entails": entails, "entailed_by": entailed_by}
+        columns["contradicts"] = judged.contradicts.sigmoid()
+    rows = zip(
+        *(column.double().round(decimals=4).tolist() for column in columns.values()), strict=True
+    )
+    return [
+        replace(example, **dict(zip(columns, row, strict=True)))
+        for example, row in zip(examples, rows, strict=True)
+    ]
+
+
+def _general_accuracy(network: Network, reader: Reader) -> float | None:
+    pairs, words = read_labelled(_GENERAL, label="verdict"), words_for(network.encoder.config)
+    rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
+    examples = [Example(words(a), words(b), same=same) for a, b, same in rows]
+    return pair_figures(judge(network, reader, examples), examples).get("accuracy")

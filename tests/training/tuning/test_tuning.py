@@ -1,0 +1,104 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import skelsim
+from skelsim.config import Calibration, NetworkConfig
+from skelsim.errors import InputError
+from skelsim.nn.tensors import Judgement
+from skelsim.tables import open_table
+from skelsim.training.inputs.examples import Example
+from skelsim.training.inputs.labelled import read_pairs, split_pairs
+from skelsim.training.train import Job, fine_tune
+from skelsim.training.tuning.calibration import recalibrated
+
+THINGS = "order invoice ticket account report parcel booking contract".split()
+RELATIONS = NetworkConfig(alignment=4, relations=True)
+FORMAT_1 = Path(__file__).parents[2] / "runtime" / "format-1" / "subwords"
+
+
+def read(tmp_path, text, label=None):
+    (tmp_path / "in.csv").write_text(text)
+    with open_table(tmp_path / "in.csv") as table:
+        return read_pairs(table, (None, None, label), skelsim.load().encode, seed=0)
+
+
+def test_calibration_finds_the_true_scale_and_shift():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(0, 4, 20_000)
+    labels = rng.random(20_000) < 1 / (1 + np.exp(1 - 0.5 * logits))
+    judged = Judgement(torch.zeros(20_000), same=torch.tensor(logits).float())
+    found = recalibrated(judged, [Example(("a",), ("b",), same=float(y)) for y in labels])
+    assert found.entails == pytest.approx((0.5, -1), abs=0.06)
+    assert found.contradicts == (1, 0)
+
+
+def test_two_calibrations_make_one():
+    assert Calibration(entails=(2, 1)).then(Calibration(entails=(3, -1))).entails == (6, 2)
+
+
+def test_groups_give_pairs_in_parts_that_share_no_text(tmp_path):
+    rows = [f"{verb} my {thing},{verb.upper()}" for verb in ("cancel", "track") for thing in THINGS]
+    found = read(tmp_path, "\n".join(["Text,Intent", *rows]))
+    assert all(same == (a.split()[0] == b.split()[0]) for _, a, b, same in found.pairs)
+    assert set(found.labels) == {0, 1}
+    texts = [{text for i in part for text in found.pairs[i][1:3]} for part in found.parts]
+    assert (len(texts), sum(map(len, texts)), len(set().union(*texts))) == (4, 16, 16)
+
+
+@pytest.mark.parametrize(
+    ("labels", "targets"),
+    [
+        (["Entailment", "CONTRADICTION"], [(1, 0), (0, 1)]),
+        (["entailed by", "same", "entails"], [(0, 0), (1, 0)]),
+    ],
+)
+def test_entailment_labels_and_relations_are_read_in_any_case(tmp_path, labels, targets):
+    rows = [f"a {i} b,c {i} d,{labels[i % len(labels)]}" for i in range(12)]
+    found = read(tmp_path, "\n".join(["premise,hypothesis,label", *rows]))
+    split = split_pairs([found], RELATIONS, None, cross_validate=True, seed=0)
+    assert [(e.entails, e.contradicts) for e in split.train[:2]] == targets
+    assert sorted(i for fold in split.folds for i in fold) == list(range(12))
+    with pytest.raises(InputError, match="does not give"):
+        split_pairs([found], NetworkConfig(), None, cross_validate=True, seed=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("text_a,text_b,label\na,b,entailment\nc,d,neutral\ne,f,maybe", 'row 4: "maybe"'),
+        ("text,group\nhello there,a\nhi there,", "row 3: group is empty"),
+    ],
+)
+def test_a_bad_label_is_refused_with_its_row(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_a_score_beside_an_entailment_column_is_still_the_label(tmp_path):
+    text = "text_a,text_b,score,entailment_judgment\na,b,4.5,ENTAILMENT\nc,d,2,NEUTRAL"
+    assert read(tmp_path, text).kind == "grades"
+    assert read(tmp_path, text, "entailment_judgment").kind == "relations"
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_a_format_1_model_is_fine_tuned_on_groups_and_cross_validated(tmp_path):
+    rows = [f"{verb} my {thing},{verb}" for verb in ("cancel", "track") for thing in THINGS]
+    (tmp_path / "in.csv").write_text("\n".join(["text,group", *rows]))
+    start = shutil.copytree(FORMAT_1, tmp_path / "start")
+    report = fine_tune(
+        start, Job(tmp_path / "in.csv", tmp_path / "out", settings=["training.epochs=1"])
+    )
+    assert (report.folds, report.dev_pairs) == (4, report.train_pairs)
+    assert report.general is not None
+    assert json.loads((tmp_path / "out" / "config.json").read_text())["calibration"]["entails"] != [
+        1,
+        0,
+    ]
+    tuned = skelsim.load(tmp_path / "out")
+    assert tuned.has_verdict and not tuned.has_relation
+    assert not (tmp_path / "out" / "folds.json").exists()

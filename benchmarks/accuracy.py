@@ -1,164 +1,194 @@
-"""Both models beside all-MiniLM-L6-v2 and wordllama, on the same sets.
+"""Both models beside all-MiniLM-L6-v2's cosine and an NLI cross-encoder, on the same sets.
 
     python benchmarks/accuracy.py --data $DATA --cases $CASES
 
-Each model's figures are added to --output as they arrive, and the table is printed from there.
+Each figure is added to --output as it arrives. Delete a model's entry there to measure it again.
 """
 
 import argparse
 import json
-import random
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+import judging_sets as sets
 import numpy as np
 import peers
+from judging_sets import Pairs
 
 import skelsim
 from skelsim.metrics import auc, spearman
+from skelsim.model.outcome import Chances, Outcome
 from skelsim.pipeline.roles import ud_roles
-from skelsim.results import KINDS, ROLES
-from skelsim.tables import open_table, read_labelled
+from skelsim.results import ROLES
 from skelsim.training.validation import role_f1
 
 ROOT = Path(__file__).parent.parent
-RESULTS = ROOT / "benchmarks/results/accuracy.json"
-PEERS = {"all-MiniLM-L6-v2": peers.sentence_transformer, "wordllama": peers.wordllama}
-SAMPLE = 1500
-Figures = dict[str, float]
+Figures = Iterator[tuple[str, float]]
+# What each relation says of b, given a.
+AS_ENTAILMENT = {"same": "entailment", "entails": "entailment", "contradicts": "contradiction"}
 
 
-class Pairs(NamedTuple):
-    a: list[str]
-    b: list[str]
-    labels: np.ndarray
+class Answers(NamedTuple):
+    """same: any figure that rises with sameness. Each is None where a tool does not give it."""
+
+    same: np.ndarray
+    is_same: np.ndarray
+    score: np.ndarray | None = None
+    relation: np.ndarray | None = None
+    entailment: np.ndarray | None = None
+    reasons: list[set[str]] | None = None
 
 
-def read(path: Path, label: str | None = None, most: int | None = None) -> Pairs:
-    pairs = read_labelled(path, label=label)
-    rows = list(zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True))
-    if most and len(rows) > most:
-        rows = random.Random(0).sample(rows, most)
-    a, b, labels = map(list, zip(*rows, strict=True))
-    return Pairs(a, b, np.array(labels))
+class Tool(Protocol):
+    def answer(self, pairs: Pairs) -> Answers: ...
 
 
-class Sets:
-    """The test sets or, for choosing between models, the validation sets."""
+class Ours:
+    def __init__(self, name: str) -> None:
+        self.model = skelsim.load(name)
 
-    def __init__(self, data: Path, cases: Path | None) -> None:
-        split, sick = ("test", "test_annotated") if cases else ("dev", "trial")
-        self.stsb = read(data / "stsb" / f"sts-{split}.csv")
-        self.graded = {
-            "STS-B, Spearman": self.stsb,
-            "SICK, Spearman": read(data / "sick" / f"SICK_{sick}.txt"),
-            "SemRel, Spearman": read(data / "semrel" / "train.tsv.gz", most=SAMPLE),
-            "STS extra, Spearman": read(data / "sts-extra" / "train.tsv.gz", most=SAMPLE),
-        }
-        self.paws = read(data / "paws" / "dev.tsv.gz") if cases else None
-        self.treebank = data / "ud-ewt" / f"en_ewt-ud-{split}.conllu.gz"
-        validation = ROOT / "labels" / "validation.tsv"
-        self.validation = read(validation, "verdict")
-        path = cases / "meaning.tsv" if cases else validation
-        self.meaning = read(path, "verdict")
-        with open_table(path) as table:
-            self.kinds = np.array([row.cells[table.columns.index("kind")] for row in table])
+    def answer(self, pairs: Pairs) -> Answers:
+        results = self.model.compare_many(pairs.a, pairs.b)
+        same, score = np.array([(result.same, result.score) for result in results]).T
+        relation = entailment = None
+        if self.model.has_relation:
+            relation = np.array([result.relation for result in results])
+            entailment = np.array([AS_ENTAILMENT.get(name, "neutral") for name in relation])
+        reasons = [{reason.kind for reason in result.reasons} for result in results]
+        return Answers(same, same >= 0.5, score, relation, entailment, reasons)
 
 
-def balanced_accuracy(said: np.ndarray, same: np.ndarray) -> float:
-    return float(said[same == 1].mean() + (~said[same == 0]).mean()) / 2
+class Cosine:
+    """Its verdict is the cosine, at the threshold that is best on our validation set."""
+
+    def __init__(self) -> None:
+        self.model = peers.sentence_transformer()
+        tuning = sets.cases(ROOT / "labels" / "validation.tsv")
+        found, same = cosines(self.model, tuning), tuning.labels == "same"
+        self.threshold = max(found, key=lambda cut: balanced_accuracy(found >= cut, same))
+
+    def answer(self, pairs: Pairs) -> Answers:
+        found = cosines(self.model, pairs)
+        return Answers(found, found >= self.threshold, found)
 
 
-def cosines(encode: Callable[[Sequence[str]], np.ndarray], pairs: Pairs) -> np.ndarray:
-    row = {text: i for i, text in enumerate(dict.fromkeys(pairs.a + pairs.b))}
-    vectors = encode(list(row))
-    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return (vectors[[row[a] for a in pairs.a]] * vectors[[row[b] for b in pairs.b]]).sum(1)
+class CrossEncoder:
+    """Asked both ways, and read as we read our own three chances. It can't tell `unrelated`."""
+
+    def __init__(self) -> None:
+        self.model = peers.nli_cross_encoder()
+
+    def answer(self, pairs: Pairs) -> Answers:
+        ahead, back = (
+            self.model.predict(list(zip(*texts, strict=True)), apply_softmax=True)
+            for texts in ((pairs.a, pairs.b), (pairs.b, pairs.a))
+        )
+        same = np.minimum(ahead[:, 1], back[:, 1])
+        chances = map(Chances, ahead[:, 1], back[:, 1], (ahead[:, 0] + back[:, 0]) / 2)
+        relations = [Outcome(5, *both).relation(0) for both in zip(same, chances, strict=True)]
+        entailment = np.array(["contradiction", "entailment", "neutral"])[ahead.argmax(1)]
+        return Answers(same, same >= 0.5, None, np.array(relations), entailment)
 
 
-def ranking(scores: np.ndarray, sets: Sets) -> Figures:
-    """How often a true paraphrase outranks a near-copy, over every two such pairs of the set."""
-    chosen = np.isin(sets.kinds, ["paraphrase", "negation", "antonym"])
-    return {
-        "paraphrase above negated or opposite": auc(scores[chosen], sets.meaning.labels[chosen])
-    }
+PEERS = {"all-MiniLM-L6-v2": Cosine, "nli-deberta-v3-xsmall": CrossEncoder}
 
 
-def measure_peer(name: str, sets: Sets) -> Figures:
-    """A peer's verdict is its cosine, at the threshold that is best on our validation set."""
-    peer = PEERS[name]()
-    encode = getattr(peer, "encode", None) or peer.embed
-    figures = {
-        k: spearman(cosines(encode, pairs), pairs.labels) for k, pairs in sets.graded.items()
-    }
-    figures["STS-B, Spearman of the cosine"] = figures["STS-B, Spearman"]
-    if sets.paws:
-        figures["PAWS, AUC"] = auc(cosines(encode, sets.paws), sets.paws.labels)
-    tuning, found = cosines(encode, sets.validation), cosines(encode, sets.meaning)
-    best = max(tuning, key=lambda cut: balanced_accuracy(tuning >= cut, sets.validation.labels))
-    figures["verdict, balanced accuracy"] = balanced_accuracy(found >= best, sets.meaning.labels)
-    return figures | ranking(found, sets)
+def balanced_accuracy(said: np.ndarray, wanted: np.ndarray) -> float:
+    return float(np.mean([(said == label)[wanted == label].mean() for label in set(wanted)]))
 
 
-def measure_ours(name: str, sets: Sets) -> Figures:
-    model = skelsim.load(name)
-    figures = {k: spearman(model.score(p.a, p.b), p.labels) for k, p in sets.graded.items()}
-    found = cosines(model.encode, sets.stsb)
-    figures["STS-B, Spearman of the cosine"] = spearman(found, sets.stsb.labels)
-    if sets.paws:
-        results = model.compare_many(sets.paws.a, sets.paws.b, explain=False)
-        figures["PAWS, AUC"] = auc([result.same for result in results], sets.paws.labels)
-        figures["PAWS, AUC of the cosine"] = auc(cosines(model.encode, sets.paws), sets.paws.labels)
-
-    results, same = model.compare_many(sets.meaning.a, sets.meaning.b), sets.meaning.labels
-    said = np.array([result.verdict == "same" for result in results])
-    scores = np.array([result.score for result in results])
-    named = [k in (r.kind for r in x.reasons) for k, x in zip(sets.kinds, results, strict=True)]
-    figures["verdict, balanced accuracy"] = balanced_accuracy(said, same)
-    figures["right kind, of the true `different`"] = float(np.mean(np.array(named)[same == 0]))
-    figures |= ranking(scores, sets)
-
-    sentences = [(text, roles) for text, roles in ud_roles(sets.treebank) if roles]
-    words = [word for text, _ in sentences for word in model.skeleton(text).words]
-    if all(word.role in ROLES for word in words):
-        wanted = [role for _, roles in sentences for role in roles]
-        figures["UD EWT roles, F1"] = role_f1([ROLES.index(word.role) for word in words], wanted)
-    for kind in ("passive", "roles"):
-        figures[f"mean score: {kind}"] = float(scores[sets.kinds == kind].mean())
-    for kind in sorted(set(sets.kinds), key=lambda kind: (kind in KINDS, kind)):
-        figures[f"right verdict: {kind}"] = float((said == same)[sets.kinds == kind].mean())
-    return figures
+def cosines(model: skelsim.Model, pairs: Pairs) -> np.ndarray:
+    return np.vecdot(model.encode(pairs.a), model.encode(pairs.b))
 
 
-def markdown(results: dict[str, Figures]) -> str:
-    rows = dict.fromkeys(
-        row for figures in sorted(results.values(), key=len)[::-1] for row in figures
-    )
+def on_peoples_labels(tool: Tool, data: Path) -> Figures:
+    for name in ("questions", "news", "negation"):
+        pairs = sets.human(data, name)
+        found, same = tool.answer(pairs), pairs.labels == "1"
+        yield f"{name}, AUC", auc(found.same, same)
+        yield f"{name}, positives called same", float(found.is_same[same].mean())
+        yield f"{name}, negatives called same", float(found.is_same[~same].mean())
+    if not isinstance(tool, Cosine):
+        pairs = sets.human(data, "entailment")
+        if (said := tool.answer(pairs).entailment) is not None:
+            yield "entailment, accuracy", float((said == pairs.labels).mean())
+
+
+def on_cases(tool: Tool, folder: Path) -> Figures:
+    pairs = sets.cases(folder / "relations.tsv", "relation")
+    if (said := tool.answer(pairs).relation) is not None:
+        yield "relations.tsv, balanced accuracy", balanced_accuracy(said, pairs.labels)
+    for name in ("faults", "revisions", "meaning"):
+        pairs = sets.cases(folder / f"{name}.tsv")
+        found, same = tool.answer(pairs), pairs.labels == "same"
+        yield f"{name}.tsv, balanced accuracy", balanced_accuracy(found.is_same, same)
+        if name == "faults":
+            for kind in sorted(set(pairs.kinds)):
+                yield f"faults.tsv, {kind}", (found.is_same == same)[pairs.kinds == kind].mean()
+    if found.reasons is not None:
+        named = np.array([k in kinds for k, kinds in zip(pairs.kinds, found.reasons, strict=True)])
+        yield "meaning.tsv, right reason", float(named[~same].mean())
+        for kind in ("passive", "roles"):
+            yield f"meaning.tsv, mean score: {kind}", float(found.score[pairs.kinds == kind].mean())
+
+
+def on_benchmarks(tool: Tool, data: Path) -> Figures:
+    paws = sets.numbered(data / "paws" / "dev.tsv.gz", most=sets.PAWS_SAMPLE)
+    stsb = sets.numbered(data / "stsb" / "sts-test.csv")
+    yield "PAWS dev, AUC", auc(tool.answer(paws).same, paws.labels)
+    yield "STS-B test, Spearman", spearman(tool.answer(stsb).score, stsb.labels)
+    for name, path in (
+        ("SICK test", "sick/SICK_test_annotated.txt"),
+        ("SemRel", "semrel/train.tsv.gz"),
+    ):
+        pairs = sets.numbered(data / path, most=sets.GRADED_SAMPLE)
+        yield f"{name}, Spearman", spearman(tool.answer(pairs).score, pairs.labels)
+    if isinstance(tool, Ours):
+        yield "STS-B test, of the cosine", spearman(cosines(tool.model, stsb), stsb.labels)
+        yield "PAWS dev, of the cosine", auc(cosines(tool.model, paws), paws.labels)
+        treebank = [row for row in ud_roles(data / "ud-ewt" / "en_ewt-ud-test.conllu.gz") if row[1]]
+        chosen = [
+            ROLES.index(w.role) for text, _ in treebank for w in tool.model.skeleton(text).words
+        ]
+        yield (
+            "UD EWT test, F1 of roles",
+            role_f1(chosen, [r for _, roles in treebank for r in roles]),
+        )
+
+
+def measure(name: str, data: Path, cases: Path) -> Figures:
+    tool = PEERS[name]() if name in PEERS else Ours(name)
+    yield from on_peoples_labels(tool, data)
+    yield from on_cases(tool, cases)
+    if not isinstance(tool, CrossEncoder):
+        yield from on_benchmarks(tool, data)
+
+
+def markdown(results: dict[str, dict[str, float]]) -> str:
+    fullest_first = sorted(results.values(), key=len, reverse=True)
     lines = [["", *results], ["---"] * (len(results) + 1)]
-    lines += [
-        [row, *(f"{f[row]:.3f}" if row in f else "" for f in results.values())] for row in rows
-    ]
+    for row in dict.fromkeys(row for figures in fullest_first for row in figures):
+        lines.append([row, *(f"{f[row]:.3f}" if row in f else "" for f in results.values())])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--cases", type=Path, help="without it, the validation sets are used")
+    parser.add_argument("--cases", type=Path, required=True)
     parser.add_argument("--models", nargs="*", default=["base", "large", *PEERS])
-    parser.add_argument("--output", type=Path, default=RESULTS)
+    parser.add_argument("--output", type=Path, default=ROOT / "benchmarks/results/accuracy.json")
     arguments = parser.parse_args()
-    if arguments.output == RESULTS and not arguments.cases:
-        parser.error(f"{RESULTS.name} holds test figures. Give --cases, or another --output.")
     warnings.simplefilter("ignore", skelsim.SkelsimWarning)
-    sets = Sets(arguments.data, arguments.cases)
     results = json.loads(arguments.output.read_text()) if arguments.output.exists() else {}
     for name in arguments.models:
-        figures = (measure_peer if name in PEERS else measure_ours)(name, sets)
-        results[Path(name).name] = {key: round(value, 4) for key, value in figures.items()}
-        arguments.output.write_text(json.dumps(results, indent=2) + "\n")
+        if Path(name).name not in results:
+            figures = results[Path(name).name] = {}
+            for figure, value in measure(name, arguments.data, arguments.cases):
+                figures[figure] = round(float(value), 4)
+                arguments.output.write_text(json.dumps(results, indent=2) + "\n")
     print(markdown(results))
 
 

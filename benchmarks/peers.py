@@ -34,6 +34,13 @@ def cross_encoder() -> Any:
     return CrossEncoder("cross-encoder/stsb-roberta-base", device="cpu")
 
 
+def nli_cross_encoder() -> Any:
+    """Its classes are contradiction, entailment and neutral, in that order."""
+    from sentence_transformers import CrossEncoder
+
+    return CrossEncoder("cross-encoder/nli-deberta-v3-xsmall", device="cpu")
+
+
 class OnnxMiniLM:
     """all-MiniLM-L6-v2 under ONNX Runtime, in batches of 32 sorted by length."""
 

@@ -5,14 +5,16 @@ from typing import Literal
 from zlib import crc32
 
 from skelsim.pipeline.corpus import read_rows
+from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.training.inputs.examples import Example, forms_of
 
 Half = Literal["choosing", "reporting"]
 
 
 def human_rows(data: Path, name: str, half: Half) -> list[dict[str, str]]:
-    """Rows that share their first text stay together."""
+    """Rows that share their first text stay together. Those past our limit are left out."""
     rows = read_rows(data / "human" / f"{name}.tsv.gz")
+    rows = [row for row in rows if max(map(len, row.values())) <= MAX_CHARACTERS]
     return [row for row in rows if crc32(row["text_a"].encode()) % 2 == (half == "reporting")]
 
 

@@ -80,10 +80,12 @@ class Differences:
 
 def runs(words: Sequence[int]) -> list[range]:
     """Ascending positions, as stretches of neighbours."""
-    found: list[range] = []
-    for word in words:
-        start = found.pop().start if found and found[-1].stop == word else word
-        found.append(range(start, word + 1))
+    found = []
+    start = 0
+    for end in range(1, len(words) + 1):
+        if end == len(words) or words[end] != words[end - 1] + 1:
+            found.append(range(words[start], words[end - 1] + 1))
+            start = end
     return found
 
 

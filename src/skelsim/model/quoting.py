@@ -31,9 +31,12 @@ def _filled(words: Sequence[int]) -> Sequence[int]:
 def _quoted(text: str, spans: Sequence[Span], words: Sequence[int]) -> str:
     quotes = []
     for run in runs(words):
+        first, last = run.start, run.stop - 1
         # A contraction is two words to the network, and is quoted whole.
-        first = run[0] - _is_joined(text, spans, run[0])
-        last = run[-1] + _is_joined(text, spans, run[-1] + 1)
+        if first and text[spans[first][0] - 1].isalpha():
+            first -= _is_joined(text, spans, first)
+        if text[spans[last][1] : spans[last][1] + 1].isalpha():
+            last += _is_joined(text, spans, last + 1)
         quotes.append(" ".join(text[spans[first][0] : spans[last][1]].split()))
     return " … ".join(quotes)
 

@@ -13,7 +13,8 @@ class Attention(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
         """states: (..., n, width); mask: (..., n). Returns (..., width)."""
-        logits = states.tanh() @ self.w
+        # As a matrix, w costs ONNX Runtime one product, and not one for each row.
+        logits = (states.tanh() @ self.w[:, None])[..., 0]
         if mask is not None:
             logits = logits.masked_fill(~mask, -1e4)
         return (logits.softmax(-1)[..., None] * states).sum(-2).tanh()

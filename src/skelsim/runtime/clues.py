@@ -4,6 +4,7 @@ A word's clues are the bits of one integer. Stored models depend on those bits.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from skelsim.runtime.arrays import Keys
@@ -34,6 +35,7 @@ CLUES = len(Kinship) + 15
     INITIALS,
     UNMATCHED_CODE,
 ) = (1 << bit for bit in range(len(Kinship), CLUES))
+_LONGEST_SYMBOL = 8
 _CODE_MARKS = ("_", "/", "=", "#", "\\")
 
 
@@ -44,6 +46,8 @@ class Entry(NamedTuple):
     relatives: dict[int, int]
     unreversed: tuple[str, ...]
     is_code: bool
+    # Function words and punctuation are left to the network.
+    is_telling: bool
 
 
 class Side:
@@ -68,8 +72,11 @@ class PairClues:
         self.bits = [0] * len(a.keys), [0] * len(b.keys)
         self.twins: list[tuple[Sequence[int], Sequence[int]]] = []
         self.values_clash = False
-        if a.values or b.values:
+        if a.values and b.values:
             self._compare_values(*paired_values(a.keys, b.keys, a.values, b.values))
+        else:
+            for value in a.values or b.values:
+                self._mark(int(not a.values), _words(value), UNMATCHED_VALUE)
         if a.signs or b.signs:
             self._compare_signs()
         if a.forms is not a.keys or b.forms is not b.keys:
@@ -132,42 +139,47 @@ class PairClues:
         return {i: entry(own.forms[i]) for i, key in enumerate(own.keys) if key not in others}
 
     def _compare_words(self, side: int, alone: dict[int, Entry], others: dict[int, Entry]) -> None:
-        keys, other, bits = self._sides[side].keys, self._sides[1 - side], self.bits[side]
+        own, other, bits = self._sides[side], self._sides[1 - side], self.bits[side]
         roots = {entry.root for entry in others.values()}
         letters = "".join(other.keys).replace("-", "").replace("_", "")
-        has_code = not self._sides[side].present.isdisjoint(_CODE_MARKS)
-        for i, entry in alone.items():
-            key = keys[i]
-            if key in FUNCTION_WORDS or not key.isalnum():
+        initials = {key[0] for key in other.keys}
+        has_code = not own.present.isdisjoint(_CODE_MARKS)
+        for i, (root, relatives, stems, is_code, is_telling) in alone.items():
+            if not is_telling:
                 continue
-            for root in entry.relatives.keys() & roots:
-                bits[i] |= entry.relatives[root]
-            if entry.is_code or (has_code and _touches_code(keys, i)):
+            key = own.keys[i]
+            for relative in relatives.keys() & roots:
+                bits[i] |= relatives[relative]
+            if is_code or (has_code and _touches_code(own.keys, i)):
                 bits[i] |= UNMATCHED_CODE
-            for stem in other.present.intersection(entry.unreversed):
-                bits[i] |= REVERSED
-                self.bits[1 - side][other.keys.index(stem)] |= REVERSED
-            if not others or not key[0].isalpha() or len(key) < 2:
-                continue
-            if key in letters and (parts := written_apart(key, other.keys)):
-                self._twin(side, i, parts, RESPACED)
-            elif len(key) <= 5 and (parts := written_out(key, other.keys)):
-                if all(
-                    j in others or other.keys[j] in FUNCTION_WORDS
-                    for j in parts
-                    if other.keys[j] != "-"
-                ):
-                    self._twin(side, i, parts, INITIALS)
-            elif entry.root < 0 and len(key) > 3:
-                self._find_slips(side, i, others)
+            for stem in stems:
+                if stem in other.present:
+                    bits[i] |= REVERSED
+                    self.bits[1 - side][other.keys.index(stem)] |= REVERSED
+            # Few words pass these quick tests, each of which a later search implies.
+            if (key in letters or initials.issuperset(key) or root < 0) and others:
+                self._compare_letters(side, i, root < 0, others, key in letters)
 
-    def _find_slips(self, side: int, word: int, others: dict[int, Entry]) -> None:
+    def _compare_letters(
+        self, side: int, word: int, unknown: bool, others: dict[int, Entry], contained: bool
+    ) -> None:
         key, other_keys = self._sides[side].keys[word], self._sides[1 - side].keys
-        for j, entry in others.items():
-            if abs(len(other_keys[j]) - len(key)) <= 1 and is_slip(key, other_keys[j]):
-                clue = SLIP_OF_UNKNOWN if entry.root < 0 else SLIP_OF_KNOWN
-                self.bits[side][word] |= clue
-                self.bits[1 - side][j] |= clue
+        if not key[0].isalpha() or len(key) < 2:
+            return
+        if contained and (parts := written_apart(key, other_keys)):
+            self._twin(side, word, parts, RESPACED)
+        elif len(key) <= 5 and (parts := written_out(key, other_keys)):
+            telling = (j for j in parts if other_keys[j] not in FUNCTION_WORDS)
+            if all(j in others or other_keys[j] == "-" for j in telling):
+                self._twin(side, word, parts, INITIALS)
+        elif unknown and len(key) > 3:
+            for j, entry in others.items():
+                other = other_keys[j]
+                near = other[0] == key[0] or other[-1] == key[-1]
+                if near and abs(len(other) - len(key)) <= 1 and is_slip(key, other):
+                    clue = SLIP_OF_UNKNOWN if entry.root < 0 else SLIP_OF_KNOWN
+                    self.bits[side][word] |= clue
+                    self.bits[1 - side][j] |= clue
 
     def _twin(self, side: int, word: int, others: range, clue: int) -> None:
         self.bits[side][word] |= clue
@@ -177,17 +189,16 @@ class PairClues:
 
 def case_clashes(a: Side, b: Side) -> list[tuple[int, int]]:
     """The positions of each two words that only their case tells apart, where that matters."""
-    if a.forms == b.forms:
-        return []
-    clashes = []
     unlike = set(a.forms).symmetric_difference(b.forms)
-    for i, key in enumerate(a.keys):
-        if key in b.present and len(key) <= 8:
-            for j, other in enumerate(b.keys):
-                if other == key and (a.forms[i] in unlike or b.forms[j] in unlike):
-                    before = a.keys[i - 1] if i else "", b.keys[j - 1] if j else ""
-                    if case_clash(a.forms[i], b.forms[j], *before):
-                        clashes.append((i, j))
+    recased = (a.present & b.present).intersection(map(str.casefold, unlike))
+    clashes = []
+    for key in recased:
+        in_a, in_b = ([i for i, other in enumerate(side.keys) if other == key] for side in (a, b))
+        for i, j in product(in_a, in_b) if len(key) <= _LONGEST_SYMBOL else ():
+            before = a.keys[i - 1] if i else "", b.keys[j - 1] if j else ""
+            is_unlike = a.forms[i] in unlike or b.forms[j] in unlike
+            if is_unlike and case_clash(a.forms[i], b.forms[j], *before):
+                clashes.append((i, j))
     return clashes
 
 

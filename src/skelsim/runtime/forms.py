@@ -8,18 +8,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from skelsim.runtime.arrays import Keys, padded
+from skelsim.runtime.arrays import Keys
 from skelsim.runtime.backbone import TokenStates
 from skelsim.runtime.clues import CLUES, MATCHED_VALUE, UNMATCHED_VALUE, Entry, PairClues, Side
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.readers import SubwordReader, numbered
 from skelsim.runtime.thesaurus import Thesaurus
 from skelsim.text.case import folded, name_parts
-from skelsim.text.likeness import unreversed
+from skelsim.text.likeness import FUNCTION_WORDS, unreversed
 
 Opinions = Callable[[SubwordReader, list[tuple[Keys, Keys]]], np.ndarray]
-
-_BITS = 1 << np.arange(CLUES)
 
 
 class FormReader(SubwordReader):
@@ -47,14 +45,14 @@ class FormReader(SubwordReader):
             parts = [word] if word == word.casefold() else name_parts(word)
             return tuple(piece for part in parts for piece in key_pieces(part))
 
-        @lru_cache(maxsize=1 << 15)
+        @lru_cache(maxsize=1 << 16)
         def entry(form: str) -> Entry:
             key = form.casefold()
             first, *more = key_pieces(key)
-            if more:
-                return Entry(-1, {}, unreversed(key), word(form) != key)
-            root = thesaurus.root(first)
-            return Entry(root, thesaurus.relatives(root), unreversed(key), False)
+            root = -1 if more else thesaurus.root(first)
+            relatives = {} if more else thesaurus.relatives(root)
+            is_telling = key.isalnum() and key not in FUNCTION_WORDS
+            return Entry(root, relatives, unreversed(key), word(form) != key, is_telling)
 
         self._word, self.pieces, self._entry = word, pieces, entry
 
@@ -62,7 +60,8 @@ class FormReader(SubwordReader):
         """As a SubwordReader does. A name has one id, whether or not it is read as its parts."""
         words = [tuple(map(self._word, forms)) for forms in sentences]
         arrays = super().read(words)
-        if any(word != word.casefold() for word in set().union(*words)):
+        distinct = set().union(*words)
+        if len(set(map(str.casefold, distinct))) < len(distinct):
             arrays["ids"] = numbered(list(map(folded, words)))[1]
         return arrays
 
@@ -79,20 +78,21 @@ class FormReader(SubwordReader):
         """
         read = {forms: Side(forms, folded(forms)) for forms in dict.fromkeys(sides)}
         ids = arrays["ids"].copy()
-        rows: list[list[int]] = []
+        found_bits: list[int] = []
         clashes = []
         for row in range(0, len(sides), 2):
             found = PairClues(read[sides[row]], read[sides[row + 1]], self._entry)
-            rows += found.bits
+            found_bits += found.bits[0] + found.bits[1]
             clashes.append(found.values_clash)
             if found.twins:
                 _join_twins(ids[row], ids[row + 1], found.twins)
-        bits = np.zeros_like(ids)
-        bits[:, : max(map(len, rows))] = padded(rows)[0]
+        bits = np.zeros(ids.shape, "<u4")
+        bits[np.arange(ids.shape[1]) < arrays["lengths"][:, None]] = found_bits
+        clues = np.unpackbits(bits[..., None].view(np.uint8), 2, CLUES, "little")
         pooled = arrays["pooled"]
         return arrays | {
             "ids": ids,
-            "clues": (bits[..., None] & _BITS > 0).astype(np.float32),
+            "clues": clues.astype(np.float32),
             "values": (bits & MATCHED_VALUE > 0) + 2 * (bits & UNMATCHED_VALUE > 0),
             "values_clash": np.array(clashes),
             "cosines": np.vecdot(pooled[::2], pooled[1::2])[:, None],

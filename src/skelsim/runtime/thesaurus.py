@@ -1,6 +1,7 @@
 """How the words of a model's vocabulary are related, from its stored tables."""
 
 from enum import IntFlag
+from functools import lru_cache
 
 from skelsim.runtime.folder import Arrays
 
@@ -16,6 +17,9 @@ class Kinship(IntFlag):
     SISTER = 32
 
 
+_FAMILY = Kinship.FAMILY.value
+
+
 class Thesaurus:
     """The tables, by WordPiece id:
 
@@ -25,12 +29,15 @@ class Thesaurus:
 
     def __init__(self, tables: Arrays) -> None:
         self._tables = tables
+        self.relatives = lru_cache(maxsize=1 << 14)(self._relatives)
 
     def root(self, word: int) -> int:
         return int(self._tables["roots"][word])
 
-    def relatives(self, root: int) -> dict[int, int]:
+    def _relatives(self, root: int) -> dict[int, int]:
         """Each related root, the root itself among them, with its Kinship bits."""
-        rows = slice(*self._tables["relatives_from"][root : root + 2].tolist())
-        others, kinships = (self._tables[name][rows].tolist() for name in ("relatives", "kinships"))
-        return dict(zip(others, kinships, strict=True)) | {root: Kinship.FAMILY.value}
+        start, end = self._tables["relatives_from"][root : root + 2].tolist()
+        others, kinships = self._tables["relatives"][start:end], self._tables["kinships"][start:end]
+        relatives = dict(zip(others.tolist(), kinships.tolist(), strict=True))
+        relatives[root] = _FAMILY
+        return relatives

@@ -28,6 +28,8 @@ def is_slip(a: str, b: str) -> bool:
 
 def unreversed(key: str) -> tuple[str, ...]:
     """What the word would be without a prefix that may reverse it: "lock" for "unlock"."""
+    if not key.startswith(_REVERSING):
+        return ()
     stems = (key[len(prefix) :] for prefix in _REVERSING if key.startswith(prefix))
     return tuple(stem for stem in stems if len(stem) > 2)
 

@@ -35,12 +35,16 @@ class NetworkConfig(Settings):
 
 
 class ScoreConfig(Settings):
-    """Where a relation model's score starts from: gain × the pooled vectors' cosine + shift."""
+    """The constants around a relation model's score, which runs from 0 to 1 here."""
 
+    # It starts from gain × the pooled vectors' cosine + shift.
     cosine_gain: float = 1.1
     cosine_shift: float = -0.2
     # Off each level's logit, times its squared distance from that start.
     pull: float = 14.0
+    # On the weaker entailment's logit, times how far the score lies above the pivot.
+    entailment_gain: float = 0.0
+    entailment_pivot: float = 0.8
 
 
 class Calibration(Settings):
@@ -61,7 +65,7 @@ class Doubt(Settings):
     """Which pairs `large` settles without a second opinion."""
 
     # Those whose every logit is this far from zero, and those that score no more than this, 0-5.
-    settled_logit: float = 5.0
+    settled_logit: float = 4.0
     settled_score: float = 0.5
 
 

@@ -9,10 +9,10 @@ from torch.testing import assert_close
 
 from skelsim.config import Doubt, ScoreConfig
 from skelsim.nn.alignment import Alignment
-from skelsim.nn.arbiter import Arbiter
+from skelsim.nn.arbiter import Arbiter, Case
 from skelsim.nn.relations import RelationScm, entailment_log_chances
 from skelsim.nn.scm import AlignedScm
-from skelsim.nn.tensors import Encoded, Inputs, Judgement
+from skelsim.nn.tensors import Encoded, Inputs
 from skelsim.runtime.clues import CLUES
 
 STATIC, WIDTH, SENTENCE = 5, 6, 4
@@ -193,16 +193,13 @@ def test_the_arbiter_leaves_clear_pairs_alone_and_treats_both_directions_alike()
     arbiter = randomised(Arbiter(Doubt(settled_logit=4, settled_score=0.5)))
     # Surely one way; surely a contradiction; unrelated; in doubt; half in doubt.
     entails = torch.tensor([[6.0, -5], [0, 0], [0, 0], [1, -6], [3.5, -6]])
-    first = Judgement(
-        torch.tensor([0.7, 0.5, 0.05, 0.7, 0.7]),
-        entails=entails,
-        contradicts=torch.tensor([-7.0, 5, 0, -7, -7]),
-    )
+    score, contradicts = torch.tensor([[0.7, 0.5, 0.05, 0.7, 0.7], [-7, 5, 0, -7, -7]])
     opinions = torch.cat([torch.randn(5, 5), torch.ones(5, 1)], 1)
-    last = arbiter(Inputs(None, None, opinions=opinions), first)
+    case = Case(score, entails, contradicts, *torch.rand(2, 5), opinions)
+    last = arbiter.decide(case)
     assert last.doubt.tolist() == [0, 0, 0, 1, 0.5]
     assert (last.entails != entails).any(1).tolist() == [False, False, False, True, True]
-    swapped = Inputs(None, None, opinions=opinions[:, [0, 3, 4, 1, 2, 5]])
-    mirrored = arbiter(swapped, first._replace(entails=entails.flip(1)))
+    swapped = opinions[:, [0, 3, 4, 1, 2, 5]]
+    mirrored = arbiter.decide(case._replace(entails=entails.flip(1), opinions=swapped))
     assert_close(mirrored.entails.flip(1), last.entails)
     assert_close((mirrored.score, mirrored.contradicts), (last.score, last.contradicts))

@@ -79,7 +79,7 @@ def test_a_pair_or_a_role_sentence_that_holds_an_evaluation_sentence_is_left_out
     examples = [Example(seen, unseen), Example(unseen, seen), Example(unseen, ("a",))]
     monkeypatch.setattr(held_out_module, "_judged_in", lambda data: [])
     stand_ins = {"_examples": lambda _: examples, "_skeleton_rates": {}, "verdicts": []}
-    stand_ins |= {"_rated_dev": lambda _: [], "_treebank": lambda *_: []}
+    stand_ins |= {"rated_dev": lambda _: [], "_treebank": lambda *_: []}
     stand_ins["_roles"] = [RoleExample(seen, []), RoleExample(unseen, [])]
     for name, value in stand_ins.items():
         monkeypatch.setattr(Sources, name, value)

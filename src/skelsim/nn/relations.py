@@ -65,7 +65,7 @@ class RelationScm(nn.Module):
         logits = self.output(pair)
         corrected = scored(logits - self.score.pull * (level_values(logits) - first) ** 2)
         first, gate = first[:, 0].clamp(min=0), self.gate(pair)[:, 0].sigmoid()
-        return Judgement(
+        judged = Judgement(
             score=first + gate * (corrected.score - first),
             levels=corrected.levels,
             kinds=aligned.kinds,
@@ -74,6 +74,21 @@ class RelationScm(nn.Module):
             contradicts=self.contradicts(pair)[:, 0],
             gate=gate,
         )
+        return leaning_on_score(judged, self.score) if self.score.entailment_gain else judged
+
+
+def leaning_on_score(judged: Judgement, config: ScoreConfig) -> Judgement:
+    """Of two pairs that entailment can't tell apart, the more similar is the likelier `same`."""
+    lean = config.entailment_gain * (judged.score - config.entailment_pivot)
+    return judged._replace(entails=judged.entails + lean[:, None] * weaker_share(judged.entails))
+
+
+def weaker_share(entails: Tensor) -> Tensor:
+    """Near 1 for each direction that is not clearly the stronger: (pairs, 2).
+
+    A long text may well entail a short one that is not much like it.
+    """
+    return (entails.flip(1) - entails + 2).sigmoid()
 
 
 def entailment_log_chances(judged: Judgement) -> Tensor:

@@ -69,7 +69,7 @@ class Runtime:
         outputs = self._comparer(inputs)
         if isinstance(self.reader, FormReader) and self.reader.second_opinion:
             outputs |= self._reconsidered(
-                partial(self.reader.second_opinion, self.reader), sides, outputs
+                partial(self.reader.second_opinion, self.reader), sides, inputs, outputs
             )
         for name in self._lines.keys() & outputs:
             scale, shift = self._lines[name]
@@ -79,12 +79,12 @@ class Runtime:
         }
 
     def _reconsidered(
-        self, ask: Callable[..., np.ndarray], sides: Sequence[Keys], outputs: Arrays
+        self, ask: Callable[..., np.ndarray], sides: Sequence[Keys], given: Arrays, outputs: Arrays
     ) -> Arrays:
         """With no opinions yet, the arbiter says which pairs need one."""
         opinions = np.zeros((len(sides) // 2, OPINION_WIDTH), np.float32)
         inputs = {f"first_{name}": array for name, array in outputs.items()}
-        inputs["opinions"] = opinions
+        inputs |= {"opinions": opinions, "kinds": outputs["kinds"], "lengths": given["lengths"]}
         doubtful = np.flatnonzero(self._arbiter(inputs)["doubt"]).tolist()
         if doubtful:
             opinions[doubtful] = ask([(sides[2 * i], sides[2 * i + 1]) for i in doubtful])

@@ -6,15 +6,23 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from skelsim.config import ModelConfig
+from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.network import Network
 from skelsim.pipeline.hub import download, read_tokenizer
 from skelsim.pipeline.minilm import minilm_folder
 from skelsim.pipeline.natural.teachers import NLI_MODEL
+from skelsim.pipeline.shipped.choosing import (
+    StoredOpinions,
+    choosing_sets,
+    fit_arbiter,
+    settled_config,
+)
 from skelsim.pipeline.shipped.sources import Sources
 from skelsim.pipeline.table import distil_table
 from skelsim.pipeline.thesaurus import thesaurus_tables
@@ -59,7 +67,20 @@ class Builder:
         if not start and self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
         data = self.sources.for_pairs()
-        return self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
+        trained = self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
+        return self.calibrated(trained)
+
+    def calibrated(self, stage: Path) -> Path:
+        """The stage's network, with the constants that held-out pairs choose."""
+        folder = read_folder(stage)
+        reader = FormReader(folder.vocabulary, folder.section("input"))
+        sets = choosing_sets(self.sources)
+        config = settled_config(
+            folder.config, _network(folder, folder.config, reader), reader, sets
+        )
+        path = self.sources.work / f"calibrated-{folder.fingerprint}"
+        export(_network(folder, config, reader), reader, config, path, self.sources.verdicts[:16])
+        return path
 
     def large(self, base: Path) -> Path:
         """`base` as it is, and an arbiter that weighs it against a second opinion."""
@@ -68,11 +89,13 @@ class Builder:
         config = folder.config.model_copy(update={"backbone": BACKBONE, "judge": judge})
         reader = FormReader(folder.vocabulary, folder.section("input"), Backbone(BACKBONE))
         graph = deberta_graph(download(*NLI_MODEL))
-        reader.second_opinion = SecondOpinion(open_deberta(judge, graph))
-        network = Network(config, reader)
-        load_weights(network, folder.section("network"))
-        export(network, reader, config, self.sources.work / "large", self.sources.verdicts[:16])
-        return self.sources.work / "large"
+        answers = self.sources.work / f"opinions-{_digest((judge, BACKBONE))}.json"
+        reader.second_opinion = StoredOpinions(SecondOpinion(open_deberta(judge, graph)), answers)
+        network = _network(folder, config, reader)
+        fit_arbiter(cast(Arbiter, network.arbiter), network, reader, choosing_sets(self.sources))
+        path = self.sources.work / f"large-{folder.fingerprint}"
+        export(network, reader, config, path, self.sources.verdicts[:16])
+        return path
 
     def _recipe(self, name: str) -> Recipe:
         """Every stage trains the network of the recipe `base`."""
@@ -87,7 +110,7 @@ class Builder:
             recipe = recipe.model_copy(update={"policy": policy})
         earlier = read_folder(start) if start else None
         inputs = recipe, earlier and earlier.fingerprint, data.pairs, data.roles
-        path = self.sources.work / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}"
+        path = self.sources.work / f"{name}-{_digest(inputs)}"
         if (path / CONFIG).exists():
             return path
         config = ModelConfig(reader="subwords", network=recipe.network)
@@ -99,6 +122,16 @@ class Builder:
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:8]
+
+
+def _network(folder: Folder, config: ModelConfig, reader: FormReader) -> Network:
+    network = Network(config, reader)
+    load_weights(network, folder.section("network"))
+    return network
 
 
 def _starting_weights(earlier: Folder) -> Arrays:

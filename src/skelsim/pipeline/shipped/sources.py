@@ -74,7 +74,7 @@ class Sources:
         def prior(forms: Keys) -> list[float]:
             return [rates.get(name, 0.0) for name in tag(folded(forms))]
 
-        dev = [*self._rated_dev(), *self.verdicts]
+        dev = [*self.rated_dev(), *self.verdicts]
         return Data(mixture(pairs, _SEED), dev, roles, self._treebank("dev"), prior)
 
     def _examples(self) -> Iterator[Example]:
@@ -130,7 +130,8 @@ class Sources:
     def _treebank(self, split: str) -> list[RoleExample]:
         return _read_treebank(self.data / "ud-ewt" / f"en_ewt-ud-{split}.conllu.gz")
 
-    def _rated_dev(self) -> list[Example]:
+    def rated_dev(self) -> list[Example]:
+        """STS-B dev."""
         pairs = read_labelled(self.data / "stsb" / "sts-dev.csv")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
         return [Example(forms_of(a), forms_of(b), score / 5) for a, b, score in rows]

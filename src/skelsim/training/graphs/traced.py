@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
 from skelsim.runtime.folder import Arrays
 
-_PER_WORD = ("vectors", "prior", "pieces", "spelling", "ids", "values", "clues", "states")
+_PER_WORD = ("vectors", "prior", "pieces", "spelling", "ids", "values", "clues", "states", "kinds")
 
 
 def by_name(*groups: Any) -> dict[str, Tensor]:

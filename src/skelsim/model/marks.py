@@ -6,7 +6,7 @@ import numpy as np
 
 from skelsim.config import Decisions
 from skelsim.model.outcome import Mark
-from skelsim.results import KINDS
+from skelsim.results import KINDS, ROLES
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.pairs import UNMATCHED
@@ -19,6 +19,7 @@ _OF_SIDE, _OF_PAIR = 0.5, 0.25
 _SCATTERED = ("roles", "content")
 # These need no counterpart on the other side.
 _ONE_SIDED = ("negation", "content")
+_NEGATION = ROLES.index("negation")
 
 
 class Differences:
@@ -43,13 +44,17 @@ class Differences:
         self._unmatched = outputs["values"] == UNMATCHED
         has_unmatched = self._unmatched.any(1)
         self._values_differ = (has_unmatched[::2] & has_unmatched[1::2]).tolist()
+        self._denying = (outputs["actions"] == _NEGATION) & is_word
+        denials = self._denying.sum(1)
+        self._denials_differ = (denials[::2] != denials[1::2]).tolist()
 
     def marks(self, pair: int, score: float) -> list[Mark]:
         """Every likely difference, the strongest first; the likeliest one, if none is likely."""
         rows = slice(2 * pair, 2 * pair + 2)
         strengths = list(self._strengths[pair])
         # Values are compared exactly, so they count even where the network overlooks them.
-        values_differ = self._values_differ[pair] and score >= self._decisions.related_from
+        related = score >= self._decisions.related_from
+        values_differ = related and self._values_differ[pair]
         number = KINDS.index("number")
         if values_differ:
             strengths[number] = max(strengths[number], self._decisions.reason_from)
@@ -64,7 +69,24 @@ class Differences:
             mark = self._completed(Mark(KINDS[kind], a, b), rows)
             if not any(_covers(earlier, mark) for earlier in marks):
                 marks += _apart(mark)
+        if related and self._denials_differ[pair] and all(m.kind != "negation" for m in marks):
+            denial = Mark("negation", self._denials(2 * pair), self._denials(2 * pair + 1))
+            if (denial.a or denial.b) and not any(_covers(earlier, denial) for earlier in marks):
+                marks.append(denial)
         return marks
+
+    def _denials(self, side: int) -> list[int]:
+        """Negations that the other side lacks, before a word that it has. "Not open" against
+        "closed" is left to the network, but one strong difference must not hide a plain "not".
+        """
+        words, others = folded(self._sides[side]), folded(self._sides[side ^ 1])
+        partners, found = self.partners[side], []
+        for i in self._denying[side, : len(words) - 1].nonzero()[0].tolist():
+            j = partners[i + 1]
+            is_shared = j >= 0 and others[j][:3] == words[i + 1][:3]
+            if is_shared and not self._denying[side ^ 1, max(j - 3, 0) : j].any():
+                found.append(i)
+        return found
 
     def _completed(self, mark: Mark, rows: slice) -> Mark:
         """The mark, with an empty side filled from the alignment, and each value taken whole."""
@@ -73,6 +95,8 @@ class Differences:
             ahead, back = self.partners[rows]
             a = a or sorted({back[j] for j in b} - {-1})
             b = b or sorted({ahead[i] for i in a} - {-1})
+        if kind == "content" and not (a and b):
+            a, b = map(_whole_phrases, (a, b), self._sides[rows], self.partners[rows])
         if kind == "number":
             a, b = map(_whole_values, (a, b), self._sides[rows])
         return Mark(kind, a, b)
@@ -102,6 +126,19 @@ def _apart(mark: Mark) -> list[Mark]:
 def _covers(mark: Mark, other: Mark) -> bool:
     """Whether `other` would say nothing new. Every difference is one of content, too."""
     return mark.kind != "content" and {*mark.a} >= {*other.a} and {*mark.b} >= {*other.b}
+
+
+def _whole_phrases(words: Sequence[int], forms: Keys, partners: list[int]) -> list[int]:
+    """The words, with those right before them that have no partner either: "by" of "by card"."""
+    whole = set(words)
+    for word in words:
+        before = word - 1
+        while before >= 0 and partners[before] < 0 and before not in whole:
+            if not forms[before].isalpha():
+                break
+            whole.add(before)
+            before -= 1
+    return sorted(whole)
 
 
 def _whole_values(words: Sequence[int], forms: Keys) -> list[int]:

@@ -15,6 +15,9 @@ from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader, SubwordReader, WordReader
 from skelsim.runtime.sessions import Graph
 
+# What reasons need of the comparer's inputs.
+_PASSED_ON = ("actions", "values", "values_clash")
+
 
 def open_reader(folder: Folder, threads: int = 1) -> Reader:
     """The reader that a model folder was trained with."""
@@ -58,7 +61,7 @@ class Runtime:
     def compare(self, sides: Sequence[Keys]) -> Arrays:
         """The network's outputs for the pairs (sides[0], sides[1]), (sides[2], sides[3]), ...
 
-        They are the fields of `nn.tensors.Judgement`, and what the reader found of the values.
+        They are the fields of `nn.tensors.Judgement`, PNet's actions and what is known of values.
         """
         row_of = {keys: row for row, keys in enumerate(dict.fromkeys(sides))}
         encoded = self.encode(list(row_of))
@@ -74,9 +77,7 @@ class Runtime:
         for name in self._lines.keys() & outputs:
             scale, shift = self._lines[name]
             outputs[name] = scale * outputs[name] + shift
-        return outputs | {
-            name: inputs[name] for name in ("values", "values_clash") if name in inputs
-        }
+        return outputs | {name: inputs[name] for name in _PASSED_ON if name in inputs}
 
     def _reconsidered(
         self, ask: Callable[..., np.ndarray], sides: Sequence[Keys], given: Arrays, outputs: Arrays

@@ -55,6 +55,13 @@ def check_the_other_jobs():
     run("index", "in.csv", "-o", "index")
     assert "café" in run("search", "Is the café open?", "--in", "index").lower()
     assert json.loads(run("evaluate", "labelled.csv", "--json"))["auc"] > 0.5
+    assert json.loads(run("diff", "terms-old.md", "terms-new.md", "--json"))["changes"]
+    run("diff", "terms-old.md", "terms-new.md", "-o", "report.html")
+    run("group", "inbox.csv", "-o", "groups.csv")
+    assert max(map(int, column("groups.csv", "group_size"))) > 1
+    if skelsim.load().has_relation:
+        Path("source.txt").write_text(PAIR[0])
+        assert "supported" in run("check", "--source-file", "source.txt", PAIR[0])
 
 
 def check_the_graph_of_a_large_index():
@@ -67,8 +74,15 @@ def check_the_graph_of_a_large_index():
 
 
 def check_the_extras():
+    import docx
+
     from skelsim.integrations.langchain import SkelsimEmbeddings
 
+    for name, text in zip(("old.docx", "new.docx"), PAIR, strict=True):
+        document = docx.Document()
+        document.add_paragraph(text)
+        document.save(name)
+    assert "changed" in run("diff", "old.docx", "new.docx", "--json")
     assert len(SkelsimEmbeddings().embed_documents(list(PAIR))) == 2
     run("score", "pairs.csv", "-o", "scored.parquet")
     assert column("scored.parquet", "score") == column("scored.xlsx", "score")

@@ -18,7 +18,7 @@ if sys.platform != "win32":
     import fcntl
 
 _DRAFT = re.compile(r"\..+\.[0-9a-f]{12}\.part")
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
-            if error.errno in _NO_ROOM:
+            if error.errno in NO_ROOM:
                 raise InputError(f"can't write {path}: {error.strerror}.") from error
             raise
         _put_in_place(draft, final)

@@ -42,6 +42,8 @@ def save_files_past_the_limits(folder):
     megabyte = gzip.compress(b"a" * 1_000_000)  # gzip files may be joined end to end
     for name, start in (("csv", b"text_a,text_b\n"), ("jsonl", b'{"a": "'), ("json", b'[{"a": "')):
         (folder / f"cell.{name}.gz").write_bytes(gzip.compress(start) + megabyte * 300)
+    lines = gzip.compress((b"a" * 999 + b"\n") * 1000)
+    (folder / "lines.csv.gz").write_bytes(gzip.compress(b'text_a,text_b\na,"') + lines * 300)
     (folder / "deep.jsonl").write_text('{"text": "a", "tree": ' + "[" * 900 + "]" * 900 + "}")
     (folder / "wide.csv").write_text("text_a,text_b" + ",score" * 100_000 + "\na,b\n")
     (folder / "keys.jsonl").write_text("".join(f'{{"k{n}": 1}}\n' for n in range(50_000)))
@@ -83,6 +85,7 @@ def save_files_past_the_limits(folder):
         ("score cell.csv.gz", "line 2 has over 16,000,000 characters, the limit"),
         ("score cell.jsonl.gz", "line 1 has over 16,000,000 characters, the limit"),
         ("score cell.json.gz", "over 200,000,000 characters, the limit"),
+        ("score lines.csv.gz", "row 2 has a cell of over 16,000,000 characters, the limit"),
         ("score cell.xlsx", "a cell of over 16,000,000 characters, the limit"),
         ("dedupe deep.jsonl -o out.csv", "nested over 100 deep, the limit"),
         ("score wide.csv --json", "over 16,384 columns, the limit"),

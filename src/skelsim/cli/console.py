@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NoReturn
 
 from skelsim.errors import SkelsimError, SkelsimWarning
+from skelsim.saving import NO_ROOM
 from skelsim.text.terminal import printable
 
 _STAND_INS = {"→": "->", "∅": "(none)", "≠": "x", "─": "-"}
@@ -34,8 +35,11 @@ def command_line() -> Iterator[None]:
         sys.exit(1)
     except OSError as error:
         _drop_unwritten_output()
-        action = f"use {error.filename}" if error.filename else "write the output"
-        _fail(f"can't {action}: {error.strerror or error}.", 2)
+        if error.errno in NO_ROOM:
+            _fail(f"can't write the output: {error.strerror}.", 2)
+        if error.filename:
+            _fail(f"can't use {error.filename}: {error.strerror}.", 2)
+        _fail(str(error), 1)
     except MemoryError:
         _fail("the memory ran out. Split the input, or use a machine with more.", 1)
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import IO
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 
 _READ = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 # Told apart only to be refused: many code pages look like these two, and a wrong one is garbage.
@@ -25,9 +25,9 @@ def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
 def detected_encoding(file: IO[bytes], name: str) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252; any other is an error."""
     # ASCII says nothing of the encoding, and would drown the few accents of an English file.
-    blocks = filterfalse(bytes.isascii, iter(partial(file.read, 1 << 16), b""))
+    blocks = (block for block in iter(partial(file.read, 1 << 16), b"") if not block.isascii())
     pieces = (block[start : start + 32] for block in blocks for start in range(0, len(block), 32))
-    beyond_ascii = b"".join(islice(filterfalse(bytes.isascii, pieces), 65))
+    beyond_ascii = b"".join(islice((piece for piece in pieces if not piece.isascii()), 65))
     if not beyond_ascii:
         return "utf-8"
     import chardet
@@ -39,6 +39,8 @@ def detected_encoding(file: IO[bytes], name: str) -> str:
     )["encoding"]
     if found not in _READ:
         raise _undecodable(name, "is not text in UTF-8, UTF-16 or Windows-1252")
+    if found == "cp1252" and re.search(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]", beyond_ascii):
+        warn(f"{name} mixes UTF-8 with another encoding, so some letters are wrong: Ã© for é.")
     return found
 
 

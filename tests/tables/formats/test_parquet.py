@@ -82,7 +82,7 @@ def test_nanoseconds_survive_without_pandas(tmp_path, grid):
         "took": pa.array([-1, 1000, None], pa.duration("ns")),
         "at": pa.array([1, 0, None], pa.time64("ns")),
         "log": pa.array([[{"t": -1}], [], None], pa.list_(pa.struct({"t": pa.timestamp("ns")}))),
-        "by": pa.array([[("a", 1)], [], None], pa.map_(pa.string(), pa.duration("ns"))),
+        "by": pa.array([[("a", 1)], [], None], pa.map_(pa.string(), pa.time64("ns"))),
     }
     paths = [tmp_path / name for name in ("in.parquet", "a.parquet", "a.csv", "a.xlsx")]
     pq.write_table(pa.table(columns), paths[0])
@@ -94,7 +94,7 @@ def test_nanoseconds_survive_without_pandas(tmp_path, grid):
         "-0:00:00.000000001",
         "00:00:00.000000001",
         '[{"t": "1969-12-31T23:59:59.999999999"}]',
-        '[["a", "0:00:00.000000001"]]',
+        '[["a", "00:00:00.000000001"]]',
     ]
     assert grid(paths[3])[1][:2] == ["2023-11-14T22:13:20.123456789+00:00", date(1970, 1, 1)]
 

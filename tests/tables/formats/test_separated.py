@@ -72,6 +72,11 @@ def test_a_few_western_signs_are_windows_1252(saved, grid, text):
     assert grid(saved(f"id,text\n1,{text}".encode("cp1252")))[1] == ["1", text]
 
 
+def test_two_exports_joined_in_different_encodings_are_reported(saved):
+    with pytest.warns(SkelsimWarning, match="mixes UTF-8 with another encoding"):
+        open_table(saved("id,text\n1,She’s in\n".encode() + "2,The café\n".encode("cp1252")))
+
+
 def test_another_encoding_can_be_named(saved, grid):
     path = saved("id,text\n1,Привет\n".encode("cp1251"))
     assert grid(path, encoding="cp1251")[1] == ["1", "Привет"]

@@ -78,7 +78,7 @@ def _exact(spelling: str) -> float | Decimal:
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH + 1):
         inside = (outer.values() if isinstance(outer, dict) else outer for outer in level)
         level = [inner for inner in chain.from_iterable(inside) if isinstance(inner, list | dict)]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from skelsim.errors import InputError
 from skelsim.tables.limits import MAX_LINE
 
 QUOTED = r'"(?:[^"]|"")*+"'
@@ -52,6 +53,12 @@ def records(
                 cells = next(reader)
                 stray = len(taken) > 1 and _all_are_rows(taken, dialect)
             except csv.Error:
+                too_long = sum(map(len, taken)) > MAX_LINE
+                if too_long and dialect.width > 1 and not _all_are_rows(taken[1:50], dialect):
+                    raise InputError(
+                        f"row {number} has a cell of over {MAX_LINE:,} characters, the limit. "
+                        "Shorten it, or close its quote."
+                    ) from None
                 cells, stray, reader = [], True, new_reader()
             if stray and cells and len(cells) == dialect.width:
                 on_doubt(number)

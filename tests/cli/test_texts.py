@@ -4,7 +4,7 @@ import pytest
 
 import skelsim
 from skelsim.cli import main
-from skelsim.cli.drawing import draw_comparison
+from skelsim.cli.drawing.texts import draw_comparison
 
 
 def run(capsys, *arguments):

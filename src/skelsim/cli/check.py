@@ -109,6 +109,6 @@ def _print_check(result: "skelsim.Check", as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
-    from skelsim.cli.drawing import draw_check
+    from skelsim.cli.drawing.texts import draw_check
 
     draw_check(result)

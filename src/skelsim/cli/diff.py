@@ -50,7 +50,7 @@ def diff(
     elif output:
         print(summary(result))
     else:
-        from skelsim.cli.diff_view import draw_diff
+        from skelsim.cli.drawing.diff import draw_diff
 
         draw_diff(result, old, new)
     if exit_code and result.changes_meaning:

@@ -36,7 +36,7 @@ def compare(
     if as_json:
         print_json(result)
     else:
-        from skelsim.cli.drawing import draw_comparison
+        from skelsim.cli.drawing.texts import draw_comparison
 
         draw_comparison(result, loaded.skeleton(a), loaded.skeleton(b))
     if exit_code and not result.is_same:
@@ -54,6 +54,6 @@ def skeleton(
     if as_json:
         print_json(result)
         return
-    from skelsim.cli.drawing import draw_skeleton
+    from skelsim.cli.drawing.texts import draw_skeleton
 
     draw_skeleton(result)

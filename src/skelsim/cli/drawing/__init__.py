@@ -1,0 +1,1 @@
+"""Results drawn in the terminal, with rich, which only the commands that draw import."""

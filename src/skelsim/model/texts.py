@@ -1,12 +1,15 @@
 """Checking the texts that a caller hands over."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any, Literal
 
 from skelsim.errors import InputError
 from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.text.words import is_blank
 
 Texts = Iterable[str]
+Missing = Literal["error", "nan"]
 
 
 def checked_text(text: object, name: str, limit: int = MAX_CHARACTERS) -> str:
@@ -21,22 +24,62 @@ def checked_text(text: object, name: str, limit: int = MAX_CHARACTERS) -> str:
     return str(text)
 
 
-def checked_texts(texts: object, name: str = "texts") -> list[str]:
-    """A list from any sequence of texts, pandas' and numpy's too. One string is one text."""
+def checked_texts(texts: object, name: str = "texts", missing: Missing = "error") -> list[str]:
+    """A list from any sequence of texts, pandas' and numpy's too. One string is one text.
+
+    With missing="nan", a text that is missing or blank becomes "".
+    """
+    if missing not in ("error", "nan"):
+        raise InputError(f'missing must be "error" or "nan", not {missing!r}.')
+    check = _checked_or_empty if missing == "nan" else checked_text
     if isinstance(texts, str):
-        return [checked_text(texts, name)]
+        return [check(texts, name)]
     flat = getattr(texts, "ndim", 1) == 1 and not isinstance(texts, bytes | Mapping)
     if not (flat and isinstance(texts, Iterable)):
         raise InputError(f"{name} must be a sequence of strings, not {type(texts).__name__}.")
-    return [checked_text(text, f"{name}[{position}]") for position, text in enumerate(texts)]
+    return [check(text, f"{name}[{position}]") for position, text in enumerate(texts)]
 
 
-def checked_pairs(texts_a: object, texts_b: object) -> tuple[list[str], list[str]]:
+def checked_pairs(
+    texts_a: object, texts_b: object, missing: Missing = "error"
+) -> tuple[list[str], list[str]]:
     """Two lists of one length."""
-    a, b = checked_texts(texts_a, "texts_a"), checked_texts(texts_b, "texts_b")
+    a, b = checked_texts(texts_a, "texts_a", missing), checked_texts(texts_b, "texts_b", missing)
     if len(a) != len(b):
         raise InputError(
             f"texts_a has {len(a)} texts and texts_b has {len(b)}, but they are compared pair by "
             "pair. To compare one text with many, use rank."
         )
     return a, b
+
+
+def unzipped_pairs(pairs: Any, missing: Missing) -> tuple[list[str], list[str], bool]:
+    """The first texts, the second texts, and whether `pairs` was itself one pair."""
+    if hasattr(pairs, "columns"):  # A data frame, which would iterate by column.
+        pairs = pairs.to_numpy()
+    if isinstance(pairs, str | bytes | Mapping) or not isinstance(pairs, Iterable):
+        raise InputError(f"pairs must be a sequence of pairs, not {type(pairs).__name__}.")
+    rows = list(pairs)
+    single = len(rows) == 2 and any(isinstance(row, str) for row in rows)
+    a, b = [], []
+    for position, row in enumerate([rows] if single else rows):
+        name = "pairs" if single else f"pairs[{position}]"
+        texts = checked_texts(row, name, missing)
+        if len(texts) != 2:
+            raise InputError(f"{name} must be two texts, not {len(texts)}.")
+        a.append(texts[0])
+        b.append(texts[1])
+    return a, b, single
+
+
+def _checked_or_empty(text: object, name: str) -> str:
+    return "" if _is_missing(text) else checked_text(text, name)
+
+
+def _is_missing(text: object) -> bool:
+    if isinstance(text, str):
+        return is_blank(text)
+    if isinstance(text, Real):
+        return text != text
+    # pandas' markers are known by name, so that pandas need not be installed.
+    return text is None or type(text).__name__ in ("NAType", "NaTType")

@@ -17,6 +17,7 @@ nav:
       - guide/fine-tune.md
       - server.md
       - guide/clients.md
+      - guide/libraries.md
       - cluster.md
   - Reference:
       - models.md

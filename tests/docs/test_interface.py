@@ -13,6 +13,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import httpx
+import pandas as pd
 import pytest
 import spacy
 from pytest import approx
@@ -119,6 +120,29 @@ def test_comparison(api, model):
     assert reason.words_a == reason.words_b
     assert api.describe([reason]) == "number: 3 May → 8 May"
     assert api.Comparison(5.0, 1.0, "same", (), ()).verdict == "same"
+
+
+@uses("skelsim.Model")
+def test_model_with_other_libraries(api, model):
+    assert isinstance(model, api.Model)
+    a, b = RENT
+    assert model.predict(pairs=[(a, a)], batch_size=1, show_progress_bar=False).tolist() == [1]
+    assert "text" not in model.rank(a, documents=[b], return_documents=False)[0]
+    vectors = model.encode([a, b], normalize_embeddings=True, convert_to_numpy=True)
+    assert model.similarity_pairwise(vectors, vectors) == approx([1, 1], abs=1e-5)
+    assert model.get_embedding_dimension() == model.get_sentence_embedding_dimension() == 256
+    frame = model.compare_frame(texts_a=pd.Series({7: a, 3: None}), texts_b=[a, b], missing="nan")
+    assert frame["score"].dropna().to_dict() == {7: 5}
+
+
+@uses("skelsim.Model", "skelsim.Comparison")
+def test_relation(api, model):
+    result = model.compare(RENT[0], RENT[0])
+    assert isinstance(result, api.Comparison)
+    found = (result.relation, result.entails, result.entailed_by, result.contradicts)
+    assert found == (("same", 1, 1, 0) if model.has_relation else (None,) * 4)
+    assert (result.is_same, result.warnings, result.more_reasons) == (True, (), 0)
+    assert not model.compare(*RENT).is_same
 
 
 @uses("skelsim.Skeleton", "skelsim.Word")
@@ -295,6 +319,27 @@ def test_serve(api):
             assert httpx.get(f"{address}/health", timeout=120, trust_env=False).status_code == 200
         finally:
             server.kill()
+
+
+@uses("skelsim.integrations.sentence_transformers.SentenceTransformer")
+def test_sentence_transformer(api, model):
+    encoder = api.SentenceTransformer(model, device="cpu")
+    queries, documents = encoder.encode_query(RENT), encoder.encode_document(RENT)
+    assert encoder.encode(RENT[0]).shape == (encoder.get_embedding_dimension(),)
+    assert encoder.similarity(queries, documents).shape == (2, 2)
+    assert encoder.similarity_pairwise(queries, documents).tolist() == approx([1, 1], abs=1e-5)
+
+
+@uses("skelsim.integrations.sentence_transformers.CrossEncoder")
+def test_cross_encoder(api, model):
+    encoder = api.CrossEncoder(model)
+    assert encoder.predict([RENT[0], RENT[0]]) == 1
+    assert encoder.rank(RENT[1], RENT, top_k=1) == [{"corpus_id": 1, "score": 1}]
+
+
+@uses("skelsim.integrations.mteb.SkelsimEncoder")
+def test_mteb(api, model):
+    assert api.SkelsimEncoder(model).encode([{"text": RENT}]) == approx(model.encode(RENT))
 
 
 @uses("skelsim.integrations.langchain.SkelsimEmbeddings")

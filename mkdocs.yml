@@ -11,6 +11,7 @@ nav:
       - guide/diff.md
       - guide/score.md
       - guide/search.md
+      - guide/match.md
       - guide/dedupe.md
       - guide/group.md
       - guide/evaluate.md

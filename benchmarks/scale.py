@@ -5,9 +5,10 @@ from itertools import islice, product
 
 import numpy as np
 from harness import PEER, Bench, Figures, command, median_ms, seconds
+from templated import templated_rows
 
 import skelsim
-from skelsim.jobs.search.matches import SHORTLIST
+from skelsim.jobs.search.options import SHORTLIST
 from skelsim.tables import read_labelled
 
 
@@ -30,6 +31,22 @@ def dedupe(bench: Bench) -> Figures:
     took, peak = command("dedupe", path, "-o", bench.folder / "kept.csv")
     share = took / (100_000 / bench.peer_sentences_a_second)
     return {"seconds": took, "MB": peak, f"share of the time that {PEER} takes to encode": share}
+
+
+def templated(bench: Bench) -> Figures:
+    """`skelsim dedupe` on 20,000 rows from six templates, against as many corpus sentences."""
+    figures = {}
+    for name, texts in (("ordinary", bench.corpus[:20_000]), ("templated", templated_rows(20_000))):
+        path = bench.file(["text"], ([text] for text in texts))
+        figures[f"seconds, {name}"], _ = command("dedupe", path, "-o", bench.folder / "kept.csv")
+    return figures | {"ratio": figures["seconds, templated"] / figures["seconds, ordinary"]}
+
+
+def group(bench: Bench) -> Figures:
+    """`skelsim group` on 100,000 sentences."""
+    path = bench.file(["text"], ([text] for text in bench.corpus[:100_000]))
+    took, peak = command("group", path, "-o", bench.folder / "grouped.csv")
+    return {"seconds": took, "MB": peak}
 
 
 def search(bench: Bench) -> Figures:

@@ -98,7 +98,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(arithmetic, encode, pairs, one_pair, cold_start),
-        *(scale.merges, scale.dedupe, scale.search, scale.million),
+        *(scale.merges, scale.dedupe, scale.templated, scale.group, scale.search, scale.million),
     )
 }
 

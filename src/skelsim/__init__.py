@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from skelsim.jobs.diff.changes import Change, Diff
     from skelsim.jobs.diff.revision import diff
     from skelsim.jobs.evaluate.evaluation import Evaluation, evaluate
+    from skelsim.jobs.evaluate.queries import SearchEvaluation, evaluate_search
     from skelsim.jobs.group.grouping import Group, Grouping, group
     from skelsim.jobs.run import Run
     from skelsim.jobs.score.table import score_file
@@ -37,6 +38,7 @@ __all__ = [
     "Model",
     "Reason",
     "Run",
+    "SearchEvaluation",
     "Skeleton",
     "SkelsimError",
     "SkelsimWarning",
@@ -45,6 +47,7 @@ __all__ = [
     "dedupe",
     "diff",
     "evaluate",
+    "evaluate_search",
     "group",
     "load",
     "score_file",
@@ -59,6 +62,8 @@ _MODULES = {
     "check": "jobs.check.checking",
     "Evaluation": "jobs.evaluate.evaluation",
     "evaluate": "jobs.evaluate.evaluation",
+    "SearchEvaluation": "jobs.evaluate.queries",
+    "evaluate_search": "jobs.evaluate.queries",
     "Run": "jobs.run",
     "Duplicate": "jobs.dedupe.duplicates",
     "Duplicates": "jobs.dedupe.duplicates",

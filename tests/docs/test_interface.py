@@ -177,6 +177,21 @@ def test_index(api, model):
     matches = index.search(RENT[1], same_only=True)
     assert isinstance(matches, api.Matches)
     assert not matches and matches.rejected.row == 1
+    (loose,) = index.search(RENT[1], match="loose", group_by="id")
+    assert loose.row == 1 and loose.confidence > 0.5
+    compared = model.compare(*RENT[::-1])
+    assert (loose.relation, loose.contradicts) == (compared.relation, approx(compared.contradicts))
+    assert (loose.entails, loose.entailed_by) == approx((compared.entails, compared.entailed_by))
+
+
+@uses("skelsim.evaluate_search", "skelsim.SearchEvaluation")
+def test_evaluate_search(api, model):
+    index = skelsim.Index.build([RENT[0]], model)
+    queries, answers = [*RENT, "Cats purr.", "It rains."], [RENT[0], RENT[0], None, None]
+    found = api.evaluate_search(index=index, queries=queries, answers=answers, precision=0.9)
+    assert isinstance(found, api.SearchEvaluation) and 0 < found.threshold < 1
+    assert (found.queries, found.answerable, found.answered, found.right) == (4, 2, 2, 2)
+    assert found.best_rows.precision == 1
 
 
 @uses("skelsim.dedupe", "skelsim.Duplicates", "skelsim.Duplicate")

@@ -21,7 +21,7 @@ class Overlap:
     `score` is five times that. Its vectors, like real ones, overlook the "not".
     """
 
-    threads = 1
+    threads, has_relation = 1, True
 
     def __init__(self, fingerprint="overlap-1", has_verdict=True):
         self.name, self.fingerprint, self.has_verdict = "overlap", fingerprint, has_verdict
@@ -38,11 +38,13 @@ class Overlap:
         same = 0.0 if "not" in left ^ right else len(left & right) / len(left | right)
         if not self.has_verdict:
             return skelsim.Comparison(5 * same, None, None, (), ())
+        shares = (len(left & right) / len(side) for side in (right, left))
+        details = "entails" if left > right else "related", *shares, 0.0
         if same >= 0.5:
-            return skelsim.Comparison(5 * same, same, "same", (), ())
+            return skelsim.Comparison(5 * same, same, "same", (), (), *details)
         sides = (" ".join(sorted(words)) for words in (left - right, right - left))
         reason = skelsim.Reason("content", *sides)
-        return skelsim.Comparison(5 * same, same, "different", (reason,), ())
+        return skelsim.Comparison(5 * same, same, "different", (reason,), (), *details)
 
     def compare_many(self, texts_a, texts_b, explain=True):
         self.compared += zip(texts_a, texts_b, strict=True)

@@ -7,7 +7,7 @@ from typer import Option
 
 import skelsim
 from skelsim.cli import files
-from skelsim.cli.options import Json, ModelName, Threads
+from skelsim.cli.options import Details, Json, ModelName, Threads
 from skelsim.errors import InputError
 
 
@@ -30,6 +30,7 @@ def dedupe(
         str | None,
         Option(metavar="FILE", help="Keep the work here, to try other thresholds quickly."),
     ] = None,
+    details: Details = False,
     model: ModelName = "base",
     threads: Threads = None,
     as_json: Json = False,
@@ -39,12 +40,15 @@ def dedupe(
     header: files.Header = None,
 ) -> None:
     """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
+    from skelsim.jobs.columns import require_relation
     from skelsim.jobs.dedupe.table import DUPLICATE_COLUMNS, dedupe_table
     from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
 
     if against is None and against_column:
         raise InputError("--against-column goes with --against FILE.")
+    if drop and details:
+        raise InputError("--drop adds no columns, so it does not go with --details.")
     # The path now, before a long read; the columns, once they are known.
     check_output(output, ["text"])
     others = None
@@ -54,18 +58,20 @@ def dedupe(
             others = column_texts(other, position)
     with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
         check_output(output, [*table.columns, *(() if drop else DUPLICATE_COLUMNS)], table.total)
+        loaded = skelsim.load(model, threads=threads)
+        if details:
+            require_relation(loaded)
         with files.running(ray) as run:
             found = dedupe_table(
                 table,
-                skelsim.load(model, threads=threads),
+                loaded,
                 column=column,
                 against=others,
                 threshold=threshold,
                 cache=cache,
                 run=run,
             )
-        save_table(
-            found.kept() if drop else found.marked(), output, json=as_json, excel_safe=excel_safe
-        )
+        result = found.kept() if drop else found.marked(details=details)
+        save_table(result, output, json=as_json, excel_safe=excel_safe)
     share = f"{table.total - len(found.duplicates.kept):,} of {table.total:,} rows"
     print(f"Duplicates: {share}, at a threshold of {threshold:g}.", file=sys.stderr)

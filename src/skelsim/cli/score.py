@@ -2,7 +2,7 @@
 
 import skelsim
 from skelsim.cli import files
-from skelsim.cli.options import ColumnA, ColumnB, Json, ModelName, Threads
+from skelsim.cli.options import ColumnA, ColumnB, Details, Json, ModelName, Threads
 
 
 def score(
@@ -11,6 +11,7 @@ def score(
     b: ColumnB = None,
     output: files.Output = None,
     excel_safe: files.ExcelSafe = False,
+    details: Details = False,
     model: ModelName = "base",
     threads: Threads = None,
     as_json: Json = False,
@@ -28,5 +29,6 @@ def score(
         open_table(file, sheet=sheet, encoding=encoding, header=header) as table,
         files.running(ray, bar=not files.streams_to_terminal(output)) as run,
     ):
-        scored = score_table(table, skelsim.load(model, threads=threads), a=a, b=b, run=run)
+        loaded = skelsim.load(model, threads=threads)
+        scored = score_table(table, loaded, a=a, b=b, details=details, run=run)
         save_table(scored, output, json=as_json, excel_safe=excel_safe)

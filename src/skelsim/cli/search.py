@@ -1,16 +1,17 @@
 """`index` and `search`."""
 
 import sys
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import skelsim
 from skelsim.cli import files
-from skelsim.cli.options import Json, Threads, print_json
+from skelsim.cli.options import Details, GroupBy, Json, Threads, print_json
 from skelsim.errors import InputError
 from skelsim.results import describe
 
@@ -55,11 +56,16 @@ def search(
     k: Annotated[
         int | None, Option("-k", min=1, help="How many matches [default: 5; 1 with --queries].")
     ] = None,
+    match: Annotated[
+        str | None,
+        Option(metavar="KIND", help="same: the same meaning. loose: the same need, by confidence."),
+    ] = None,
+    group_by: GroupBy = None,
     same_only: Annotated[
         bool, Option("--same-only", help="Only rows that mean the same; perhaps none.")
     ] = False,
     threshold: Annotated[
-        float | None, Option(metavar="P", help="Only rows whose `same` is at least this.")
+        float | None, Option(metavar="P", help="The least `same`, or confidence [if loose: 0.5].")
     ] = None,
     shortlist: Annotated[
         int | None, Option(min=1, metavar="N", help="How many of the nearest texts to rescore.")
@@ -71,6 +77,7 @@ def search(
     query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
     output: files.Output = None,
     excel_safe: files.ExcelSafe = False,
+    details: Details = False,
     model: files.IndexModel = None,
     threads: Threads = None,
     as_json: Json = False,
@@ -83,58 +90,101 @@ def search(
         raise InputError("give either a text to search for, or --queries FILE.")
     if queries is None and (output or query_column):
         raise InputError("-o and --query-column go with --queries FILE.")
+    from skelsim.jobs.columns import RESULT_COLUMNS, require_relation
     from skelsim.jobs.rows import check_output, save_table
-    from skelsim.jobs.score.table import RESULT_COLUMNS
-    from skelsim.jobs.search.matches import SearchOptions
+    from skelsim.jobs.search.options import SearchOptions
     from skelsim.jobs.search.store import is_index
     from skelsim.jobs.search.table import search_table
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
 
-    stored, opening = is_index(Path(source)), partial(open_table, encoding=encoding, header=header)
+    opening = partial(open_table, encoding=encoding, header=header)
+    options = SearchOptions(
+        k or (1 if queries else 5), same_only, threshold, shortlist, match, group_by
+    )
 
-    def opened(run: "skelsim.Run") -> "skelsim.Index":
-        if stored and column:
-            raise InputError(f"{source} is an index, whose column is chosen already. Leave out -c.")
-        found = files.open_index(Path(source) if stored else None, model, threads, run)
-        options.check(found.model)
-        if not stored:
-            with opening(source, sheet=sheet) as table:
-                found.add_table(table, column, run=run)
-        return found
+    def check(loaded: "skelsim.Model") -> None:
+        options.check(loaded)
+        if details:
+            require_relation(loaded)
 
-    options = SearchOptions(k or (1 if queries else 5), same_only, threshold, shortlist)
+    rows = Searched(source, column, model, threads, partial(opening, sheet=sheet))
     if queries is None:
         text = checked_text(files.given_text(query or ""), "the query")
         with files.running() as run:
-            matches = next(opened(run).search_many([text], options))
-        _print_matches(matches, as_json)
+            matches = next(rows.index(run, check).search_many([text], options))
+        _print_matches(matches, as_json, details)
         return
     check_output(output, RESULT_COLUMNS)
     with (
-        opening(queries, sheet=sheet if stored else None) as table,
+        opening(queries, sheet=sheet if is_index(Path(source)) else None) as table,
         files.running(bar=not files.streams_to_terminal(output)) as run,
     ):
         check_output(output, RESULT_COLUMNS, table.total)
-        searched = opened(run)
+        searched = rows.index(run, check)
         check_output(output, RESULT_COLUMNS, table.total * min(options.k, len(searched)))
-        joined = search_table(table, searched, options, column=query_column, run=run)
+        joined = search_table(
+            table, searched, options, column=query_column, details=details, run=run
+        )
         save_table(joined, output, json=as_json, excel_safe=excel_safe)
 
 
-def _print_matches(matches: "skelsim.Matches", as_json: bool) -> None:
+@dataclass(frozen=True)
+class Searched:
+    """What `--in` names: an index's folder, or a table, which `opening` reads."""
+
+    source: str
+    column: str | None
+    model: str | None
+    threads: int | None
+    opening: Callable[[str], Any]
+
+    def index(
+        self, run: "skelsim.Run", check: Callable[["skelsim.Model"], None]
+    ) -> "skelsim.Index":
+        """`check` may refuse the model, before a table is encoded."""
+        from skelsim.jobs.search.store import is_index
+
+        folder = Path(self.source) if is_index(Path(self.source)) else None
+        if folder and self.column:
+            raise InputError(f"{folder} is an index, whose column is chosen already. Leave out -c.")
+        found = files.open_index(folder, self.model, self.threads, run)
+        check(found.model)
+        if not folder:
+            with self.opening(self.source) as table:
+                found.add_table(table, self.column, run=run)
+        return found
+
+
+def _print_matches(matches: "skelsim.Matches", as_json: bool, details: bool) -> None:
     if as_json:
-        print_json([replace(match, row=match.row + 1) for match in matches])
+        print_json([_as_object(match, details) for match in matches])
     elif matches:
-        print("\n".join(map(_lines, matches)))
+        print("\n".join(_lines(match, details) for match in matches))
     if not matches:
         rejected = matches.rejected
-        nearest = f". The nearest rejected row:\n{_lines(rejected)}" if rejected else ""
+        nearest = f". The nearest rejected row:\n{_lines(rejected, details)}" if rejected else ""
         print(f"no match{nearest}", file=sys.stderr if as_json else sys.stdout)
 
 
-def _lines(match: "skelsim.Match") -> str:
+def _as_object(match: "skelsim.Match", details: bool) -> dict[str, Any]:
+    from skelsim.jobs.columns import DETAIL_COLUMNS, RESULT_COLUMNS
+
+    names = ["text", *RESULT_COLUMNS, "fields"]
+    names += ["confidence"] * (match.confidence is not None) + [*DETAIL_COLUMNS] * details
+    return {"row": match.row + 1} | {name: getattr(match, name) for name in names}
+
+
+def _lines(match: "skelsim.Match", details: bool) -> str:
     verdict = f"  {match.verdict:<9} {match.same:.3f}" if match.verdict else ""
-    head = f"{match.score:.2f}{verdict}  row {match.row + 1}: "
-    why = f"\n{'':<{len(head)}}{files.printable(describe(match.reasons))}" if match.reasons else ""
-    return f"{head}{files.printable(match.text)}{why}"
+    figures = f"{match.score:.2f}{verdict}"
+    if match.confidence is not None:
+        figures = f"confidence {match.confidence:.3f}"
+    head = f"{figures}  row {match.row + 1}: "
+    lines = [match.text, describe(match.reasons)]
+    if details:
+        lines.append(
+            f"{match.relation}: entails {match.entails:.3f}, entailed_by {match.entailed_by:.3f}, "
+            f"contradicts {match.contradicts:.3f}"
+        )
+    return head + f"\n{' ' * len(head)}".join(map(files.printable, filter(None, lines)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from skelsim.text.case import case_clash, written_forms
 from skelsim.text.words import word_keys
 
 
@@ -11,6 +12,21 @@ def copy_key(text: str) -> str:
 
 
 def first_copies(texts: Sequence[str]) -> list[int | None]:
-    """For each text, the position of the first with its `copy_key`; None for ""."""
-    first: dict[str, int] = {}
-    return [first.setdefault(copy_key(text), i) if text else None for i, text in enumerate(texts)]
+    """For each text, the position of its first copy; None for "". "5 mW" is no copy of "5 MW"."""
+    by_key: dict[str, list[int]] = {}
+    firsts: list[int | None] = []
+    for position, text in enumerate(texts):
+        earlier = by_key.setdefault(copy_key(text), [])
+        first = next((i for i in earlier if not _case_differs(texts[i], text)), position)
+        if first == position:
+            earlier.append(position)
+        firsts.append(first if text else None)
+    return firsts
+
+
+def _case_differs(a: str, b: str) -> bool:
+    if a == b:
+        return False
+    keys = tuple(word_keys(a))
+    before = ("", *keys)
+    return any(map(case_clash, written_forms(a, keys), written_forms(b, keys), before, before))

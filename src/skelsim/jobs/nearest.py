@@ -48,6 +48,14 @@ class Vectors:
                 part = slice(start, start + _BLOCK_ROWS)
                 self.blocks.append((rows[part], vectors[part]))
 
+    def unlinked_of(self, rows: np.ndarray) -> dict[int, np.ndarray]:
+        """The vectors of those of `rows` that are not in the graph."""
+        found: dict[int, np.ndarray] = {}
+        for block_rows, vectors in self.blocks:
+            wanted = np.isin(block_rows, rows)
+            found.update(zip(block_rows[wanted].tolist(), vectors[wanted], strict=True))
+        return found
+
     def link(self) -> None:
         """Move the first block into the graph."""
         rows, vectors = self.blocks.pop(0)
@@ -57,11 +65,18 @@ class Vectors:
         self.grown = True
 
     def nearest(
-        self, queries: np.ndarray, k: int, floor: float = -2, barred: Barred | None = None
+        self,
+        queries: np.ndarray,
+        k: int,
+        floor: float = -2,
+        barred: Barred | None = None,
+        *,
+        exact: bool = False,
     ) -> Found:
         """The rows and the cosines, each (queries, k), of the nearest vectors above `floor`.
 
         The nearest comes first, and the earlier row of two as near. Row -1 fills up.
+        exact: go through all of the graph. A walk gets lost among many equal vectors.
         """
         rows = np.full((len(queries), k), -1)
         cosines = np.full((len(queries), k), floor, np.float32)
@@ -75,7 +90,7 @@ class Vectors:
 
         with self._lock:
             if self.graph is not None:
-                walked, near = self._walk(queries, k)
+                walked, near = self._walk(queries, k, exact)
                 merge(
                     slice(None), walked, np.where(barred(walked), -np.inf, near) if barred else near
                 )
@@ -88,8 +103,9 @@ class Vectors:
                 merge(which, block_rows[places], found)
         return rows, cosines
 
-    def _walk(self, queries: np.ndarray, k: int) -> Found:
-        found = self.graph.search(_codes(queries), k, threads=min(self.threads, len(queries)))
+    def _walk(self, queries: np.ndarray, k: int, exact: bool) -> Found:
+        threads = min(self.threads, len(queries))
+        found = self.graph.search(_codes(queries), k, threads=threads, exact=exact)
         rows, distances = np.atleast_2d(found.keys, found.distances)
         counts = np.reshape(getattr(found, "counts", rows.shape[1]), (-1, 1))
         filled = np.arange(rows.shape[1]) < counts

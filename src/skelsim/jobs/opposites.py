@@ -1,17 +1,21 @@
 """Telling an opposite from a mere difference of detail, for loose matching and grouping."""
 
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from skelsim.model import Model
 from skelsim.results import Comparison, Reason
 from skelsim.text.words import word_keys
 
-# A reason counts only where the model is sure that the texts differ.
+# An antonym among other differences counts only where the model is sure that the texts differ.
 _MOST_SAME = 0.1
+_CONTRADICTS_FROM = 0.4
+# Two actions are held against each other only if so few other words differ: "I want to ...".
+_MOST_OTHER_STEMS = 1
 _FUNCTION_WORDS = frozenset(
     """a an the i me my we us our you your it its this that these those am is are was were be been
     do does did have has had can could will would should please to of for from with at by there
     any some not no never yet still""".split()
 )
-# Enough of a word to be equal in "receive" and "received", and in "work" and "working".
-_STEM_LETTERS = 4
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -19,20 +23,39 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(key for key in word_keys(text) if key.isalnum())
 
 
-def are_opposites(a: str, b: str, comparison: Comparison) -> bool:
-    """Whether one of the comparison's reasons makes `b` the reverse of `a`."""
-    if (comparison.same or 0) > _MOST_SAME:
-        return False
-    return any(_reverses(reason, a, b) for reason in comparison.reasons)
+def are_opposites(a: str, b: str, comparison: Comparison, model: Model) -> bool:
+    """Whether one of the comparison's reasons makes `b` the reverse of `a`, or another action."""
+    for reason in comparison.reasons:
+        if reason.kind in ("negation", "roles"):
+            # With other words around it, a negation is mostly a way to put a need: "My parcel has
+            # not arrived" asks "Where is my parcel?"
+            found = _stems(a) == _stems(b) and (comparison.same or 0) <= _MOST_SAME
+        elif reason.kind == "antonym" and reason.a and reason.b:
+            found = (comparison.same or 0) <= _MOST_SAME or not _other_stems(a, b, reason)
+        elif reason.kind == "content" and (comparison.contradicts or 0) >= _CONTRADICTS_FROM:
+            alike = len(_other_stems(a, b, reason)) <= _MOST_OTHER_STEMS
+            found = alike and _is_about_actions(a, b, reason, model)
+        else:
+            found = False
+        if found:
+            return True
+    return False
 
 
-def _reverses(reason: Reason, a: str, b: str) -> bool:
-    if reason.kind == "antonym":
-        return bool(reason.a and reason.b)
-    # With other words around it, a negation is mostly a way to put a need: "My parcel has not
-    # arrived" asks "Where is my parcel?"
-    return reason.kind in ("negation", "roles") and _stems(a) == _stems(b)
+def _is_about_actions(a: str, b: str, reason: Reason, model: Model) -> bool:
+    """True for "track" against "cancel"; false for "jazz" against "rock", which is a detail."""
+    sides = [(text, words) for text, words in ((a, reason.words_a), (b, reason.words_b)) if words]
+    for text, positions in sides:
+        words = model.skeleton(text).words
+        if all(words[i].role != "predicate" for i in positions):
+            return False
+    return bool(sides)
+
+
+def _other_stems(a: str, b: str, reason: Reason) -> set[str]:
+    """The stems that only one text has, and that the reason does not name."""
+    return (_stems(a) ^ _stems(b)) - _stems(f"{reason.a} {reason.b}")
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:_STEM_LETTERS] for word in word_set(text) - _FUNCTION_WORDS}
+    return set(EnglishStemmer().stemWords(word_set(text) - _FUNCTION_WORDS))

@@ -10,6 +10,7 @@ from skelsim.errors import InputError
 from skelsim.jobs.backends import Backend, LocalBackend
 from skelsim.jobs.backends.ray import RayBackend
 from skelsim.model import Model
+from skelsim.results import Comparison
 
 Item = TypeVar("Item", bound=Sequence[Any])
 
@@ -61,7 +62,7 @@ def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
     if not texts:
         return model.encode([])
     done = 0
-    for part in run.backend.map(_encode, model, batches(texts)):
+    for part in encoded_parts(texts, model, run):
         if not done:
             vectors = np.empty((len(texts), part.shape[1]), np.float32)
         vectors[done : done + len(part)] = part
@@ -70,11 +71,22 @@ def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
     return vectors
 
 
+def encoded_parts(texts: Sequence[str], model: Model, run: Run) -> Iterator[np.ndarray]:
+    """`encoded`, batch by batch."""
+    return run.backend.map(_encode, model, batches(texts))
+
+
 def _encode(model: Model, texts: list[str]) -> np.ndarray:
     filled = model.encode([text for text in texts if text])
     vectors = np.zeros((len(texts), filled.shape[1]), np.float32)
     vectors[[bool(text) for text in texts]] = filled
     return vectors
+
+
+def compared(pairs: Iterable[tuple[str, str]], model: Model) -> Iterator[Comparison]:
+    """Each pair's comparison, in batches."""
+    for batch in batches(pairs):
+        yield from model.compare_many(*zip(*batch, strict=True))
 
 
 def require_verdict(model: Model, job: str, threshold: float | None) -> None:

@@ -1,17 +1,24 @@
+import struct
+from itertools import permutations
 from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skelsim import Duplicate, SkelsimWarning, dedupe
+from skelsim import Duplicate, Run, SkelsimWarning, dedupe
 from skelsim.errors import InputError, StorageError
-from skelsim.jobs.dedupe import duplicates
+from skelsim.jobs.dedupe import sieve
 from skelsim.jobs.dedupe.table import dedupe_table
 
 # Each shares 9 of 11 words with the next, and 8 of 12 with the one after.
-CHAIN = [" ".join(f"w{n}" for n in range(start, start + 10)) for start in range(3)]
+CHAIN = [" ".join(f"w{c}" for c in "abcdefghijkl"[start : start + 10]) for start in range(3)]
 sentences = st.lists(st.sampled_from([*"abcdef", "not"]), min_size=2, unique=True).map(" ".join)
+
+
+def word(number):
+    """A distinct word for each number, which no rule takes for a value."""
+    return "x" + "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
 
 def targets(found):
@@ -36,16 +43,18 @@ def test_a_copy_points_to_the_kept_text_and_costs_nothing(model):
 
 @pytest.mark.parametrize("exact_rows", [10**6, 0])
 def test_a_group_has_no_size_limit(model, monkeypatch, exact_rows):
-    monkeypatch.setattr(duplicates, "_STEP_ROWS", 100)
-    monkeypatch.setattr(duplicates, "EXACT_ROWS", exact_rows)
-    texts = [CHAIN[0], *(f"{CHAIN[0]} x{n}" for n in range(350))]
+    monkeypatch.setattr(sieve, "_STEP_ROWS", 100)
+    monkeypatch.setattr(sieve, "EXACT_ROWS", exact_rows)
+    texts = [CHAIN[0], *(f"{CHAIN[0]} {word(n)}" for n in range(350))]
     assert targets(dedupe(texts, model)) == [None] + [0] * 350
     assert len(model.compared) == 350
 
 
 def test_rows_from_one_template_cost_in_proportion(model, monkeypatch):
-    monkeypatch.setattr(duplicates, "FEW_TEXTS", 0)
-    assert len(dedupe([f"{CHAIN[0]} x{n}" for n in range(300)], model, threshold=0.9).kept) == 300
+    monkeypatch.setattr(sieve, "FEW_TEXTS", 0)
+    assert (
+        len(dedupe([f"{CHAIN[0]} {word(n)}" for n in range(300)], model, threshold=0.9).kept) == 300
+    )
     assert len(model.compared) <= 4 * 300
 
 
@@ -55,7 +64,7 @@ def test_it_keeps_what_comparing_every_pair_keeps(make_model, texts, threshold, 
     for i, text in enumerate(texts):
         if all(model.compare(text, texts[j]).same < threshold for j in kept):
             kept.append(i)
-    with patch.multiple(duplicates, _STEP_ROWS=step, FEW_TEXTS_FLOORS=(0.3,) * 12):
+    with patch.multiple(sieve, _STEP_ROWS=step, FEW_TEXTS_FLOORS=(0.3,) * 12):
         found = dedupe(texts, model, threshold=threshold)
     assert found.kept == kept
     for i, one in enumerate(found):
@@ -115,3 +124,91 @@ def test_base_keeps_both_valves_and_joins_a_rewording(base):
     texts = ["valve B-14 is leaking", "valve B-17 is leaking"]
     texts += ["How do I reset my password?", "How can I reset my password?"]
     assert targets(dedupe(texts, base)) == [None, None, None, 2]
+
+
+def test_a_cache_with_one_changed_byte_is_not_believed(make_model, table, tmp_path):
+    source, cache = table("text", *zip(CHAIN)), tmp_path / "work"
+    dedupe_table(source, make_model(), cache=cache)
+    good, same = cache.read_bytes(), struct.pack("d", 9 / 11)
+    assert good.count(same) == 1
+    cache.write_bytes(good.replace(same, struct.pack("d", 9 / 22)))
+    with pytest.warns(SkelsimWarning, match="fails its checksum"):
+        assert targets(dedupe_table(source, make_model(), cache=cache).duplicates) == [
+            None,
+            0,
+            None,
+        ]
+
+
+@pytest.mark.parametrize("stage", ["encoding", "comparing"])
+def test_ctrl_c_leaves_the_work_so_far_in_the_cache(
+    make_model, table, tmp_path, monkeypatch, stage
+):
+    monkeypatch.setattr("skelsim.jobs.run._BATCH_CHARACTERS", 40)
+    monkeypatch.setattr(sieve, "_STEP_ROWS", 2)
+    source, cache = table("text", *zip(CHAIN)), tmp_path / "work"
+    first, second = make_model(), make_model()
+
+    def interrupt(now, done, total):
+        if now == stage:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dedupe_table(source, first, cache=cache, run=Run(progress=interrupt))
+    assert targets(dedupe_table(source, second, cache=cache).duplicates) == [None, 0, None]
+    assert first.encoded and first.encoded + second.encoded == CHAIN
+    assert len(first.compared + second.compared) == 2
+
+
+def test_one_synonym_is_compared_however_low_the_cosine(model, monkeypatch):
+    monkeypatch.setattr(sieve, "FEW_TEXTS", 0)
+    texts = ["my parcel", "other words entirely", "my package"]
+    assert model.encode(texts)[0] @ model.encode(texts)[2] < min(sieve.COSINE_FLOORS)
+    assert targets(dedupe(texts, model, threshold=0.3)) == [None, None, 0]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [f"{CHAIN[0]} order {n}" for n in range(200)],
+        [f"{CHAIN[0]} for {word(n).title()} Smith" for n in range(200)],
+        [f"{a} Smith {CHAIN[0]} {b}" for a, b in permutations(["Ann", "Anne", "Bo"], 2)],
+        [f"{CHAIN[0]} from {a} to {b}" for a, b in permutations(range(2, 9), 2)],
+    ],
+)
+def test_rows_that_differ_in_a_value_a_name_or_their_order_need_no_model(model, monkeypatch, rows):
+    monkeypatch.setattr(sieve, "_STEP_ROWS", 64)
+    assert len(dedupe(rows, model).kept) == len(rows)
+    assert model.compared == []
+
+
+def test_a_templates_rows_do_not_crowd_out_a_rewording(model):
+    rows = [f"{CHAIN[0]} order {n}" for n in range(100, 160)]
+    assert targets(dedupe([*rows, f"so {CHAIN[1]} order 123"], model, threshold=0.6))[-1] == 23
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [("1,500 euros", "1500 euros"), ("5 kg", "5000 g"), ("3 May 2024", "3 May"), ("B-14", "B14")],
+)
+def test_two_spellings_of_a_value_are_left_to_the_model(model, spellings):
+    rows = [f"{CHAIN[0]} {value}" for value in (*spellings, "7 euros", "8 euros")]
+    assert targets(dedupe(rows, model, threshold=0.6))[1] == 0
+
+
+def test_a_swap_that_the_model_keeps_refusing_is_not_asked_again(model, monkeypatch):
+    monkeypatch.setattr(sieve, "_STEP_ROWS", 8)
+    ends = (" ".join(word(10 * n + i) for i in range(4)) for n in range(1, 41))
+    rows = [f"{end} is {denial}here" for end in ends for denial in ("", "not ")]
+    assert len(dedupe(rows, model).kept) == 80
+    assert sum(a.split()[0] == b.split()[0] for a, b in model.compared) == 4
+
+
+def test_letter_case_that_matters_makes_no_copy(model):
+    dedupe(["The laser gives 5 mW.", "THE LASER GIVES 5 MW.", "The laser gives 5 MW."], model)
+    assert model.encoded == ["The laser gives 5 mW.", "The laser gives 5 MW."]
+
+
+def test_base_finds_a_synonym_in_a_short_text(base, monkeypatch):
+    monkeypatch.setattr(sieve, "FEW_TEXTS", 0)
+    assert targets(dedupe(["Where is my parcel?", "Where is my package?"], base)) == [None, 0]

@@ -1,11 +1,13 @@
 import datetime
+import pickle
+import shutil
 
 import numpy as np
 import pytest
 
 from skelsim import Index, SkelsimWarning
 from skelsim.errors import InputError, StorageError
-from skelsim.jobs.search.matches import SearchOptions
+from skelsim.jobs.search.options import SearchOptions
 from skelsim.jobs.search.table import search_table
 
 TEXTS = ["the door is not locked", "cats purr", "the door is locked now", "the door is red"]
@@ -152,3 +154,32 @@ def test_base_ranks_a_paraphrase_above_the_negated_copy(base):
     index = Index.build(texts, base)
     assert rows(index.search("The parcel has arrived.")) == [2, 0, 1]
     assert rows(index.search("The parcel has arrived.", same_only=True)) == [2]
+
+
+@pytest.mark.parametrize("exact_rows", [10_000, 10])
+def test_any_number_of_copies_leaves_room_for_the_true_match(
+    model, tmp_path, monkeypatch, exact_rows
+):
+    monkeypatch.setattr("skelsim.jobs.search.index.EXACT_ROWS", exact_rows)
+    index = Index.build([*["a b c not"] * 1000, "a b c d"], model)
+    index.save(tmp_path)
+    assert rows(index.search("a b c", same_only=True)) == [1000]
+    assert len(model.compared) <= 6
+    assert len(index.search("a b c not", k=30, same_only=True)) == 30
+
+
+@pytest.mark.parametrize("exact_rows", [10_000, 2])
+def test_a_pickle_holds_saved_and_added_rows_without_the_folder(
+    base, tmp_path, monkeypatch, exact_rows
+):
+    monkeypatch.setattr("skelsim.jobs.search.index.EXACT_ROWS", exact_rows)
+    index = Index.build(TEXTS, base, fields=[{"n": n} for n in range(4)])
+    index.save(tmp_path / "first")
+    index.add(["dogs bark"])
+    pickled = pickle.dumps(index)
+    shutil.rmtree(tmp_path / "first")
+    copy = pickle.loads(pickled)
+    assert copy.search("cats purr", k=1)[0].fields == {"n": 1}
+    assert rows(copy.search("dogs bark", k=1)) == [4]
+    copy.save(tmp_path / "second")
+    assert len(Index.load(tmp_path / "second", base)) == 5

@@ -1,25 +1,22 @@
 """De-duplicating a table."""
 
-import hashlib
-import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import safetensors.numpy
-
-from skelsim.errors import StorageError, warn
-from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD, Duplicates, PairCache
+from skelsim.jobs.columns import DETAIL_COLUMNS, detail_cells, require_relation
+from skelsim.jobs.dedupe.cache import PairCache, kept_in
+from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD, Duplicates
 from skelsim.jobs.rows import column_texts
-from skelsim.jobs.run import HERE, Run
+from skelsim.jobs.run import HERE, Run, compared
 from skelsim.model import Model
-from skelsim.saving import whole_file
 from skelsim.tables import SAME, SCORE, Column, Row, Table, text_column, with_added
 
 DUPLICATE_COLUMNS = (Column("duplicate_of", "d"), SCORE, SAME)
-_CACHE_KEY = "skelsim-dedupe-1"
+_DETAILS = (*DETAIL_COLUMNS, "kept_text")
 
 
 @dataclass(frozen=True)
@@ -28,23 +25,41 @@ class Deduped:
 
     source: Table
     duplicates: Duplicates
+    cache: PairCache
 
-    def marked(self) -> Table:
-        """Every row, plus duplicate_of (the kept row's number, from 1), score and same."""
+    def marked(self, *, details: bool = False) -> Table:
+        """Every row, plus duplicate_of (the kept row's number, from 1), score and same.
+
+        details: also relation, entails, entailed_by, contradicts and kept_text.
+        """
+        if details:
+            require_relation(self.cache.model)
+        added = DUPLICATE_COLUMNS + _DETAILS * details
 
         def rows() -> Iterator[Row]:
+            more = self._details()
             for row, found in zip(self.source, self.duplicates, strict=True):
-                number = None if found.duplicate_of is None else found.duplicate_of + 1
-                yield Row(row.number, [*row.cells, number, found.score, found.same])
+                cells: tuple[Any, ...] = (None,) * len(added)
+                if found.duplicate_of is not None:
+                    cells = found.duplicate_of + 1, found.score, found.same
+                    cells += next(more) if details else ()
+                yield Row(row.number, [*row.cells, *cells])
 
-        columns = with_added(self.source.columns, DUPLICATE_COLUMNS)
+        columns = with_added(self.source.columns, added)
         return Table(self.source.name, columns, self.source.total, rows)
 
     def kept(self) -> Table:
         """The kept rows, as they came in."""
-
         source, kept = self.source, [found.duplicate_of is None for found in self.duplicates]
         return Table(source.name, source.columns, sum(kept), lambda: compress(source, kept))
+
+    def _details(self) -> Iterator[tuple[Any, ...]]:
+        """The cells of _DETAILS, for each duplicate."""
+        texts = self.cache.texts
+        found = zip(texts[self.cache.start :], self.duplicates, strict=True)
+        pairs = [(text, texts[d.duplicate_of]) for text, d in found if d.duplicate_of is not None]
+        for (_, kept), result in zip(pairs, compared(pairs, self.cache.model), strict=True):
+            yield *detail_cells(result), kept
 
 
 def dedupe_table(
@@ -64,32 +79,5 @@ def dedupe_table(
     """
     texts = (against or []) + column_texts(table, text_column(table, column))
     known = PairCache(texts, None if against is None else len(against), model)
-    if cache is None:
-        return Deduped(table, Duplicates(known, threshold, run))
-    about = json.dumps([model.fingerprint, known.start, known.texts])
-    digest = hashlib.sha256(about.encode()).hexdigest()
-    if Path(cache).exists():
-        _read_cache(Path(cache), digest, known)
-    with whole_file(Path(cache)) as file:
-        duplicates = Duplicates(known, threshold, run)
-        pairs, judged = np.array(list(known.judged)), np.array(list(known.judged.values()))
-        arrays = {"vectors": np.asarray(known.vectors), "pairs": pairs, "judged": judged}
-        file.write(safetensors.numpy.save(arrays, {_CACHE_KEY: digest}))
-    return Deduped(table, duplicates)
-
-
-def _read_cache(path: Path, digest: str, known: PairCache) -> None:
-    refusal = f"{path} is damaged, or is not a cache from dedupe. Remove it, or choose another."
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            stored = (file.metadata() or {}).get(_CACHE_KEY)
-            if stored is None:
-                raise StorageError(refusal)
-            if stored != digest:
-                warn(f"{path} is for other texts or another model, so it is made anew.")
-                return
-            known.vectors = file.get_tensor("vectors")
-            pairs, judged = (map(tuple, file.get_tensor(n).tolist()) for n in ("pairs", "judged"))
-            known.judged.update(zip(pairs, judged, strict=True))
-    except (OSError, safetensors.SafetensorError):
-        raise StorageError(refusal) from None
+    with nullcontext() if cache is None else kept_in(Path(cache), known):
+        return Deduped(table, Duplicates(known, threshold, run), known)

@@ -1,7 +1,7 @@
 """How well a model agrees with a user's labelled pairs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -36,7 +36,7 @@ class Miss:
 class Evaluation:
     """The figures for graded labels, or for yes/no labels; the others are None.
 
-    measure: what was held against the labels, "score" or "same".
+    measure: what was held against the labels, "score", "same" or a loose search's "confidence".
     scale: the graded labels' range, to which 0-5 was mapped for `mse` and `predictions`.
     threshold: the value of `measure` from which a pair is a yes; None if none meets the
         wanted precision. `f1`, `precision`, `recall` and `accuracy` are its figures on these pairs.
@@ -96,8 +96,7 @@ def evaluate(
         scale = _checked_scale(gold, scale)
     if precision is not None and scale is not None:
         raise InputError("a wanted precision needs yes/no labels, and these are graded.")
-    if precision is not None and not 0 < precision <= 1:
-        raise InputError(f"a precision is above 0 and at most 1, such as 0.95, not {precision}.")
+    check_precision(precision)
     model = as_model(model)
     measure = "same" if scale is None and model.has_verdict else "score"
     values: list[float] = []
@@ -106,26 +105,47 @@ def evaluate(
         values += [getattr(result, measure) for result in results]
         run.report("scoring", len(values), len(a))
     found = Evaluation(len(a), measure, gold, np.array(values))
-    found, errors = _yes_no(found, precision) if scale is None else _graded(found, scale)
-    misses = []
-    for i in np.argsort(-errors, kind="stable")[: max(worst, 0)].tolist():
-        if errors[i] > 0:
-            reasons = model.compare(a[i], b[i]).reasons
-            misses.append(Miss(i, a[i], b[i], gold[i].item(), found.predictions[i].item(), reasons))
-    return replace(found, worst=tuple(misses))
+    if scale is not None:
+        found = _graded(found, scale)
+
+    def miss(i: int) -> Miss:
+        reasons = model.compare(a[i], b[i]).reasons
+        return Miss(i, a[i], b[i], gold[i].item(), found.predictions[i].item(), reasons)
+
+    if scale is None:
+        return with_threshold(found, precision, worst, miss)
+    return replace(found, worst=_worst(np.abs(found.predictions - gold), worst, miss))
 
 
-def _graded(found: Evaluation, scale: tuple[float, float]) -> tuple[Evaluation, np.ndarray]:
+def check_precision(precision: float | None) -> None:
+    """Refuse a wanted precision that is no share."""
+    if precision is not None and not 0 < precision <= 1:
+        raise InputError(f"a precision is above 0 and at most 1, such as 0.95, not {precision}.")
+
+
+def with_threshold(
+    found: Evaluation, precision: float | None, worst: int, miss: Callable[[int], Miss]
+) -> Evaluation:
+    """`found`, whose labels are yes/no, with its figures. `miss` describes a pair."""
+    found, errors = _yes_no(found, precision)
+    return replace(found, worst=_worst(errors, worst, miss))
+
+
+def _worst(errors: np.ndarray, count: int, miss: Callable[[int], Miss]) -> tuple[Miss, ...]:
+    order = np.argsort(-errors, kind="stable")[: max(count, 0)]
+    return tuple(miss(i) for i in order.tolist() if errors[i] > 0)
+
+
+def _graded(found: Evaluation, scale: tuple[float, float]) -> Evaluation:
     mapped = scale[0] + found.predictions / 5 * (scale[1] - scale[0])
-    errors = np.abs(mapped - found.labels)
     return replace(
         found,
         predictions=mapped,
         pearson=metrics.pearson(mapped, found.labels),
         spearman=metrics.spearman(mapped, found.labels),
-        mse=float(np.mean(errors**2)),
+        mse=float(np.mean((mapped - found.labels) ** 2)),
         scale=scale,
-    ), errors
+    )
 
 
 def _yes_no(found: Evaluation, precision: float | None) -> tuple[Evaluation, np.ndarray]:
@@ -133,7 +153,7 @@ def _yes_no(found: Evaluation, precision: float | None) -> tuple[Evaluation, np.
     threshold = best_threshold(values, labels, precision)
     auc = metrics.auc(values, labels)
     found = replace(found, auc=auc, threshold=threshold)
-    errors = np.abs(values / (1 if found.measure == "same" else 5) - labels)
+    errors = np.abs(values / (5 if found.measure == "score" else 1) - labels)
     if threshold is None:
         warn(f"no threshold works: none reaches a precision of {precision:g} on these pairs.")
         return found, errors

@@ -7,7 +7,7 @@ import numpy as np
 
 from skelsim.jobs.group.communities import Links
 from skelsim.jobs.opposites import are_opposites, word_set
-from skelsim.jobs.run import Run, batches
+from skelsim.jobs.run import Run, compared
 from skelsim.model import Model
 
 Pair = tuple[int, int]
@@ -37,11 +37,11 @@ def opposite_pairs(
         if len(by_difference) == allowed:
             break
     alike = list(by_difference.values())
-    verdicts: list[bool] = []
-    for batch in batches((texts[a], texts[b]) for (a, b), *_ in alike):
-        results = model.compare_many(*zip(*batch, strict=True))
-        verdicts += [are_opposites(*pair, one) for pair, one in zip(batch, results, strict=True)]
-        run.report("comparing", len(verdicts), len(alike))
+    asked = [(texts[a], texts[b]) for (a, b), *_ in alike]
+    verdicts = []
+    for pair, comparison in zip(asked, compared(asked, model), strict=True):
+        verdicts.append(are_opposites(*pair, comparison, model))
+        run.report("comparing", len(verdicts), len(asked))
     return [pair for same, found in zip(alike, verdicts, strict=True) if found for pair in same]
 
 

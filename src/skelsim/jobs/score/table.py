@@ -1,18 +1,16 @@
 """Scoring every pair of a table, in constant memory."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from skelsim.jobs.columns import result_cells, result_columns
 from skelsim.jobs.rows import check_texts, row_text, save_table
 from skelsim.jobs.run import HERE, Run, batches
 from skelsim.model import Model, ModelLike, as_model
-from skelsim.results import describe
-from skelsim.tables import SAME, SCORE, Row, Table, open_table, pair_columns, with_added
-
-RESULT_COLUMNS = (SCORE, SAME, "verdict", "reasons")
-NO_RESULT = (None,) * len(RESULT_COLUMNS)
+from skelsim.tables import Row, Table, open_table, pair_columns, with_added
 
 
 def score_file(
@@ -22,6 +20,7 @@ def score_file(
     *,
     a: str | None = None,
     b: str | None = None,
+    details: bool = False,
     run: Run = HERE,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -36,6 +35,7 @@ def score_file(
         model: A loaded model, or anything that `load` takes; by default, "base".
         a: The first text's column, if it is not obvious.
         b: The second text's column.
+        details: Also write relation, entails, entailed_by and contradicts.
         run: Where the work runs, and who hears of its progress.
         sheet: A spreadsheet's sheet.
         encoding: A text file's encoding, such as "cp1251".
@@ -49,34 +49,38 @@ def score_file(
         `skelsim.score_file("pairs.csv", "scored.xlsx", a="question", b="answer")`
     """
     with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:
-        scored = score_table(table, as_model(model), a=a, b=b, run=run)
+        scored = score_table(table, as_model(model), a=a, b=b, details=details, run=run)
         save_table(scored, output, excel_safe=excel_safe)
 
 
 def score_table(
-    table: Table, model: Model, *, a: str | None = None, b: str | None = None, run: Run = HERE
+    table: Table,
+    model: Model,
+    *,
+    a: str | None = None,
+    b: str | None = None,
+    details: bool = False,
+    run: Run = HERE,
 ) -> Table:
     """`table` with the results' columns. It is checked now, and scored as its rows are read."""
+    added = result_columns(model, details)
     left, right = pair_columns(table, a, b)
     check_texts(table, left, right)
 
     def rows() -> Iterator[Row]:
         pairs = ((row_text(row, left), row_text(row, right)) for row in table)
-        results = chain.from_iterable(run.backend.map(_score, model, batches(pairs)))
+        results = chain.from_iterable(
+            run.backend.map(partial(_score, details=details), model, batches(pairs))
+        )
         for done, (row, result) in enumerate(zip(table, results, strict=True), 1):
             run.report("scoring", done, table.total)
             yield Row(row.number, [*row.cells, *result])
 
-    return Table(table.name, with_added(table.columns, RESULT_COLUMNS), table.total, rows)
+    return Table(table.name, with_added(table.columns, added), table.total, rows)
 
 
-def result_cells(result: Any) -> tuple[Any, ...]:
-    """The cells of RESULT_COLUMNS, from a comparison or a match."""
-    reasons = describe(result.reasons) if result.verdict else None
-    return result.score, result.same, result.verdict, reasons
-
-
-def _score(model: Model, pairs: list[tuple[str, str]]) -> list[tuple[Any, ...]]:
+def _score(model: Model, pairs: list[tuple[str, str]], details: bool) -> list[tuple[Any, ...]]:
     whole = [pair for pair in pairs if all(pair)]
     results = iter(model.compare_many([a for a, _ in whole], [b for _, b in whole]))
-    return [result_cells(next(results)) if all(pair) else NO_RESULT for pair in pairs]
+    empty = (None,) * len(result_columns(model, details))
+    return [result_cells(next(results), details) if all(pair) else empty for pair in pairs]

@@ -1,6 +1,7 @@
 """An index of texts: built, added to, saved, loaded and searched."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -9,10 +10,15 @@ from typing import Any, Self
 import numpy as np
 
 from skelsim.errors import InputError, StorageError, warn
+from skelsim.jobs.copies import copy_key
 from skelsim.jobs.nearest import Vectors
 from skelsim.jobs.rows import column_texts
 from skelsim.jobs.run import HERE, Run, batches, encoded
-from skelsim.jobs.search.matches import COPIES, Matches, Record, SearchOptions, rescored
+from skelsim.jobs.search.confidence import centre_of
+from skelsim.jobs.search.loose import Neighbourhood, loosely_matched
+from skelsim.jobs.search.matches import Matches, Record, answer_of
+from skelsim.jobs.search.options import SearchOptions
+from skelsim.jobs.search.rescoring import rescored
 from skelsim.jobs.search.store import MANIFEST, Header, Stored, read_index, write_index, writing
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
@@ -23,12 +29,17 @@ from skelsim.tables.columns import distinct
 # many exactly in about 2 ms.
 EXACT_ROWS = 10_000
 _QUERIES_AT_ONCE = 256
+# Copies of one text share a place on a shortlist. So this many rows are fetched for each place,
+# and this many times more whenever they run out.
+_WIDENING = 8
+_CENTRE_ROWS = 1000
 
 
 class Index:
     """Texts with their vectors, in rows that are numbered from 0.
 
-    Any number of threads may search it, while none adds or saves.
+    Any number of threads may search it, while none adds or saves. A pickle of it holds all its
+    rows, so the process that gets it needs no folder.
 
     Attributes:
         columns: The names of the fields that its rows carry.
@@ -44,6 +55,7 @@ class Index:
         self.columns: list[str] = []
         self._stored: Stored | None = None
         self._vectors = Vectors(self.model.threads)
+        self._centre: np.ndarray | None = None
         # The rows that are not saved yet, as they will be written, and their vectors.
         self._lines: list[bytes] = []
         self._added: list[tuple[np.ndarray, np.ndarray]] = []
@@ -53,6 +65,16 @@ class Index:
 
     def __repr__(self) -> str:
         return f"<skelsim.Index of {len(self):,} rows, {self.model.name}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_vectors"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        threads = self.model.threads
+        self._vectors = self._stored.vectors(threads) if self._stored else Vectors(threads)
+        for rows, vectors in self._added:
+            self._vectors.add(self._saved + rows, vectors)
 
     @classmethod
     def build(
@@ -135,33 +157,105 @@ class Index:
         query: str,
         k: int = 5,
         *,
+        match: str | None = None,
+        group_by: str | None = None,
         same_only: bool = False,
         threshold: float | None = None,
         shortlist: int | None = None,
     ) -> Matches:
-        """The `k` best rows by score, out of the `shortlist` texts with the nearest vectors.
+        """The `k` best rows, out of the `shortlist` texts with the nearest vectors.
 
         Args:
             query: The text to look for.
             k: How many matches, at most.
-            same_only: Only rows whose verdict is "same"; if none, `.rejected` is the nearest miss.
-            threshold: Only rows whose `same` is at least this.
-            shortlist: How many texts the model compares; by default 12, or twice `k`.
+            match: "same" for only rows whose verdict is "same". "loose" for rows with the same
+                need, whatever the detail, by their `confidence`. By default, any rows, by score.
+            group_by: A field that rows with one answer share. Each answer then gives one match,
+                and in a loose search its rows count together.
+            same_only: The same as `match="same"`.
+            threshold: Only rows whose `same` is at least this; in a loose search, their
+                `confidence`, by default 0.5.
+            shortlist: How many texts to consider; by default 12, or 48 if loose, or twice `k`.
+
+        Returns:
+            The matches, the best first. If there is none, `.rejected` is the nearest miss.
 
         Raises:
             InputError: The query is empty or too long, or a setting is out of range.
         """
-        options = SearchOptions(k, same_only, threshold, shortlist)
+        options = SearchOptions(k, same_only, threshold, shortlist, match, group_by)
         return next(self.search_many([checked_text(query, "the query")], options))
 
     def search_many(self, queries: Iterable[str], options: SearchOptions) -> Iterator[Matches]:
         """`search` for each query, in batches. An empty query has no matches."""
-        options.check(self.model)
+        options.check(self.model, self.columns if len(self) else None)
         for batch in batches(queries, _QUERIES_AT_ONCE):
-            vectors = encoded(batch, self.model, HERE)
-            nearest, _ = self._vectors.nearest(vectors, min(COPIES * options.places, len(self) + 1))
-            records = [(self._record(row) for row in rows if row >= 0) for rows in nearest.tolist()]
-            yield from rescored(batch, records, self.model, options)
+            if options.loose:
+                yield from loosely_matched(self.neighbourhoods(batch, options), self.model, options)
+            else:
+                shortlists = self._shortlists(encoded(batch, self.model, HERE), options)
+                yield from rescored(batch, shortlists, self.model, options)
+
+    def neighbourhoods(self, queries: list[str], options: SearchOptions) -> Iterator[Neighbourhood]:
+        """What a loose search knows about each query before the model compares anything."""
+        if self._centre is None:
+            sample = map(self._record, range(0, len(self), len(self) // _CENTRE_ROWS + 1))
+            self._centre = centre_of(np.array([*self._vectors_of(sample).values()]))
+        vectors = encoded(queries, self.model, HERE)
+        shortlists = self._shortlists(vectors, options)
+        known = self._vectors_of(chain.from_iterable(shortlists))
+        for query, vector, records in zip(queries, vectors, shortlists, strict=True):
+            stacked = np.stack([vector, *(known[record.row] for record in records)])
+            yield Neighbourhood(query, records, stacked, self._centre)
+
+    def records(self) -> Iterator[Record]:
+        """Every row, in order."""
+        return map(self._record, range(len(self)))
+
+    def _shortlists(self, queries: np.ndarray, options: SearchOptions) -> list[list[Record]]:
+        """For each query's vector, the rows of the nearest texts; none for a vector of zeros."""
+        fetched = min(_WIDENING * options.places, len(self) + 1)
+        nearest = self._vectors.nearest(queries, fetched)[0]
+        shortlists = []
+        for query, rows in zip(queries, nearest, strict=True):
+            records, full = self._distinct(rows, options) if query.any() else ([], True)
+            more = rows[-1] >= 0 or self._vectors.graph is not None
+            while more and not full:
+                wider = min(_WIDENING * len(rows), len(self) + 1)
+                rows = self._vectors.nearest(query[None], wider, exact=True)[0][0]
+                records, full = self._distinct(rows, options)
+                more = rows[-1] >= 0
+            shortlists.append(records)
+        return shortlists
+
+    def _vectors_of(self, records: Iterable[Record]) -> dict[int, np.ndarray]:
+        texts = {record.row: record.text for record in records if record.text}
+        known = self._vectors.unlinked_of(np.array(list(texts), int))
+        # The graph does not give its vectors back.
+        linked = [row for row in texts if row not in known]
+        if linked:
+            again = encoded([texts[row] for row in linked], self.model, HERE)
+            known.update(zip(linked, again, strict=True))
+        return known
+
+    def _distinct(self, rows: np.ndarray, options: SearchOptions) -> tuple[list[Record], bool]:
+        """The first texts among `rows`, each with the copies that could be among `k` matches.
+
+        Also whether they fill the shortlist.
+        """
+        records: dict[tuple[str, str | int], Record] = {}
+        places: set[str] = set()
+        copies: Counter[str] = Counter()
+        for record in map(self._record, rows[rows >= 0].tolist()):
+            if record.text not in copies:
+                places.add(copy_key(record.text))
+            if len(places) > options.places:
+                return list(records.values()), True
+            key = record.text, answer_of(record, options.group_by)
+            if copies[record.text] < options.k and key not in records:
+                records[key] = record
+                copies[record.text] += 1
+        return list(records.values()), False
 
     @property
     def _saved(self) -> int:
@@ -182,10 +276,11 @@ class Index:
         self._vectors.add(len(self) + filled, vectors)
         self._added.append((len(self._lines) + filled, vectors))
         self._lines += lines
+        self._centre = None
         self.columns = list(dict.fromkeys(chain(self.columns, columns)))
 
     def _open(self, stored: Stored) -> None:
-        self._stored, self._lines, self._added = stored, [], []
+        self._stored, self._lines, self._added, self._centre = stored, [], [], None
         self.columns = list(stored.manifest.columns)
         self._vectors = stored.vectors(self.model.threads)
 

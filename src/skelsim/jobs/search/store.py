@@ -71,6 +71,10 @@ class Stored:
         if damaged or self._unlinked["row"].max(initial=-1) >= manifest.rows:
             raise _damage(folder / MANIFEST, "its sizes don't fit the vectors")
 
+    def __getstate__(self) -> dict[str, Any]:
+        mapped = {name: part for name, part in vars(self).items() if isinstance(part, mmap.mmap)}
+        return vars(self) | {name: bytes(part) for name, part in mapped.items()}
+
     def line(self, row: int) -> bytes:
         """A row as it was written."""
         if row >= self.manifest.rows:

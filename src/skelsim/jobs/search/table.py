@@ -3,42 +3,54 @@
 from collections.abc import Iterator
 from typing import Any
 
+from skelsim.jobs.columns import result_cells, result_columns
 from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import HERE, Run
-from skelsim.jobs.score.table import RESULT_COLUMNS, result_cells
 from skelsim.jobs.search.index import Index
-from skelsim.jobs.search.matches import Match, Matches, SearchOptions
+from skelsim.jobs.search.matches import Match, Matches
+from skelsim.jobs.search.options import SearchOptions
 from skelsim.tables import Column, Row, Table, text_column, with_added
+
+CONFIDENCE = Column("confidence", ".6g")
 
 
 def search_table(
-    queries: Table, index: Index, options: SearchOptions, column: str | None = None, run: Run = HERE
+    queries: Table,
+    index: Index,
+    options: SearchOptions,
+    *,
+    column: str | None = None,
+    details: bool = False,
+    run: Run = HERE,
 ) -> Table:
     """A row for each match of each query; one with no match keeps a row.
 
     Added: match_row (from 1), match_text, the matched row's fields as match_NAME, the results.
     With no match, the results are the nearest rejected row's: rejected_row, rejected_text.
     """
-    options.check(index.model)
+    options.check(index.model, index.columns)
     position = text_column(queries, column, "--query-column")
-    check_texts(queries, position)
     others = index.columns
     names = with_added(others, ["row", "text"])[:-2]
     matched = [Column("match_row", "d"), "match_text", *(f"match_{name}" for name in names)]
-    added = [*matched, *RESULT_COLUMNS]
+    added = [*matched, *[CONFIDENCE] * options.loose, *result_columns(index.model, details)]
     added += [Column("rejected_row", "d"), "rejected_text"] * options.filters
+    check_texts(queries, position)
+
+    def results(match: Match) -> list[Any]:
+        return [*[match.confidence] * options.loose, *result_cells(match, details)]
 
     def cells(match: Match) -> list[Any]:
-        return [match.row + 1, match.text, *map(match.fields.get, others), *result_cells(match)]
+        return [match.row + 1, match.text, *map(match.fields.get, others), *results(match)]
 
     def unmatched(found: Matches) -> list[Any]:
         if (nearest := found.rejected) is None:
             return []
-        return [*[None] * len(matched), *result_cells(nearest), nearest.row + 1, nearest.text]
+        return [*[None] * len(matched), *results(nearest), nearest.row + 1, nearest.text]
 
     def rows() -> Iterator[Row]:
-        results = index.search_many((row_text(row, position) for row in queries), options)
-        for done, (row, found) in enumerate(zip(queries, results, strict=True), 1):
+        answers = index.search_many((row_text(row, position) for row in queries), options)
+        for done, (row, found) in enumerate(zip(queries, answers, strict=True), 1):
             run.report("searching", done, queries.total)
             for ours in list(map(cells, found)) or [unmatched(found)]:
                 yield Row(row.number, [*row.cells, *ours, *[None] * (len(added) - len(ours))])

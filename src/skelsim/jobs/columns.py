@@ -1,0 +1,43 @@
+"""The columns that a comparison fills in a job's table."""
+
+from typing import Any
+
+from skelsim.errors import InputError
+from skelsim.model import Model
+from skelsim.results import describe
+from skelsim.tables import SAME, SCORE, Column
+
+RESULT_COLUMNS = (SCORE, SAME, "verdict", "reasons")
+# Each is also the name of a field of `Comparison` and of `Match`.
+DETAIL_COLUMNS = (
+    "relation",
+    *(Column(name, ".6g") for name in ("entails", "entailed_by", "contradicts")),
+)
+
+
+def result_columns(model: Model, details: bool) -> tuple[str, ...]:
+    """RESULT_COLUMNS, and DETAIL_COLUMNS if `details` are wanted."""
+    if details:
+        require_relation(model)
+    return RESULT_COLUMNS + DETAIL_COLUMNS * details
+
+
+def result_cells(result: Any, details: bool = False) -> tuple[Any, ...]:
+    """The cells of `result_columns`, from a comparison or a match."""
+    reasons = describe(result.reasons) if result.verdict else None
+    cells = result.score, result.same, result.verdict, reasons
+    return cells + detail_cells(result) if details else cells
+
+
+def detail_cells(result: Any) -> tuple[Any, ...]:
+    """The cells of DETAIL_COLUMNS, from a comparison or a match."""
+    return tuple(getattr(result, name) for name in DETAIL_COLUMNS)
+
+
+def require_relation(model: Model) -> None:
+    """Refuse a model that has no details to give."""
+    if not model.has_relation:
+        raise InputError(
+            f"the details need a relation, and the model {model.name} gives none. "
+            "Use base or large, or leave out --details."
+        )

@@ -1,0 +1,100 @@
+"""Telling rows of one template apart by what is filled in, with no model.
+
+Such rows are each other's nearest neighbours by the thousand. Left to the model, they would take
+most of its time, crowd out a row's real duplicate, and turn its rare errors into lost rows.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from skelsim.text.case import written_forms
+from skelsim.text.values import Value, find_values
+from skelsim.text.words import word_keys
+
+# Two texts may spell one name in two ways. This many with the same words around it are records.
+_TEMPLATE_ROWS = 3
+_TEMPLATE_WORDS = 2
+_DIGIT = re.compile(r"\d")
+_INNER_CAPITAL = re.compile(r"\w[\s,:;#/(\[\"'“-]+[A-ZÀ-Þ]\w")
+_SENTENCE_ENDS = frozenset(".?!")
+
+# A text's outline and its filling, as hashes. An outline of 0 is none.
+Filled = tuple[int, int]
+_NOTHING = 0, 0
+
+
+class Templates:
+    """Two texts clash if they have one outline and two fillings. Each text has two outlines:
+
+    - the kinds of its exact values, filled by their amounts, in any order;
+    - its words around the values and names, filled by those, in order.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        found = np.array([_outlines(text) for text in texts], np.int64).reshape(-1, 2, 2)
+        outlines, fillings = found.transpose(2, 1, 0)
+        counts = Counter(outlines[1].tolist())
+        outlines[1, [counts[outline] < _TEMPLATE_ROWS for outline in outlines[1].tolist()]] = 0
+        # Small numbers in the hashes' place make the comparison of a whole tile quicker.
+        self._outlines, self._fillings = _numbered(outlines), _numbered(fillings)
+
+    def clash(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """For positions that broadcast against each other, whether those texts clash."""
+        clashes = np.zeros(np.broadcast_shapes(a.shape, b.shape), bool)
+        for outlines, fillings in zip(self._outlines, self._fillings, strict=True):
+            clashes |= (outlines[a] == outlines[b]) & (fillings[a] != fillings[b])
+        return clashes
+
+
+def _numbered(hashes: np.ndarray) -> np.ndarray:
+    """Equal numbers for equal hashes, but one of its own for each 0."""
+    numbers = np.unique(hashes, return_inverse=True)[1].reshape(hashes.shape)
+    return np.where(hashes == 0, -1 - np.arange(hashes.shape[1]), numbers).astype(np.int32)
+
+
+def _outlines(text: str) -> tuple[Filled, Filled]:
+    has_digit, has_name = _DIGIT.search(text), _INNER_CAPITAL.search(text)
+    if not (has_digit or has_name):
+        return _NOTHING, _NOTHING
+    keys = tuple(word_keys(text))
+    values = find_values(keys, extended=True) if has_digit else ()
+    kinds, amounts = list(map(_kind, values)), list(map(_amount, values))
+    by_values = hash(tuple(sorted(kinds))), hash(tuple(sorted(amounts)))
+    around, filled = list(keys), [""] * len(keys)
+    for i in _names(written_forms(text, keys)) if has_name else ():
+        around[i], filled[i] = "", keys[i]
+    for value, kind, amount in zip(values, kinds, amounts, strict=True):
+        span, rest = slice(value.start, value.end), [""] * (value.end - value.start - 1)
+        around[span], filled[span] = [f"<{kind}>", *rest], [amount, *rest]
+    # A name of two words takes the place of a name of one.
+    outline = tuple(word for i, word in enumerate(around) if word or not i or around[i - 1])
+    by_words = hash(outline), hash(tuple(filter(None, filled)))
+    enough = sum(map(str.isalpha, outline)) + len(values) >= _TEMPLATE_WORDS
+    return by_values if values else _NOTHING, by_words if enough else _NOTHING
+
+
+def _names(forms: Sequence[str]) -> list[int]:
+    """The capitalised words, but for a sentence's first, unless a name goes on from it."""
+    capital = [form[:1].isupper() and form != "I" for form in forms]
+    names = []
+    for i in range(len(forms)):
+        opens = i == 0 or forms[i - 1] in _SENTENCE_ENDS
+        if capital[i] and (not opens or any(capital[i + 1 : i + 2])):
+            names.append(i)
+    return names
+
+
+def _kind(value: Value) -> str:
+    """Equal only for values that are written alike, so that their first readings decide."""
+    reading = value.readings[0]
+    stated = bool(reading.slack), bool(value.year), value.zone, len(value.readings)
+    return f"{value.kind} {value.form} {reading.scale} {stated}"
+
+
+def _amount(value: Value) -> str:
+    reading = value.readings[0]
+    amount = reading.amount if isinstance(reading.amount, str) else f"{reading.amount:.12g}"
+    return f"{reading.scale} {amount} {value.year}"

@@ -1,0 +1,158 @@
+"""How well a search answers a user's labelled queries, and from which threshold."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from skelsim.errors import InputError, warn
+from skelsim.jobs.evaluate.evaluation import Evaluation, Miss, check_precision, with_threshold
+from skelsim.jobs.rows import check_texts, row_text
+from skelsim.jobs.run import HERE, Run
+from skelsim.jobs.search.index import Index
+from skelsim.jobs.search.matches import Match, Record
+from skelsim.jobs.search.options import SearchOptions
+from skelsim.model.texts import Texts, checked_texts
+from skelsim.tables import Table, cell_text, text_column
+from skelsim.tables.choice import label_column
+
+# The least `same` that a search takes as its threshold.
+_ANY_SAME = 1e-30
+
+
+@dataclass(frozen=True)
+class SearchEvaluation:
+    """What a search does with labelled queries, at the threshold that suits them.
+
+    Attributes:
+        queries: How many there are.
+        answerable: How many have an answer in the index.
+        threshold: For `Index.search`; None if none meets the wanted precision.
+        answered: How many get a match at that threshold.
+        right: How many of those get their own answer.
+        best_rows: Each query and its best row as a labelled pair, a yes if that row is right.
+            It has the precision, cross-validated too, and the worst queries.
+    """
+
+    queries: int
+    answerable: int
+    threshold: float | None
+    answered: int
+    right: int
+    best_rows: Evaluation
+
+
+def evaluate_search(
+    index: Index,
+    queries: Texts,
+    answers: Iterable[Any],
+    *,
+    match: str = "loose",
+    group_by: str | None = None,
+    precision: float | None = None,
+    worst: int = 5,
+    run: Run = HERE,
+) -> SearchEvaluation:
+    """Choose a search's threshold from queries whose right answers are known.
+
+    Args:
+        index: The rows to search.
+        queries: Real queries, some of which no row answers.
+        answers: For each query, its row's cell in `group_by`, or without that, its row's text.
+            None, or any value that no row has, means that it should get no match.
+        match: "loose" or "same", as in `Index.search`.
+        group_by: The field that rows with one answer share.
+        precision: The share of matches that must be right; by default, the best F1 decides.
+        worst: How many of the worst queries to return.
+        run: Who hears of the progress.
+
+    Raises:
+        InputError: No answer is in the index, or the best rows are all right or all wrong.
+
+    Example:
+        >>> index = Index.build(["Where is my parcel?"], fields=[{"topic": "delivery"}])
+        >>> queries = ["Where's my parcel now?", "My parcel, where is it?", "Hello", "Any jobs?"]
+        >>> found = evaluate_search(index, queries, ["delivery"] * 2 + [None] * 2, group_by="topic")
+        >>> found.answered, found.right
+        (2, 2)
+    """
+    texts, wanted = checked_texts(queries, "queries"), [_plain(answer) for answer in answers]
+    if len(texts) != len(wanted):
+        raise InputError(
+            f"there are {len(texts)} queries and {len(wanted)} answers. Give one each."
+        )
+    check_precision(precision)
+    least = 0 if match == "loose" else _ANY_SAME
+    options = SearchOptions(k=1, threshold=least, match=match, group_by=group_by)
+    options.check(index.model, index.columns)
+    answerable = _answerable(wanted, {_answer(row, group_by) for row in index.records()})
+    best: list[Match] = []
+    for found in index.search_many(texts, options):
+        best += found or filter(None, [found.rejected])
+        run.report("searching", len(best), len(texts))
+    given = [_answer(row, group_by) for row in best]
+    right = answerable & np.equal(np.array(given, object), np.array(wanted, object))
+    _check_mixed(right)
+    measure = "confidence" if options.loose else "same"
+    values = np.array([getattr(row, measure) for row in best])
+
+    def miss(i: int) -> Miss:
+        return Miss(i, texts[i], best[i].text, float(right[i]), values[i].item(), best[i].reasons)
+
+    pairs = Evaluation(len(texts), measure, right.astype(float), values)
+    pairs = with_threshold(pairs, precision, worst, miss)
+    answered = values >= (np.inf if pairs.threshold is None else pairs.threshold)
+    counts = int(answered.sum()), int((answered & right).sum())
+    return SearchEvaluation(len(texts), int(answerable.sum()), pairs.threshold, *counts, pairs)
+
+
+def labelled_queries(
+    table: Table, column: str | None, label: str | None, group_by: str | None
+) -> tuple[list[int], list[str], list[Any]]:
+    """The numbers, texts and labels of the rows that have a text.
+
+    The labels are in the column `label`; by default in the one that is named like `group_by`, or
+    in the only other one.
+    """
+    position = text_column(table, column, "--query-column")
+    if label is None and group_by in table.columns:
+        label = group_by
+    only_other = label is None and len(table.columns) == 2
+    labels = 1 - position if only_other else label_column(table, label)
+    check_texts(table, position)
+    rows = [row for row in table if row_text(row, position)]
+    texts = [row_text(row, position) for row in rows]
+    return [row.number for row in rows], texts, [row.cells[labels] for row in rows]
+
+
+def _plain(cell: Any) -> str:
+    return cell_text(cell).strip()
+
+
+def _answer(row: Record | Match, group_by: str | None) -> str:
+    return _plain(row.text if group_by is None else row.fields.get(group_by))
+
+
+def _answerable(wanted: list[str], stored: set[str]) -> np.ndarray:
+    answerable = np.array([bool(answer) and answer in stored for answer in wanted], bool)
+    unknown = sorted(set(wanted) - stored - {""})
+    shown = ", ".join(f'"{answer[:40]}"' for answer in unknown[:5])
+    if not answerable.any():
+        raise InputError(
+            f"no row has any of the queries' answers ({shown or 'all are empty'}). Label a query "
+            "with its row's text, or name the rows' column of answers with --group-by."
+        )
+    if len(unknown) > 1:
+        warn(f"no row has {len(unknown)} of the answers, so they count as no match: {shown}.")
+    return answerable
+
+
+def _check_mixed(right: np.ndarray) -> None:
+    if right.all():
+        raise InputError(
+            "every query's best row is right, so nothing shows where to stop answering. "
+            "Add queries that no row answers."
+        )
+    if not right.any():
+        raise InputError("no query's best row is right, so no threshold works. Check the labels.")

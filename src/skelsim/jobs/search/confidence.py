@@ -1,0 +1,96 @@
+"""The chance that a row meets a query's need, from its vector, its letters and its neighbours."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from skelsim.runtime.arrays import unit
+from skelsim.text.words import word_keys
+
+
+class Signals(NamedTuple):
+    """What speaks for each of a query's nearest rows. As weights, each is one number.
+
+    contrast: the cosine of the vectors, without what the whole index has in common.
+    letters: the cosine of the letter n-grams, which sees rare names and survives typing errors.
+    vote: how much of the query the rows with this row's answer explain.
+    bias: one.
+    """
+
+    contrast: np.ndarray | float
+    letters: np.ndarray | float
+    vote: np.ndarray | float
+    bias: np.ndarray | float
+
+
+# Logistic regressions on both shipped encoders: `benchmarks/jobs.py --only calibration` fits them.
+ALONE = Signals(contrast=5.3, letters=2.1, vote=0.0, bias=-3.8)
+GROUPED = Signals(contrast=2.9, letters=1.1, vote=4.3, bias=-3.7)
+
+_LETTERS_SHARE, _KERNEL_SHARPNESS, _RIDGE = 0.4, 2.0, 0.3
+# The mean of few rows says little about what they share, so it counts as if this many were zero.
+_CENTRING_PRIOR = 12
+
+
+def centre_of(vectors: np.ndarray) -> np.ndarray:
+    """What an index's rows have in common, from the vectors of a sample."""
+    return vectors.sum(0) / (len(vectors) + _CENTRING_PRIOR)
+
+
+def confidences(found: Signals, weights: Signals) -> np.ndarray:
+    """(rows,) chances."""
+    return 1 / (1 + np.exp(-np.array(weights) @ np.array(found)))
+
+
+def signals(
+    texts: Sequence[str], vectors: np.ndarray, centre: np.ndarray, answers: Sequence[Hashable]
+) -> Signals:
+    """`texts`, `vectors`: the query's, then the rows'. `answers`: the rows'. Each signal: (rows,).
+
+    The vote is kernel ridge regression from the rows to their answers, at the query. Unlike a
+    count, it gains little from near copies, so a large group does not win by its size.
+    """
+    rows = len(answers)
+    vectors = vectors.astype(np.float64)
+    cosines = vectors @ vectors.T
+    centred = unit(vectors - centre)
+    letters = _letter_cosines(texts)
+    blend = (1 - _LETTERS_SHARE) * cosines + _LETTERS_SHARE * letters
+    kernel = np.expm1(_KERNEL_SHARPNESS * blend) / np.expm1(_KERNEL_SHARPNESS)
+    shares = np.linalg.solve(kernel[1:, 1:] + _RIDGE * np.eye(rows), kernel[0, 1:])
+    numbers: dict[Hashable, int] = {}
+    groups = [numbers.setdefault(answer, len(numbers)) for answer in answers]
+    return Signals(
+        contrast=centred[1:] @ centred[0],
+        letters=letters[0, 1:],
+        vote=np.bincount(groups, shares)[groups],
+        bias=np.ones(rows),
+    )
+
+
+def _letter_cosines(texts: Sequence[str]) -> np.ndarray:
+    """The (texts, texts) cosines of their TF-IDF n-grams.
+
+    Rarity is counted among these texts alone, so an index needs no statistics of its own.
+    """
+    owners, grams = _letter_grams(texts)
+    distinct, columns = np.unique(grams, return_inverse=True)
+    present = np.zeros((len(texts), len(distinct)), bool)
+    present[owners, columns] = True
+    weighted = present * (np.log((1 + len(texts)) / present.sum(0)) + 1).astype(np.float32)
+    weighted = unit(weighted)
+    return weighted @ weighted.T
+
+
+def _letter_grams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each run of three or four letters in a word, its ends included: its text, and its hash."""
+    spaced = [f" {' '.join(filter(str.isalnum, word_keys(text)))} " for text in texts]
+    letters = np.frombuffer(f"{''.join(spaced)} ".encode("utf-32-le"), np.uint32).astype(np.uint64)
+    owners = np.repeat(np.arange(len(texts)), list(map(len, spaced)))[: len(letters) - 3]
+    first, second, third, fourth = (letters[i : len(letters) - 3 + i] for i in range(4))
+    threes = first << 42 | second << 21 | third
+    fours = threes * np.uint64(0x9E3779B97F4A7C15) + fourth
+    in_word = second != ord(" ")
+    longer = in_word & (third != ord(" "))
+    return np.append(owners[in_word], owners[longer]), np.append(threes[in_word], fours[longer])

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -148,6 +149,8 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
             try:
                 book.close()
             except FileCreateError as error:
+                # Let go of its half-made archive now, while `zipped` is still open.
+                traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
     file.write(zipped.getvalue())
 

@@ -1,6 +1,6 @@
 """How well loose search, group and dedupe do on texts that people wrote and sorted.
 
-    python benchmarks/jobs.py --data $DATA [--models base large] [--only loose group]
+    python benchmarks/jobs.py --data $DATA [--models base large] [--only loose] [--sets shop]
 
 The figures go to results/jobs.json. `--only calibration` prints the weights of
 `jobs/search/confidence.py` instead; it sees the intent sets, and never the shop.
@@ -13,6 +13,7 @@ import random
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,10 +67,11 @@ def shop_like(intents: Labelled, most_rows: int = 40) -> tuple[Labelled, Labelle
     return Labelled.of(faq), Labelled.of(queries)
 
 
-def shops(data: Path) -> Iterator[tuple[str, Labelled, Labelled]]:
-    yield "shop", read(data, "human/shop-faq"), read(data, "human/shop-queries")
-    for name in INTENT_SETS:
-        yield name, *shop_like(read(data, f"groups/{name}"))
+def shop(data: Path, name: str) -> tuple[Labelled, Labelled]:
+    """The real shop's FAQ and queries, or the like from a set of intents."""
+    if name == "shop":
+        return read(data, "human/shop-faq"), read(data, "human/shop-queries")
+    return shop_like(read(data, f"groups/{name}"))
 
 
 def indexed(faq: Labelled, model: skelsim.Model) -> skelsim.Index:
@@ -88,24 +90,22 @@ def calibration_error(chances: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, chances - right)).sum() / len(right))
 
 
-def loose(data: Path, model: skelsim.Model) -> Figures:
+def loose(data: Path, model: skelsim.Model, name: str) -> Figures:
     """Right answers, at the threshold where 80% of the answers are right."""
-    figures: Figures = {}
-    for name, faq, queries in shops(data):
-        index, wanted = indexed(faq, model), np.array(queries.groups)
-        cosines = model.encode(queries.texts) @ model.encode(faq.texts).T
-        nearest = np.array(faq.groups)[cosines.argmax(1)]
-        figures[f"{name}: cosine"] = right_at(cosines.max(1), nearest == wanted)
-        for how, group_by in (("loose", None), ("loose, grouped", "group")):
-            options = SearchOptions(k=1, threshold=0, match="loose", group_by=group_by)
-            best = [found[0] for found in index.search_many(queries.texts, options)]
-            chances = np.array([match.confidence for match in best])
-            right = np.array([match.fields["group"] for match in best]) == wanted
-            figures[f"{name}: {how}"] = right_at(chances, right)
-            if name == "shop":
-                figures[f"{name}: {how}, calibration error"] = calibration_error(chances, right)
-                figures[f"{name}: {how}, answered at 0.5"] = int((chances >= 0.5).sum())
-                figures[f"{name}: {how}, right at 0.5"] = int(right[chances >= 0.5].sum())
+    faq, queries = shop(data, name)
+    index, wanted = indexed(faq, model), np.array(queries.groups)
+    cosines = model.encode(queries.texts) @ model.encode(faq.texts).T
+    nearest = np.array(faq.groups)[cosines.argmax(1)]
+    figures: Figures = {"cosine": right_at(cosines.max(1), nearest == wanted)}
+    for how, group_by in (("loose", None), ("grouped", "group")):
+        options = SearchOptions(k=1, threshold=0, match="loose", group_by=group_by)
+        best = [found[0] for found in index.search_many(queries.texts, options)]
+        chances = np.array([match.confidence for match in best])
+        right = np.array([match.fields["group"] for match in best]) == wanted
+        figures[how] = right_at(chances, right)
+        figures[f"{how}: calibration error"] = calibration_error(chances, right)
+        figures[f"{how}: answered at 0.5"] = int((chances >= 0.5).sum())
+        figures[f"{how}: right at 0.5"] = int(right[chances >= 0.5].sum())
     return figures
 
 
@@ -118,30 +118,31 @@ def b_cubed(labels: Sequence[int], groups: Sequence[str]) -> float:
     return 2 * precision * recall / (precision + recall)
 
 
-def group(data: Path, model: skelsim.Model) -> Figures:
-    """B-cubed F1 at the default, beside average linkage at its best threshold for each set."""
-    figures = {}
-    for name, faq, _ in shops(data):
-        figures[f"{name}: group"] = b_cubed(skelsim.group(faq.texts, model).labels, faq.groups)
-        tree = linkage(model.encode(faq.texts), "average", "cosine")
-        cuts = (fcluster(tree, cut, "distance").tolist() for cut in np.arange(0.3, 0.95, 0.025))
-        figures[f"{name}: average linkage"] = max(b_cubed(cut, faq.groups) for cut in cuts)
-    return figures
+def group(data: Path, model: skelsim.Model, name: str) -> Figures:
+    """B-cubed F1 at the default, beside average linkage at its best threshold for this set."""
+    faq, _ = shop(data, name)
+    tree = linkage(model.encode(faq.texts), "average", "cosine")
+    cuts = (fcluster(tree, cut, "distance").tolist() for cut in np.arange(0.3, 0.95, 0.025))
+    return {
+        "group": b_cubed(skelsim.group(faq.texts, model).labels, faq.groups),
+        "average linkage": max(b_cubed(cut, faq.groups) for cut in cuts),
+    }
 
 
-def dedupe(data: Path, model: skelsim.Model) -> Figures:
-    """Merges among a tracker's titles, and among templated rows that all differ."""
+def dedupe(data: Path, model: skelsim.Model, name: str) -> Figures:
+    """Merges among a tracker's titles, or among templated rows that all differ."""
+    if name == "templated":
+        rows = templated_rows(600)
+        return {"rows": len(rows), "merges": len(rows) - len(skelsim.dedupe(rows, model).kept)}
     texts, groups = read(data, "human/bugs")
     found = enumerate(skelsim.dedupe(texts, model))
     merges = [(i, one.duplicate_of) for i, one in found if one.duplicate_of is not None]
     apart = [(i, j) for i, j in merges if groups[i] != groups[j]]
     reworded = [(i, j) for i, j in apart if copy_key(texts[i]) != copy_key(texts[j])]
-    rows = templated_rows(600)
     return {
-        "bugs: merges": len(merges),
-        "bugs: that the triagers made too": len(merges) - len(apart),
-        "bugs: of differently worded titles that they kept apart": len(reworded),
-        "600 templated rows: merges": len(rows) - len(skelsim.dedupe(rows, model).kept),
+        "merges": len(merges),
+        "that the triagers made too": len(merges) - len(apart),
+        "of differently worded titles that they kept apart": len(reworded),
     }
 
 
@@ -176,6 +177,8 @@ def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[tuple]:
 
 
 PARTS = {part.__name__: part for part in (loose, group, dedupe)}
+SHOPS = ("shop", *INTENT_SETS)
+SETS = {"loose": SHOPS, "group": SHOPS, "dedupe": ("bugs", "templated")}
 
 
 def main() -> None:
@@ -183,21 +186,23 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--models", nargs="+", default=["base", "large"])
     parser.add_argument("--only", nargs="+", choices=[*PARTS, "calibration"], default=list(PARTS))
+    parser.add_argument("--sets", nargs="+", choices=[*SHOPS, *SETS["dedupe"]])
     parser.add_argument("--output", type=Path, default=Path(__file__).parent / "results/jobs.json")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", skelsim.SkelsimWarning)
     models = {name: skelsim.load(name) for name in arguments.models}
     if "calibration" in arguments.only:
-        return calibration(arguments.data, list(models.values()))
-    for name, model in models.items():
-        for part in arguments.only:
-            figures = {key: round(n, 3) for key, n in PARTS[part](arguments.data, model).items()}
+        calibration(arguments.data, list(models.values()))
+        return
+    runs = [(part, name) for part in arguments.only for name in SETS[part]]
+    for (part, name), model in product(runs, models):
+        if arguments.sets is None or name in arguments.sets:
+            found = PARTS[part](arguments.data, models[model], name)
+            figures = {key: round(value, 3) for key, value in found.items()}
             results = json.loads(arguments.output.read_text()) if arguments.output.exists() else {}
-            results.setdefault(part, {})[name] = figures
+            results.setdefault(part, {}).setdefault(name, {})[model] = figures
             arguments.output.write_text(json.dumps(results, indent=2) + "\n")
-            print(f"{part}, {name}: {PARTS[part].__doc__}")
-            print(*(f"  {key}: {value:g}" for key, value in figures.items()), sep="\n", flush=True)
-    return None
+            print(f"{part}, {name}, {model}: {figures}", flush=True)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ def are_opposites(a: str, b: str, comparison: Comparison, model: Model) -> bool:
             found = (comparison.same or 0) <= _MOST_SAME or not _other_stems(a, b, reason)
         elif reason.kind == "content" and (comparison.contradicts or 0) >= _CONTRADICTS_FROM:
             alike = len(_other_stems(a, b, reason)) <= _MOST_OTHER_STEMS
+            alike &= "not" not in word_set(a) ^ word_set(b)
             found = alike and _is_about_actions(a, b, reason, model)
         else:
             found = False

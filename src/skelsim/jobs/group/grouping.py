@@ -14,9 +14,8 @@ from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
 
 DEFAULT_THRESHOLD = 0.3
-# How far from the threshold to 1 a text must be to the rest of its group, and one group to
-# another to be joined: cosines of 0.35 and 0.8 by default.
-_MEMBER, _JOINED = 1 / 14, 5 / 7
+# How far from the threshold to 1 two groups must be to be joined: a cosine of 0.8 by default.
+_JOINED = 5 / 7
 # An order's or a phone's number weighs much in a vector, and says nothing about the topic.
 _LONG_NUMBER = re.compile(r"(?<!\S)#?\d{4,}(?![\w-])")
 
@@ -107,7 +106,7 @@ def _labels(
     links = communities.nearest_links(vectors, threshold, model.threads, run)
     labels = communities.communities(links, len(texts), threshold)
     labels = communities.merged(labels, vectors, threshold + _JOINED * (1 - threshold))
-    labels = communities.without_strays(labels, vectors, threshold + _MEMBER * (1 - threshold))
+    labels = communities.without_strays(labels, vectors, threshold)
     labels = split(labels, vectors, opposite_pairs(texts, labels, links, model, run))
     return np.unique(labels, return_inverse=True)[1]
 

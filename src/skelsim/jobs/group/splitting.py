@@ -15,7 +15,7 @@ Pair = tuple[int, int]
 # The comparisons that a job gets: a few for any job, more for each text, and a limit.
 _FIRST_COMPARISONS, _COMPARISONS_A_TEXT, _MOST_COMPARISONS = 300, 1, 30_000
 # How far a text must lean to the opposite that leaves a group, to go with it: -1 to 1.
-_LEANING = 0.5
+_LEANING = 0.6
 
 
 def opposite_pairs(

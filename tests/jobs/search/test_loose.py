@@ -44,7 +44,7 @@ def test_rows_with_one_answer_count_together_and_come_once(model):
     assert index.search(query, match="loose", threshold=0)[0].text == "alpha gamma"
     grouped = index.search(query, match="loose", threshold=0, group_by="topic")
     assert [match.fields["topic"] for match in grouped] == ["ours", "rival", ""]
-    assert [match.row for match in index.search(query, group_by="topic")] == [2, 0, 3]
+    assert [match.row for match in index.search(query, group_by="Topic ")] == [2, 0, 3]
 
 
 def test_a_large_group_does_not_win_by_its_size(model):

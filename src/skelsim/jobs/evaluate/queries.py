@@ -85,7 +85,8 @@ def evaluate_search(
     check_precision(precision)
     least = 0 if match == "loose" else _ANY_SAME
     options = SearchOptions(k=1, threshold=least, match=match, group_by=group_by)
-    options.check(index.model, index.columns)
+    options.check(index.model)
+    group_by = options.for_columns(index.columns).group_by
     answerable = _answerable(wanted, {_answer(row, group_by) for row in index.records()})
     best: list[Match] = []
     for found in index.search_many(texts, options):
@@ -116,7 +117,8 @@ def labelled_queries(
     in the only other one.
     """
     position = text_column(table, column, "--query-column")
-    if label is None and group_by in table.columns:
+    names = [name.strip().casefold() for name in table.columns]
+    if label is None and group_by and group_by.strip().casefold() in names:
         label = group_by
     only_other = label is None and len(table.columns) == 2
     labels = 1 - position if only_other else label_column(table, label)

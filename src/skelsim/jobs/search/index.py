@@ -188,7 +188,9 @@ class Index:
 
     def search_many(self, queries: Iterable[str], options: SearchOptions) -> Iterator[Matches]:
         """`search` for each query, in batches. An empty query has no matches."""
-        options.check(self.model, self.columns if len(self) else None)
+        options.check(self.model)
+        if len(self):
+            options = options.for_columns(self.columns)
         for batch in batches(queries, _QUERIES_AT_ONCE):
             if options.loose:
                 yield from loosely_matched(self.neighbourhoods(batch, options), self.model, options)

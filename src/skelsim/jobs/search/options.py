@@ -1,7 +1,8 @@
 """The settings of a search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from skelsim.errors import InputError
 from skelsim.jobs.run import require_verdict
@@ -40,8 +41,8 @@ class SearchOptions:
         usual = LOOSE_SHORTLIST if self.loose else SHORTLIST
         return max(self.shortlist or max(usual, 2 * self.k), self.k)
 
-    def check(self, model: Model, columns: Sequence[str] | None = None) -> None:
-        """Refuse what the model, or an index with these columns, can't do."""
+    def check(self, model: Model) -> None:
+        """Refuse a setting that is out of range, or that the model can't serve."""
         for name, value in (("k", self.k), ("shortlist", self.shortlist)):
             if value is not None and value < 1:
                 raise InputError(f"{name} must be 1 or more, not {value}.")
@@ -51,11 +52,19 @@ class SearchOptions:
             self._check_loose(model)
         elif self.filters:
             require_verdict(model, "a search for the same meaning", self.threshold)
-        if self.group_by is not None and columns is not None and self.group_by not in columns:
+
+    def for_columns(self, columns: Sequence[str]) -> Self:
+        """With `group_by` as these columns spell it, whatever its case and outer spaces."""
+        if self.group_by is None or self.group_by in columns:
+            return self
+        wanted = self.group_by.strip().casefold()
+        found = [column for column in columns if column.strip().casefold() == wanted]
+        if len(found) != 1:
             raise InputError(
                 f'the rows have no column "{self.group_by}" to group by. Beside their texts, '
                 f"they have: {', '.join(columns) or 'none'}."
             )
+        return replace(self, group_by=found[0])
 
     def _check_loose(self, model: Model) -> None:
         require_verdict(model, "a loose search", None)

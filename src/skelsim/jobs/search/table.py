@@ -28,7 +28,8 @@ def search_table(
     Added: match_row (from 1), match_text, the matched row's fields as match_NAME, the results.
     With no match, the results are the nearest rejected row's: rejected_row, rejected_text.
     """
-    options.check(index.model, index.columns)
+    options.check(index.model)
+    options = options.for_columns(index.columns)
     position = text_column(queries, column, "--query-column")
     others = index.columns
     names = with_added(others, ["row", "text"])[:-2]

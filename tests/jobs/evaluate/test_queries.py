@@ -7,7 +7,7 @@ FAQ = {"parcel late today": "delivery", "refund money back": "refund", "reset my
 LABELLED = {
     "parcel late today again": "delivery",
     "parcel late": "delivery",
-    "refund money back please": " refund ",
+    "refund money back please": " Refund. ",
     "reset my password now": "7",
     "opening hours": None,
     "shop address": "none",
@@ -38,7 +38,7 @@ def test_without_groups_a_label_is_a_rows_text_and_a_sure_error_is_worst(index):
 
 def test_labels_that_no_row_has_are_named(index):
     answers = [*list(LABELLED.values())[:-1], "delivrey"]
-    with pytest.warns(SkelsimWarning, match='"delivrey", "none"'):
+    with pytest.warns(SkelsimWarning, match='There are 1: "delivrey"'):
         evaluate_search(index, list(LABELLED), answers, group_by="topic")
 
 

@@ -11,14 +11,16 @@ from skelsim.jobs.evaluate.evaluation import Evaluation, Miss, check_precision, 
 from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import HERE, Run
 from skelsim.jobs.search.index import Index
-from skelsim.jobs.search.matches import Match, Record
+from skelsim.jobs.search.matches import Match, Record, answer_key
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.model.texts import Texts, checked_texts
-from skelsim.tables import Table, cell_text, text_column
+from skelsim.tables import Table, text_column
 from skelsim.tables.choice import label_column
 
 # The least `same` that a search takes as its threshold.
 _ANY_SAME = 1e-30
+# Labels that are meant to be no row's, and so need no warning.
+_NO_ANSWER = {"", "-", "n/a", "nan", "no match", "none", "null", "oos", "out of scope"}
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,13 @@ def evaluate_search(
         >>> found.answered, found.right
         (2, 2)
     """
-    texts, wanted = checked_texts(queries, "queries"), [_plain(answer) for answer in answers]
+    texts, wanted = checked_texts(queries, "queries"), [answer_key(answer) for answer in answers]
     if len(texts) != len(wanted):
         raise InputError(
             f"there are {len(texts)} queries and {len(wanted)} answers. Give one each."
         )
+    if not texts:
+        raise InputError("there are no queries.")
     check_precision(precision)
     least = 0 if match == "loose" else _ANY_SAME
     options = SearchOptions(k=1, threshold=least, match=match, group_by=group_by)
@@ -128,25 +132,21 @@ def labelled_queries(
     return [row.number for row in rows], texts, [row.cells[labels] for row in rows]
 
 
-def _plain(cell: Any) -> str:
-    return cell_text(cell).strip()
-
-
 def _answer(row: Record | Match, group_by: str | None) -> str:
-    return _plain(row.text if group_by is None else row.fields.get(group_by))
+    return answer_key(row.text if group_by is None else row.fields.get(group_by))
 
 
 def _answerable(wanted: list[str], stored: set[str]) -> np.ndarray:
     answerable = np.array([bool(answer) and answer in stored for answer in wanted], bool)
-    unknown = sorted(set(wanted) - stored - {""})
+    unknown = sorted(set(wanted) - stored - _NO_ANSWER)
     shown = ", ".join(f'"{answer[:40]}"' for answer in unknown[:5])
     if not answerable.any():
         raise InputError(
-            f"no row has any of the queries' answers ({shown or 'all are empty'}). Label a query "
+            f"no row has any of the queries' answers ({shown or 'none is given'}). Label a query "
             "with its row's text, or name the rows' column of answers with --group-by."
         )
-    if len(unknown) > 1:
-        warn(f"no row has {len(unknown)} of the answers, so they count as no match: {shown}.")
+    if unknown:
+        warn(f"answers that no row has count as no match. There are {len(unknown)}: {shown}.")
     return answerable
 
 

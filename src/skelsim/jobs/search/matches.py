@@ -1,5 +1,6 @@
 """What a search finds."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -60,5 +61,11 @@ def matched(record: Record, found: Comparison, confidence: float | None = None) 
 
 def answer_of(found: Record | Match, group_by: str | None) -> str | int:
     """What the rows with one answer share: their cell in `group_by`. Any other row stands alone."""
-    cell = "" if group_by is None else cell_text(found.fields.get(group_by)).strip()
+    cell = "" if group_by is None else answer_key(found.fields.get(group_by))
     return cell or found.row
+
+
+def answer_key(cell: Any) -> str:
+    """Equal for one answer however it is typed: its case, form, spacing and last full stop."""
+    text = unicodedata.normalize("NFKC", cell_text(cell)).casefold()
+    return " ".join(text.split()).removesuffix(".")

@@ -1,6 +1,7 @@
 """Training pairs made by editing parsed sentences, so that label, kind and place are known."""
 
 from skelsim.pipeline.edits.generate import (
+    generate_decoys,
     generate_edits,
     generate_fault_edits,
     generate_long_edits,
@@ -15,6 +16,7 @@ from skelsim.pipeline.edits.stacking import Edit
 
 __all__ = [
     "Edit",
+    "generate_decoys",
     "generate_edits",
     "generate_fault_edits",
     "generate_long_edits",

@@ -13,6 +13,7 @@ from skelsim.pipeline.edits.faults import Material, fault_edits
 from skelsim.pipeline.edits.sources import is_editable, parse
 from skelsim.pipeline.edits.stacking import Edit, Source, Stacker
 from skelsim.pipeline.edits.taxonomy import read_taxonomy
+from skelsim.pipeline.edits.templates.decoys import decoy_edits
 from skelsim.pipeline.edits.tree import Sentence
 from skelsim.pipeline.edits.wordnet import WordNet, read_wordnet
 from skelsim.saving import save_bytes
@@ -94,6 +95,21 @@ def generate_fault_edits(
     relations = _relations([*short, *long], wordnet)
     material = Material(short, long, titles, relations, read_taxonomy(wordnet))
     return _write(work / "faults.jsonl.gz", list(fault_edits(material, count, rng)), rng)
+
+
+def generate_decoys(
+    sentences: Sequence[str],
+    longest: Sequence[str],
+    titles: Sequence[str],
+    parser: Path | str,
+    work: Path,
+    count: int,
+    seed: int,
+) -> Path:
+    """Write about `count` pairs of `templates/decoys.py` to `work/decoys.jsonl.gz`."""
+    rng = Random(seed)
+    short, long = ([s for s in parse(t, parser, work) if s.is_sound] for t in (sentences, longest))
+    return _write(work / "decoys.jsonl.gz", list(decoy_edits(short, long, titles, count, rng)), rng)
 
 
 def _rules(parsed: list[Sentence], wordnet: Path) -> list[Rule]:

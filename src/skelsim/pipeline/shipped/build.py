@@ -50,7 +50,7 @@ class Builder:
     device: str | None = None
 
     def base(self, start: Path | None) -> Path:
-        """Every part on pairs, and then REINFORCE.
+        """Every part on pairs, then on decoys too, then REINFORCE, and last the calibration.
 
         start: the model whose table and weights to go on from. Without one, the table is distilled
         and PNet is warmed up on roles.
@@ -67,8 +67,10 @@ class Builder:
         if not start and self._recipe("base").network.skeleton == "roles":
             start = self._stage("roles", reader, self.sources.for_roles(), None)
         data = self.sources.for_pairs()
-        trained = self._stage("reinforce", reader, data, self._stage("base", reader, data, start))
-        return self.calibrated(trained)
+        stage = self._stage("base", reader, data, start)
+        data = self.sources.with_decoys(data)
+        stage = self._stage("decoys", reader, data, stage)
+        return self.calibrated(self._stage("reinforce", reader, data, stage))
 
     def calibrated(self, stage: Path) -> Path:
         """The stage's network, with the constants that held-out pairs choose."""

@@ -1,8 +1,8 @@
 """Everything that the shipped models learn from, made or read on first use."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import permutations
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from skelsim.pipeline.corpus import read_corpus, read_technical
 from skelsim.pipeline.edits import (
     Edit,
+    generate_decoys,
     generate_edits,
     generate_fault_edits,
     generate_long_edits,
@@ -41,6 +42,7 @@ _LONGEST_SENTENCES = 11_000
 _FAULT_EDITS = 110_000
 # How often an epoch serves a pair of each source. `natural_targets` has those of the others.
 _RATED_REPEAT, _EDIT_REPEAT, _LONG_REPEAT, _FAULT_REPEAT = 1.5, 0.1, 0.33, 0.5
+_DECOYS, _DECOY_REPEAT = 14_000, 2.5
 _KEPT_BACK = 1200
 _SEED = 0
 
@@ -64,10 +66,8 @@ class Sources:
 
     def for_pairs(self) -> Data:
         """The pairs and the role sentences, without any that holds an evaluation sentence."""
-        held_out = held_out_keys(self.labels, self.data)
-        is_held_out = cache(lambda words: sentence_key(words) in held_out)
-        pairs = [e for e in self._examples() if not (is_held_out(e.a) or is_held_out(e.b))]
-        roles = [example for example in self._roles if not is_held_out(example.keys)]
+        pairs = self._unseen(self._examples())
+        roles = [example for example in self._roles if not self._is_held_out(example.keys)]
         rates = self._skeleton_rates
 
         @cache
@@ -76,6 +76,19 @@ class Sources:
 
         dev = [*self.rated_dev(), *self.verdicts]
         return Data(mixture(pairs, _SEED), dev, roles, self._treebank("dev"), prior)
+
+    def with_decoys(self, data: Data) -> Data:
+        """`data`, and the pairs that only look alike."""
+        decoys = self._unseen(edit_example(edit, _DECOY_REPEAT) for edit in self._decoys())
+        return replace(data, pairs=[*data.pairs, *decoys])
+
+    def _unseen(self, examples: Iterable[Example]) -> list[Example]:
+        return [e for e in examples if not (self._is_held_out(e.a) or self._is_held_out(e.b))]
+
+    @cached_property
+    def _is_held_out(self) -> Callable[[Keys], bool]:
+        held_out = held_out_keys(self.labels, self.data)
+        return cache(lambda words: sentence_key(words) in held_out)
 
     def _examples(self) -> Iterator[Example]:
         rated = read_labelled(self.data / "stsb" / "sts-train.csv")
@@ -164,13 +177,22 @@ class Sources:
     def _fault_edits(self) -> list[Edit]:
         path = self.work / "faults.jsonl.gz"
         if not path.exists():
-            corpus = read_corpus(self.data)
-            short = pick_sentences(corpus, _EDITED_SENTENCES, _SEED)
-            long = pick_longest_sentences(corpus, _LONGEST_SENTENCES, _SEED)
-            titles = [title for lines in read_technical(self.data).values() for title in lines]
             folders = self.parser, self.wordnet, self.work
-            generate_fault_edits(short, long, titles, *folders, _FAULT_EDITS, _SEED)
+            generate_fault_edits(*self._host_texts(), *folders, _FAULT_EDITS, _SEED)
         return read_edits(path)
+
+    def _decoys(self) -> list[Edit]:
+        path = self.work / "decoys.jsonl.gz"
+        if not path.exists():
+            generate_decoys(*self._host_texts(), self.parser, self.work, _DECOYS, _SEED)
+        return read_edits(path)
+
+    def _host_texts(self) -> tuple[list[str], list[str], list[str]]:
+        """Short sentences, long sentences and technical titles."""
+        corpus = read_corpus(self.data)
+        short = pick_sentences(corpus, _EDITED_SENTENCES, _SEED)
+        long = pick_longest_sentences(corpus, _LONGEST_SENTENCES, _SEED)
+        return short, long, [t for titles in read_technical(self.data).values() for t in titles]
 
 
 @cache

@@ -60,6 +60,7 @@ def traced_graph(
             opset_version=18,
             do_constant_folding=False,
             export_params=False,
+            # The newer exporter refuses the encoder: its LSTMs' lengths depend on PNet's actions.
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())

@@ -1,0 +1,145 @@
+"""Pairs that differ, though their heaviest words are shared, or all of their words are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from skelsim.pipeline.edits.logic import APART, OTHER
+from skelsim.pipeline.edits.stacking import Edit
+from skelsim.pipeline.edits.templates.draft import Draft, Drafter, finish, marked
+from skelsim.pipeline.edits.tree import Node, Sentence
+
+_SAME_SHARE = 0.3
+_PLACE_WORDS = "down up back out off in on over late early open past next spare extra".split()
+_LIMITING = "rarely never not only seldom hardly barely always often no_longer".split()
+_DENYING = """unsuccessful unauthorized unknown illegal unofficial unexpected unusual unpaid invalid
+    unhappy informal incomplete unnecessary unwanted inadequate unpopular unreliable""".split()
+_HARMLESS = ("Indeed,", "In fact,", "Notably,", "Of course,", "Also,")
+_NAME = re.compile(r"\S*(?:[a-z][A-Z]|[A-Z]{2}|\w[._#]\w)\S*")
+_COMMON = frozenset("a an the of to in on for with and or is be when from not by as".split())
+
+
+def decoy_edits(
+    short: Sequence[Sentence],
+    long: Sequence[Sentence],
+    titles: Sequence[str],
+    count: int,
+    rng: Random,
+) -> Iterator[Edit]:
+    """About `count` pairs."""
+    drafters: dict[str, tuple[float, Drafter]] = {
+        "decoy/phrase": (0.3, _Phrases([*short, *long]).pair),
+        "decoy/title": (0.25, _SharedNames(titles).pair),
+        "decoy/moved": (0.45, _MovedWords([*long, *rng.sample(short, len(short) // 8)]).pair),
+    }
+    for name, (share, drafter) in drafters.items():
+        left = round(share * count)
+        for _ in range(8 * left):
+            draft = drafter(rng.random() < _SAME_SHARE, rng)
+            if left and draft and (edit := finish(draft, name, (), rng)):
+                left -= 1
+                yield edit
+
+
+class _Phrases:
+    """What is done to a thing, against a sort of that thing: "Cancel payment", "Late payments"."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        verbs, sorts, plurals = defaultdict(set), defaultdict(set), {}
+        for node in (node for s in sentences for node in s.nodes if node.text.isalpha()):
+            if node.tag == "NNS":
+                plurals[node.lemma] = node.lower
+            if node.dep == "dobj" and node.tag in ("NN", "NNS") and node.head.lemma != "have":
+                verbs[node.lemma].add(node.head.lemma)
+            if node.dep in ("amod", "compound") and node.text.islower():
+                sorts[node.head.lemma].add(node.lower)
+        self._plurals = plurals
+        self._things = [
+            (noun, sorted(verbs[noun]), sorted(sorts[noun]))
+            for noun in sorted(verbs.keys() & sorts.keys())
+            for _ in range(min(len(verbs[noun]), 6))
+        ]
+
+    def pair(self, same: bool, rng: Random) -> Draft | None:
+        if not self._things:
+            return None
+        noun, verbs, sorts = rng.choice(self._things)
+        verb, sort = rng.choice(verbs), rng.choice(_PLACE_WORDS if rng.random() < 0.25 else sorts)
+        one, other = (rng.choice((noun, self._plurals.get(noun, noun))) for _ in range(2))
+        if same and rng.random() < 0.3:
+            return Draft(f"{sort} {one}", f"{rng.choice(('the ', 'about ', ''))}{sort} {other}")
+        if same:
+            return Draft(f"{verb} {one}", f"{verb} {rng.choice(('my', 'the', 'the'))} {other}")
+        if sort[:4] == verb[:4]:
+            return None
+        second = (
+            f"{marked(sort)} {other}"
+            if rng.random() < 0.8
+            else f"{other} {marked(rng.choice(self._things)[0])}"
+        )
+        return Draft(f"{marked(verb)} {one}", second, "content", APART)
+
+
+class _SharedNames:
+    """Two titles that say other things of one component."""
+
+    def __init__(self, titles: Sequence[str]) -> None:
+        self._titles = [t for t in titles if 3 <= t.count(" ") <= 10 and _NAME.search(t)]
+
+    def pair(self, same: bool, rng: Random) -> Draft | None:
+        if len(self._titles) < 3:
+            return None
+        a, b, third = rng.sample(self._titles, 3)
+        label = _NAME.findall(third)[0].strip(":,.") + rng.choice((": ", " - ", " "))
+        if same:
+            return Draft(label + a, f"[{label.strip(': -')}] {a}")
+        b = b.replace(_NAME.findall(b)[0], rng.choice(_NAME.findall(a)))
+        a, b = (label + text for text in (a, b)) if rng.random() < 0.6 else (a, b)
+        words_a, words_b = a.split(), b.split()
+        a, b = (_marked_unless_in(*sides) for sides in ((words_a, words_b), (words_b, words_a)))
+        return Draft(a, b, "content", APART)
+
+
+class _MovedWords:
+    """One limiting or denying word, on another verb or noun. Where it stays, so does the sense."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._sentences = sentences
+
+    def pair(self, same: bool, rng: Random) -> Draft | None:
+        if not self._sentences:
+            return None
+        s = rng.choice(self._sentences)
+        if rng.random() < 0.55:
+            word = rng.choice(_LIMITING).replace("_", " ")
+            places = [n.i for n in s.body[1:] if _takes_adverb(n, word)]
+        else:
+            word, places = rng.choice(_DENYING), [n.i for n in s.body[1:] if _takes_adjective(s, n)]
+        if len(places) < 2 or word in s.words:
+            return None
+        here, there = rng.sample(places, 2)
+        opening = rng.choice(_HARMLESS) + " " if same or rng.random() < 0.3 else ""
+        if same:
+            return Draft(_with_word(s, word, here), opening + _with_word(s, word, here))
+        a, b = (_with_word(s, marked(word), place) for place in (here, there))
+        return Draft(a, opening + b, "negation", OTHER)
+
+
+def _takes_adverb(node: Node, word: str) -> bool:
+    is_verb = node.tag[:2] == "VB" and node.dep not in ("aux", "auxpass", "amod")
+    return (
+        is_verb and node.lemma != "be" and (word != "not" or node.tag not in ("VBZ", "VBD", "VBP"))
+    )
+
+
+def _takes_adjective(s: Sentence, node: Node) -> bool:
+    return node.tag in ("NN", "NNS", "JJ") and s.nodes[node.i - 1].tag in ("DT", "PRP$", "IN")
+
+
+def _with_word(s: Sentence, word: str, place: int) -> str:
+    return "".join(f"{word} " * (n.i == place) + n.text + " " * n.space for n in s.nodes)
+
+
+def _marked_unless_in(words: list[str], others: list[str]) -> str:
+    return " ".join(w if w in others or w.lower() in _COMMON else marked(w) for w in words)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skelsim
-from skelsim.results import KINDS
+from skelsim.results import KINDS, RELATIONS
 from skelsim.text.words import is_blank
 
 pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
@@ -20,6 +20,7 @@ WORDS = (
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=45).map(" ".join)
 texts = sentences | st.text(min_size=1, max_size=40).filter(lambda text: not is_blank(text))
 pairs = st.lists(st.tuples(texts, texts), min_size=1, max_size=5)
+MIRRORED = {"entails": "entailed_by", "entailed_by": "entails"}
 few = settings(max_examples=20)
 
 
@@ -35,6 +36,12 @@ def test_a_comparison_is_symmetric_and_well_formed(model, a, b):
     assert (ahead.score, ahead.same) == (back.score, back.same)
     assert [(r.kind, r.a, r.b) for r in ahead.reasons] == [(r.kind, r.b, r.a) for r in back.reasons]
     assert sorted((j, i) for i, j in ahead.alignment) == sorted(back.alignment)
+    assert (ahead.entails, ahead.entailed_by) == (back.entailed_by, back.entails)
+    assert ahead.contradicts == back.contradicts
+    assert ahead.relation == MIRRORED.get(back.relation, back.relation)
+    assert ahead.relation in RELATIONS and (ahead.relation == "same") == ahead.is_same
+    assert ahead.same == min(ahead.entails, ahead.entailed_by)
+    assert max(ahead.entails, ahead.entailed_by) + ahead.contradicts <= 1 + 1e-9
     assert 0 <= ahead.score <= 5
     assert 0 <= ahead.same <= 1
     assert bool(ahead.reasons) == (ahead.verdict == "different")
@@ -50,7 +57,8 @@ def test_a_result_does_not_depend_on_the_batch_or_its_order(model, batch):
     alone = [model.compare(x, y) for x, y in batch]
     together = model.compare_many(a[::-1], b[::-1])[::-1]
     for one, other in zip(alone, together, strict=True):
-        assert (one.score, one.same) == pytest.approx((other.score, other.same), abs=1e-4)
+        for name in ("score", "same", "entails", "entailed_by", "contradicts"):
+            assert getattr(one, name) == pytest.approx(getattr(other, name), abs=1e-4)
     assert model.encode(a) == pytest.approx(np.array([model.encode(x) for x in a]), abs=1e-4)
 
 

@@ -149,7 +149,7 @@ def test_sentences_that_change_places_are_judged_together(model):
     )
     answers = "Yes it is.", "No it is not."
     result = model.compare(text.format(*answers), text.format(*answers[::-1]))
-    assert result.same < 1
+    assert result.verdict == "different"
 
 
 def test_names_and_jargon_raise_no_warning(model):

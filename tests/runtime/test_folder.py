@@ -8,6 +8,7 @@ import pytest
 import skelsim
 from skelsim.errors import StorageError
 from skelsim.model.loading import locate
+from skelsim.runtime import deberta
 from skelsim.runtime.backbone import FOLDER_VARIABLE
 from skelsim.runtime.folder import CONFIG, FILES
 
@@ -31,6 +32,35 @@ def test_format_1_keeps_its_answers(reader, score, same):
     )
     result = model.compare(a, b)
     assert (result.score, result.same) == pytest.approx((score, same), abs=2e-4)
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_format_1_keeps_its_rules_and_has_no_relation():
+    model = skelsim.load(Path(__file__).parent / "format-1" / "subwords")
+    result = model.compare("the x < 5", "the x > 5")
+    assert (result.same, result.relation, result.entails) == (0.01, None, None)
+    assert model.compare("the 5 mW", "the 5 MW").same == 1
+
+
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_format_2_keeps_its_answers():
+    """A tiny random model, and what torch gave for it when it was stored. Never remake it."""
+    result = skelsim.load(Path(__file__).parent / "format-2" / "subwords").compare(
+        "The landlord didn't pay the tenant €5 if x > 3 mW in getUserId.",
+        "The Tenant unpaid the land lord five euros today, as x is above 4 MW.",
+    )
+    figures = result.score, result.entails, result.entailed_by, result.contradicts
+    assert figures == pytest.approx((0.434, 0.2386, 0.2608, 0.4809), abs=2e-4)
+
+
+def test_a_missing_or_damaged_judge_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv(deberta.FOLDER_VARIABLE, str(tmp_path))
+    with pytest.raises(StorageError, match=r"config\.json does not exist"):
+        skelsim.load("large")
+    for name in deberta.FILES:
+        (tmp_path / name).write_text("junk")
+    with pytest.raises(StorageError, match="is damaged, or is not cross-encoder"):
+        skelsim.load("large")
 
 
 def test_a_copy_loads_by_its_path_and_keeps_its_fingerprint(folder):

@@ -23,7 +23,7 @@ def model():
         ("What is 7 {} 3?", "+", "*"),
         ("How do I sort a list in C{}?", "++", "#"),
         ("Her blood type is AB{}.", "+", "-"),
-        ("Meet at 5 pm {}.", "EST", "PST"),
+        ("Meet at {}.", "5 pm EST", "5 pm PST"),
     ],
 )
 def test_rival_signs_are_a_difference_and_its_reason(model, frame, a, b):

@@ -11,12 +11,15 @@ from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.pairs import UNMATCHED
 from skelsim.text.case import folded
+from skelsim.text.signs import sign_meanings
 from skelsim.text.values import find_values
 
 # A word is marked if it is this likely, beside the likeliest word of its side and of the pair.
 _OF_SIDE, _OF_PAIR = 0.5, 0.25
 # The words of one such difference may lie far apart.
 _SCATTERED = ("roles", "content")
+# These may lie in where a word stands.
+_MOVABLE = ("roles", "negation")
 # These need no counterpart on the other side.
 _ONE_SIDED = ("negation", "content")
 _NEGATION = ROLES.index("negation")
@@ -61,19 +64,31 @@ class Differences:
         order = sorted(range(len(KINDS)), key=strengths.__getitem__, reverse=True)
         likely = [kind for kind in order if strengths[kind] >= self._decisions.reason_from]
         marks: list[Mark] = []
+        unchanged: list[Mark] = []
         for kind in likely or order[:1]:
             words = self._marked[rows, kind]
-            if kind == number and values_differ:
-                words = self._unmatched[rows]
+            if values_differ and KINDS[kind] not in _SCATTERED:
+                words = self._unmatched[rows] if kind == number else words & ~self._unmatched[rows]
             a, b = words[0].nonzero()[0].tolist(), words[1].nonzero()[0].tolist()
             mark = self._completed(Mark(KINDS[kind], a, b), rows)
-            if not any(_covers(earlier, mark) for earlier in marks):
+            if len(likely) > 1 and self._is_unchanged(mark, rows):
+                unchanged.append(mark)
+            elif not any(_covers(earlier, mark) for earlier in marks):
                 marks += _apart(mark)
+        marks = marks or unchanged[:1]
         if related and self._denials_differ[pair] and all(m.kind != "negation" for m in marks):
             denial = Mark("negation", self._denials(2 * pair), self._denials(2 * pair + 1))
             if (denial.a or denial.b) and not any(_covers(earlier, denial) for earlier in marks):
                 marks.append(denial)
         return marks
+
+    def _is_unchanged(self, mark: Mark, rows: slice) -> bool:
+        """Whether the mark has no words, or the same ones on both sides where that says nothing."""
+        a, b = (
+            [side[i] for i in words]
+            for side, words in zip(self._sides[rows], mark[1:], strict=True)
+        )
+        return a == b and not (a and mark.kind in _MOVABLE)
 
     def _denials(self, side: int) -> list[int]:
         """Negations that the other side lacks, before a word that it has. "Not open" against
@@ -99,6 +114,9 @@ class Differences:
             a, b = map(_whole_phrases, (a, b), self._sides[rows], self.partners[rows])
         if kind == "number":
             a, b = map(_whole_values, (a, b), self._sides[rows])
+        side_a, side_b = self._sides[rows]
+        if not "".join([*(side_a[i] for i in a), *(side_b[j] for j in b)]).isalnum():
+            a, b = _whole_signs(a, b, folded(side_a), folded(side_b))
         return Mark(kind, a, b)
 
 
@@ -139,6 +157,18 @@ def _whole_phrases(words: Sequence[int], forms: Keys, partners: list[int]) -> li
             whole.add(before)
             before -= 1
     return sorted(whole)
+
+
+def _whole_signs(
+    a: Sequence[int], b: Sequence[int], keys_a: Keys, keys_b: Keys
+) -> tuple[Sequence[int], Sequence[int]]:
+    """If the words touch a sign that only one side has, they take in all of those signs."""
+    signs_a, signs_b = sign_meanings(keys_a), sign_meanings(keys_b)
+    only_a = {i for i, meaning in signs_a.items() if meaning not in signs_b.values()}
+    only_b = {j for j, meaning in signs_b.items() if meaning not in signs_a.values()}
+    if only_a.isdisjoint(a) and only_b.isdisjoint(b):
+        return a, b
+    return sorted(only_a.union(a)), sorted(only_b.union(b))
 
 
 def _whole_values(words: Sequence[int], forms: Keys) -> list[int]:

@@ -5,6 +5,7 @@ Its sentences are tuples of *forms*: each word's key, or the word itself where i
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from skelsim.runtime.thesaurus import Thesaurus
 from skelsim.text.case import folded, name_parts
 from skelsim.text.likeness import FUNCTION_WORDS, unreversed
 
-Opinions = Callable[[SubwordReader, list[tuple[Keys, Keys]]], np.ndarray]
+Opinions = Callable[["FormReader", list[tuple[Keys, Keys]]], np.ndarray]
 
 
 class FormReader(SubwordReader):
@@ -68,6 +69,22 @@ class FormReader(SubwordReader):
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """Each sentence's vector, whatever its letter case."""
         return SubwordReader.embed(self.embedder, list(map(folded, sentences)))
+
+    def respelled(self, a: Keys, b: Keys) -> Keys:
+        """`b`, with `a`'s spelling of each value, sign and name that the two spell differently."""
+        keys_a, keys_b = folded(a), folded(b)
+        twins = PairClues(Side(a, keys_a), Side(b, keys_b), self._entry).twins
+        words: list[Keys] = [(form,) for form in b]
+        changed: set[int] = set()
+        for in_a, in_b in twins:
+            ours, theirs = [keys_a[i] for i in in_a], [keys_b[j] for j in in_b]
+            # "3 May 2020" is a twin of "3 May", but says more.
+            is_part = set(ours) <= set(theirs) or set(theirs) <= set(ours)
+            is_one_stretch = all(own[-1] - own[0] == len(own) - 1 for own in (in_a, in_b))
+            if is_one_stretch and not is_part and changed.isdisjoint(in_b):
+                changed.update(in_b)
+                words[in_b[0] : in_b[-1] + 1] = [tuple(ours), *[()] * (len(in_b) - 1)]
+        return tuple(chain.from_iterable(words))
 
     def with_clues(self, sides: Sequence[Keys], arrays: Arrays) -> Arrays:
         """`arrays`, as `read` made them for the pairs' `sides`, with what alignment needs.

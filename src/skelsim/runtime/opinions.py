@@ -6,7 +6,7 @@ import numpy as np
 
 from skelsim.runtime.arrays import Keys, unit
 from skelsim.runtime.deberta import Deberta
-from skelsim.runtime.readers import SubwordReader
+from skelsim.runtime.forms import FormReader
 from skelsim.text.case import folded
 
 OPINION_WIDTH = 6
@@ -19,7 +19,7 @@ class SecondOpinion:
     def __init__(self, judge: Deberta) -> None:
         self._judge = judge
 
-    def __call__(self, reader: SubwordReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+    def __call__(self, reader: FormReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
         """(pairs, OPINION_WIDTH): the cosine; the log odds of entailment and of contradiction
         against neither, for a → b and for b → a; and 1. All 0 for a pair too long to be judged.
         """
@@ -27,13 +27,17 @@ class SecondOpinion:
         vectors = dict(zip(rows, unit(reader.embed(list(rows))), strict=True))
         opinions = np.zeros((len(pairs), OPINION_WIDTH), np.float32)
         for row, (a, b) in enumerate(pairs):
-            if self._judge.fits(*(texts := (as_text(a), as_text(b)))):
+            texts = judged_texts(reader, a, b)
+            if self._judge.fits(*texts):
                 logits = self._judge.both_ways(*texts)
                 odds = logits[:, [0, 2]] - logits[:, [1]]
                 opinions[row] = vectors[a] @ vectors[b], *odds.flatten(), 1
         return opinions
 
 
-def as_text(forms: Keys) -> str:
-    """The words in one spelling, so that case, spacing and Unicode form can't sway the judge."""
-    return _SPACE_BEFORE.sub("", " ".join(folded(forms)))
+def judged_texts(reader: FormReader, a: Keys, b: Keys) -> tuple[str, str]:
+    """The pair as the judge reads it. Case, spacing and Unicode form can't sway it then, and it
+    need not know that 7/2 is 3.5.
+    """
+    text_a, text_b = (" ".join(folded(forms)) for forms in (a, reader.respelled(a, b)))
+    return _SPACE_BEFORE.sub("", text_a), _SPACE_BEFORE.sub("", text_b)

@@ -19,8 +19,9 @@ from skelsim.pipeline.natural.store import key
 from skelsim.pipeline.shipped.human import human_examples
 from skelsim.pipeline.shipped.sources import Sources
 from skelsim.runtime.arrays import Keys, length_batches
-from skelsim.runtime.forms import Opinions
-from skelsim.runtime.readers import Reader, SubwordReader
+from skelsim.runtime.forms import FormReader, Opinions
+from skelsim.runtime.opinions import judged_texts
+from skelsim.runtime.readers import Reader
 from skelsim.saving import save_bytes
 from skelsim.training.inputs.examples import Example, pair_batch, pair_targets
 from skelsim.training.losses import verdict_loss
@@ -117,8 +118,8 @@ class StoredOpinions:
     def __post_init__(self) -> None:
         self._known = json.loads(self.path.read_bytes()) if self.path.exists() else {}
 
-    def __call__(self, reader: SubwordReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
-        names = [key(" ".join(a), " ".join(b)) for a, b in pairs]
+    def __call__(self, reader: FormReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+        names = [key(*judged_texts(reader, a, b), " ".join(b)) for a, b in pairs]
         new = {
             name: pair for name, pair in zip(names, pairs, strict=True) if name not in self._known
         }

@@ -42,7 +42,7 @@ _LONGEST_SENTENCES = 11_000
 _FAULT_EDITS = 110_000
 # How often an epoch serves a pair of each source. `natural_targets` has those of the others.
 _RATED_REPEAT, _EDIT_REPEAT, _LONG_REPEAT, _FAULT_REPEAT = 1.5, 0.1, 0.33, 0.5
-_DECOYS, _DECOY_REPEAT = 14_000, 2.5
+_DECOYS, _DECOY_REPEAT = 16_000, 2.5
 _KEPT_BACK = 1200
 _SEED = 0
 

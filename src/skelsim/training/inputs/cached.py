@@ -33,7 +33,7 @@ class CachedOpinions:
         self._ask = ask
         self._known: dict[tuple[Keys, Keys], np.ndarray] = {}
 
-    def __call__(self, reader: SubwordReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+    def __call__(self, reader: FormReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
             self._known.update(zip(new, self._ask(reader, new), strict=True))
         return np.stack([self._known[pair] for pair in pairs])

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from skelsim.pipeline.edits.logic import APART, OTHER
+from skelsim.pipeline.edits.logic import APART, OTHER, SWAPPED
 from skelsim.pipeline.edits.stacking import Edit
 from skelsim.pipeline.edits.templates.draft import Draft, Drafter, finish, marked
 from skelsim.pipeline.edits.tree import Node, Sentence
@@ -16,6 +16,12 @@ _LIMITING = "rarely never not only seldom hardly barely always often no_longer".
 _DENYING = """unsuccessful unauthorized unknown illegal unofficial unexpected unusual unpaid invalid
     unhappy informal incomplete unnecessary unwanted inadequate unpopular unreliable""".split()
 _HARMLESS = ("Indeed,", "In fact,", "Notably,", "Of course,", "Also,")
+_REPLIES = (
+    "Yes.|Yes it is.|Yes, it does.|Yes, you can.|Of course.|That is right.|Always.|Certainly.",
+    "No.|No it is not.|No, it does not.|No, you can not.|Not at all.|That is wrong.|Never.",
+    "It was a success.|That is allowed.|It is free.|This is safe.|That was good news.|It works.",
+    "It was a failure.|That is forbidden.|It costs extra.|This is risky.|That was bad news.",
+)
 _NAME = re.compile(r"\S*(?:[a-z][A-Z]|[A-Z]{2}|\w[._#]\w)\S*")
 _COMMON = frozenset("a an the of to in on for with and or is be when from not by as".split())
 
@@ -29,9 +35,10 @@ def decoy_edits(
 ) -> Iterator[Edit]:
     """About `count` pairs."""
     drafters: dict[str, tuple[float, Drafter]] = {
-        "decoy/phrase": (0.3, _Phrases([*short, *long]).pair),
-        "decoy/title": (0.25, _SharedNames(titles).pair),
-        "decoy/moved": (0.45, _MovedWords([*long, *rng.sample(short, len(short) // 8)]).pair),
+        "decoy/phrase": (0.27, _Phrases([*short, *long]).pair),
+        "decoy/title": (0.22, _SharedNames(titles).pair),
+        "decoy/reply": (0.15, _Replies(short).pair),
+        "decoy/moved": (0.36, _MovedWords([*long, *rng.sample(short, len(short) // 8)]).pair),
     }
     for name, (share, drafter) in drafters.items():
         left = round(share * count)
@@ -124,6 +131,36 @@ class _MovedWords:
             return Draft(_with_word(s, word, here), opening + _with_word(s, word, here))
         a, b = (_with_word(s, marked(word), place) for place in (here, there))
         return Draft(a, opening + b, "negation", OTHER)
+
+
+class _Replies:
+    """A sentence that points back, such as "Yes.", says something else after another sentence."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        whole = [s for s in sentences if 3 <= s.text.count(" ") <= 12 and s.text[0].isupper()]
+        self._questions = [s.text for s in whole if s.text[-1] == "?" and s.nodes[0].tag[0] != "W"]
+        self._statements = [s.text for s in whole if s.text[-1] == "." and not s.is_question]
+
+    def pair(self, same: bool, rng: Random) -> Draft | None:
+        asks = rng.random() < 0.6
+        leads, replies = (
+            (self._questions, _REPLIES[:2]) if asks else (self._statements, _REPLIES[2:])
+        )
+        if len(leads) < 2:
+            return None
+        first, second = rng.sample(leads, 2)
+        if rng.random() < 0.4:
+            # Two leads that differ in one word are the hardest to keep apart.
+            words = first.split()
+            words[rng.randrange(1, len(words) - 1)] = max(second[:-1].split(), key=len).lower()
+            second = " ".join(words)
+        one, other = rng.sample([rng.choice(options.split("|")) for options in replies], 2)
+        if same:
+            return Draft(f"{first} {one} {second} {other}", f"{second} {other} {first} {one}")
+        a, b = (
+            f"{first} {marked(x)} {second} {marked(y)}" for x, y in ((one, other), (other, one))
+        )
+        return Draft(a, b, "roles", SWAPPED)
 
 
 def _takes_adverb(node: Node, word: str) -> bool:

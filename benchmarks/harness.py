@@ -47,7 +47,7 @@ class Bench:
     """One run: the shuffled corpus, whose sentences are all distinct, and the main peer."""
 
     def __init__(self, data: Path, cases: Path) -> None:
-        self.cases = cases
+        self.data, self.cases = data, cases
         self.corpus = list(chain(*read_corpus(data).values()))
         random.Random(0).shuffle(self.corpus)
         self._scratch = tempfile.TemporaryDirectory()

@@ -28,12 +28,6 @@ def wordllama() -> Any:
     )
 
 
-def cross_encoder() -> Any:
-    from sentence_transformers import CrossEncoder
-
-    return CrossEncoder("cross-encoder/stsb-roberta-base", device="cpu")
-
-
 def nli_cross_encoder() -> Any:
     """Its classes are contradiction, entailment and neutral, in that order."""
     from sentence_transformers import CrossEncoder

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import judging_sets
 import numpy as np
 import peers
 import scale
@@ -50,15 +51,24 @@ def pairs(bench: Bench) -> Figures:
     """Pairs a second: ours file to file, start-up included; the peers' warm and in memory."""
     few, many = bench.pairs(1500), bench.pairs(40_000)
     figures = {PEER: len(few) / seconds(bench.peer.encode, [t for pair in few for t in pair])}
-    cross = peers.cross_encoder()
-    cross.predict(few[-8:])
-    figures["cross-encoder"] = 300 / seconds(cross.predict, few[:300])
     for name, rows in (("base", many), ("large", many[:4000])):
         path = bench.file(["text_a", "text_b"], rows)
         took, _ = command("score", path, "-o", bench.folder / "scored.csv", "--model", name)
         figures[name] = len(rows) / took
-    versus = {"large × cross-encoder": figures["large"] / figures["cross-encoder"]}
-    return with_ratios(figures) | versus
+    return with_ratios(figures)
+
+
+def questions(bench: Bench) -> Figures:
+    """Pairs of people's questions a second: ours with reasons, the cross-encoder both ways."""
+    a, b, *_ = judging_sets.human(bench.data, "questions")
+    cross, both_ways = peers.nli_cross_encoder(), [*zip(a + b, b + a, strict=True)]
+    cross.predict(both_ways[:8])
+    figures = {"cross-encoder": len(a) / seconds(cross.predict, both_ways)}
+    for name in MODELS:
+        model = skelsim.load(name)
+        model.compare_many(a[:8], b[:8])
+        figures[name] = len(a) / seconds(model.compare_many, a, b)
+    return figures | {f"{name} ×": figures[name] / figures["cross-encoder"] for name in MODELS}
 
 
 def one_pair(bench: Bench) -> Figures:
@@ -97,8 +107,8 @@ def arithmetic(bench: Bench) -> Figures:
 PARTS = {
     part.__name__: part
     for part in (
-        *(arithmetic, encode, pairs, one_pair, cold_start),
         *(scale.merges, scale.dedupe, scale.templated, scale.group, scale.search, scale.million),
+        *(arithmetic, encode, pairs, questions, one_pair, cold_start),
     )
 }
 

@@ -68,6 +68,9 @@ def _plain_words(text: str, keys: Keys) -> list[str]:
     for i, (key, form) in enumerate(zip(keys, written_forms(text, keys), strict=True)):
         if not key.isalpha() or not _CODE_MARKS.isdisjoint(keys[max(i - 1, 0) : i + 2]):
             continue
+        # A word by itself between commas is an item of a list, such as one of drugs.
+        if {*keys[max(i - 1, 0) : i], *keys[i + 1 : i + 2]} == {","}:
+            continue
         if form == key or (not words and form.istitle()):
             words.append(key)
         else:

@@ -64,7 +64,8 @@ class Calibration(Settings):
 class Doubt(Settings):
     """Which pairs `large` settles without a second opinion."""
 
-    # Those whose every logit is this far from zero, and those that score no more than this, 0-5.
+    # Those with a logit of contradiction this high, or with every logit this far from zero, before
+    # calibration; and those that score no more than this, 0-5.
     settled_logit: float = 4.0
     settled_score: float = 0.5
 
@@ -91,9 +92,10 @@ class ModelConfig(Settings):
     # "hub id@revision" of the NLI cross-encoder that is asked about doubtful pairs.
     judge: str | None = None
     network: NetworkConfig
+    # These two are also built into the graphs, so editing them here changes only training.
     score: ScoreConfig = ScoreConfig()
-    calibration: Calibration = Calibration()
     doubt: Doubt = Doubt()
+    calibration: Calibration = Calibration()
     decisions: Decisions = Decisions()
     # The labels that the lowest and the highest of the `levels` score levels stood for.
     label_range: tuple[float, float] = (0, 5)

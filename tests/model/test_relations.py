@@ -59,6 +59,11 @@ def test_the_relation_is_the_likeliest_reading_of_the_chances(chances, score, re
         ("Move 3 boxes to bay 7", "Move 7 boxes to bay 3"),
         ("Alert if temperature > 30", "Alert if temperature is < 30"),
         ("Cancel payment", "Down payments"),
+        ("40 MW", "40 mW"),
+        ("The sample contains CO.", "The sample contains Co."),
+        ("The sequence is " + "acgt" * 30, "The sequence is " + "gtac" * 30),
+        ("I need a pet.", "I need a paid eye test."),
+        ("I liked it 👎", "I liked it"),
         ("Pago aceptado", "Pago rechazado"),
         (STEPS, "Press the red button. Unplug the kettle. Fill the tank."),
         (
@@ -85,6 +90,28 @@ def test_pairs_that_only_look_alike_are_different(model, a, b):
 )
 def test_other_spellings_and_framings_are_the_same(model, a, b):
     assert model.compare(a, b).verdict == "same"
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (
+            "Plan A costs 5 dollars per month and plan B costs 9 dollars per month.",
+            "Plan A costs 5 dollars per month.",
+        ),
+        (
+            "Tokyo (東京) is the capital of Japan and its largest city.",
+            "Tokyo is the capital of Japan.",
+        ),
+    ],
+)
+def test_a_further_value_or_an_unread_word_is_only_a_detail(model, a, b):
+    assert model.compare(a, b).relation == "entails"
+
+
+def test_a_reason_never_quotes_only_what_both_texts_have(model):
+    reasons = model.compare("git reset --soft", "git reset --hard").reasons
+    assert reasons and all("soft" in reason.a and "hard" in reason.b for reason in reasons)
 
 
 def test_a_long_shared_preamble_does_not_drown_a_difference(model):

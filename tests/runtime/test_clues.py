@@ -40,6 +40,8 @@ def read():
         ("undelete it", "delete it", clues.REVERSED, ["undelete", "delete"]),
         ("log-in now", "login now", clues.RESPACED, ["log", "-", "in", "login"]),
         ("ask HR", "ask human resources", clues.INITIALS, ["HR", "human", "resources"]),
+        ("use -r, not -R", "use -R, not -r", clues.OTHER_CASE, ["r", "R", "R", "r"]),
+        ("a pet", "a paid eye test", clues.INITIALS, []),
         ("ask HR", "ask head office", clues.INITIALS, []),
         (
             "call getUserId",
@@ -61,7 +63,8 @@ def test_a_clue_stands_at_its_words_and_at_no_others(read, a, b, clue, words):
     ("a", "b", "respelled"),
     [
         ("The CFO paid 7/2.", "A chief financial officer owes 3.5!", "A cfo owes 7 / 2 !"),
-        ("Due 3 May", "Due 3 May 2020", "Due 3 May 2020"),
+        ("Due May 3rd", "Due 3 May 2020", "Due 3 May 2020"),
+        ("It is nowhere", "It is now here", "It is now here"),
     ],
 )
 def test_the_judge_is_given_one_spelling_of_each_thing(a, b, respelled):

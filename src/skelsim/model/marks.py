@@ -6,6 +6,7 @@ import numpy as np
 
 from skelsim.config import Decisions
 from skelsim.model.outcome import Mark
+from skelsim.model.unreadable import absent
 from skelsim.results import KINDS, ROLES
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
@@ -64,23 +65,27 @@ class Differences:
         order = sorted(range(len(KINDS)), key=strengths.__getitem__, reverse=True)
         likely = [kind for kind in order if strengths[kind] >= self._decisions.reason_from]
         marks: list[Mark] = []
-        unchanged: list[Mark] = []
         for kind in likely or order[:1]:
             words = self._marked[rows, kind]
             if values_differ and KINDS[kind] not in _SCATTERED:
                 words = self._unmatched[rows] if kind == number else words & ~self._unmatched[rows]
             a, b = words[0].nonzero()[0].tolist(), words[1].nonzero()[0].tolist()
             mark = self._completed(Mark(KINDS[kind], a, b), rows)
-            if len(likely) > 1 and self._is_unchanged(mark, rows):
-                unchanged.append(mark)
-            elif not any(_covers(earlier, mark) for earlier in marks):
-                marks += _apart(mark)
-        marks = marks or unchanged[:1]
+            if not any(_covers(earlier, mark) for earlier in marks):
+                marks += [part for part in _apart(mark) if not self._is_unchanged(part, rows)]
         if related and self._denials_differ[pair] and all(m.kind != "negation" for m in marks):
             denial = Mark("negation", self._denials(2 * pair), self._denials(2 * pair + 1))
             if (denial.a or denial.b) and not any(_covers(earlier, denial) for earlier in marks):
                 marks.append(denial)
-        return marks
+        return marks or [self._unshared(rows)]
+
+    def _unshared(self, rows: slice) -> Mark:
+        """For a difference that the network can't place: the words that the texts don't share."""
+        side_a, side_b = self._sides[rows]
+        for a, b in ((folded(side_a), folded(side_b)), (side_a, side_b)):
+            if (only := (absent(a, b), absent(b, a))) != ([], []):
+                return Mark("content", *only)
+        return Mark("content", range(len(side_a)), range(len(side_b)))
 
     def _is_unchanged(self, mark: Mark, rows: slice) -> bool:
         """Whether the mark has no words, or the same ones on both sides where that says nothing."""

@@ -61,12 +61,12 @@ class Outcome(NamedTuple):
         links = sorted([(j, i) for i, j in self.links])
         return Outcome(self.score, self.same, chances, marks, links)
 
-    def overruled(self, share: float) -> "Outcome":
-        """With only a `share` of each entailment left, which makes the verdict `different`."""
+    def overruled(self, ahead: float, back: float) -> "Outcome":
+        """With only these shares of `entails` and of `entailed_by` left."""
         if self.chances is None:
             return self
         entails, entailed_by, contradicts = self.chances
-        chances = Chances(share * entails, share * entailed_by, contradicts)
+        chances = Chances(ahead * entails, back * entailed_by, contradicts)
         return self._replace(same=min(chances[:2]), chances=chances)
 
 

@@ -35,13 +35,18 @@ class RelationRules:
         return self._languages.is_foreign(text, keys) or unreadable.only_signs(keys)
 
     def applied(self, outcome: Outcome, a: Keys, b: Keys, strange: bool) -> Outcome:
-        words = unreadable.any_difference(a, b) if strange else unreadable.other_symbols(a, b)
+        words = unreadable.any_difference(a, b) if strange else unreadable.unread_words(a, b)
         if not words:
             return outcome
         # In another language, the network's own reasons mean nothing.
         marks = _with_mark([] if strange else outcome.marks, words)
-        score = min(outcome.score, 5 * unreadable.letter_overlap(a, b))
-        return outcome.overruled(self._share)._replace(score=score, marks=marks)
+        if all(words):
+            outcome = outcome._replace(
+                score=min(outcome.score, 5 * unreadable.letter_overlap(a, b))
+            )
+        # What only one text holds is a detail: that text may still entail the other.
+        ahead, back = (self._share if unread else 1 for unread in reversed(words))
+        return outcome.overruled(ahead, back)._replace(marks=marks)
 
 
 class Format1Rules:
@@ -78,11 +83,8 @@ class Format1Rules:
     def _unread_difference(self, a: Keys, b: Keys, strange: bool) -> unreadable.Positions | None:
         """A text that is merely full of unknown words may be jargon, so only those must agree."""
         if strange:
-            for keys in (a, b):
-                if sum(map(unreadable.telling, keys)) >= _STRANGE_FROM or unreadable.only_signs(
-                    keys
-                ):
-                    return unreadable.any_difference(a, b)
+            if _is_foreign(a) or _is_foreign(b):
+                return unreadable.any_difference(a, b)
             unknown = self._unknown(a, b), self._unknown(b, a)
             if any(unknown):
                 return unknown
@@ -90,6 +92,10 @@ class Format1Rules:
 
     def _unknown(self, keys: Keys, others: Keys) -> list[int]:
         return [i for i in unreadable.absent(keys, others) if self._strangeness(keys[i]) > 0]
+
+
+def _is_foreign(keys: Keys) -> bool:
+    return sum(map(unreadable.telling, keys)) >= _STRANGE_FROM or unreadable.only_signs(keys)
 
 
 def _with_mark(marks: Sequence[Mark], words: unreadable.Positions) -> list[Mark]:

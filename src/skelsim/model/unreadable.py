@@ -1,6 +1,7 @@
 """Differences in text that an English model can't read."""
 
 import unicodedata
+from collections import Counter
 from itertools import pairwise
 
 from skelsim.runtime.arrays import Keys
@@ -17,6 +18,8 @@ _OTHER = frozenset(
     "el los las una está y en por para con mi se lo che di della è sono um uma não "
     "het een niet ik och att inte är jag ikke er og nie się jest".split()
 )
+# Past this, a word is a sequence or a key, in which every letter counts.
+_LONGEST_WORD = 60
 
 # The words that differ, in text a and in text b.
 Positions = tuple[list[int], list[int]]
@@ -31,12 +34,39 @@ def any_difference(a: Keys, b: Keys) -> Positions | None:
 
 
 def other_symbols(a: Keys, b: Keys) -> Positions | None:
-    """For English: both texts hold emoji or words in another script, but not the same ones."""
+    """For format 1: both texts hold emoji or words in another script, but not the same ones."""
     if "".join(a).isascii() or "".join(b).isascii():
         return None
     in_a, in_b = ([i for i, key in enumerate(keys) if _is_unreadable(key)] for keys in (a, b))
     differ = in_a and in_b and [a[i] for i in in_a] != [b[i] for i in in_b]
     return (in_a, in_b) if differ else None
+
+
+def unread_words(a: Keys, b: Keys) -> Positions | None:
+    """For English: the emoji, words in another script and endless words, unless the two agree.
+
+    A side whose own are all in the other text has none.
+    """
+    in_a, in_b = _unread(a), _unread(b)
+    ours, theirs = [a[i] for i in in_a], [b[j] for j in in_b]
+    if ours == theirs:
+        return None
+    if Counter(ours) < Counter(theirs):
+        return [], in_b
+    return (in_a, []) if Counter(theirs) < Counter(ours) else (in_a, in_b)
+
+
+def _unread(keys: Keys) -> list[int]:
+    if "".join(keys).isascii() and max(map(len, keys)) <= _LONGEST_WORD:
+        return []
+    return [
+        i for i, key in enumerate(keys) if len(key) > _LONGEST_WORD or _is_picture_or_script(key)
+    ]
+
+
+def _is_picture_or_script(key: str) -> bool:
+    """A sign such as ≥ is neither: the network is told what it means."""
+    return _is_unreadable(key) and unicodedata.category(key[0]) not in ("Sm", "Mn")
 
 
 def letter_overlap(a: Keys, b: Keys) -> float:

@@ -1,4 +1,4 @@
-"""The frozen sentence encoder under `large`."""
+"""A frozen sentence encoder: for `encode` and the arbiter, and in format 1 for the word input."""
 
 from collections.abc import Sequence
 from typing import Protocol

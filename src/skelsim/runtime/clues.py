@@ -35,6 +35,7 @@ CLUES = len(Kinship) + 15
     INITIALS,
     UNMATCHED_CODE,
 ) = (1 << bit for bit in range(len(Kinship), CLUES))
+_IN_PLACE = SAME_BEFORE | SAME_AFTER
 _LONGEST_SYMBOL = 8
 _CODE_MARKS = ("_", "/", "=", "#", "\\")
 
@@ -64,6 +65,7 @@ class Side:
 class PairClues:
     """bits: each side's clues, word by word.
     twins: stretches of words, one on each side, that say one thing in two spellings.
+    respellings: those of the twins that say exactly as much as each other.
     values_clash: whether two unequal values stand between the same two words.
     """
 
@@ -71,6 +73,7 @@ class PairClues:
         self._sides = a, b
         self.bits = [0] * len(a.keys), [0] * len(b.keys)
         self.twins: list[tuple[Sequence[int], Sequence[int]]] = []
+        self.respellings: list[tuple[Sequence[int], Sequence[int]]] = []
         self.values_clash = False
         if a.values and b.values:
             self._compare_values(*paired_values(a.keys, b.keys, a.values, b.values))
@@ -101,6 +104,8 @@ class PairClues:
                     clue = MATCHED_VALUE + SAME_BEFORE * (before == place[0])
                     clue += SAME_AFTER * (after == place[1])
                     self.twins.append((_words(value), _words(other)))
+                    if value.year == other.year:
+                        self.respellings.append(self.twins[-1])
                 else:
                     clue = RIVAL_BEFORE * (before == place[0]) + RIVAL_AFTER * (after == place[1])
                     if clue == RIVAL_BEFORE + RIVAL_AFTER:
@@ -115,7 +120,10 @@ class PairClues:
         a, b = self._sides
         for i, j in rivals:
             both_matched = clues[0][i] & clues[1][j] & MATCHED_VALUE
-            if not both_matched and _edges(a.keys, values[0][i]) == _edges(b.keys, values[1][j]):
+            # Then one text only lists a further value in the same words.
+            one_in_place = _IN_PLACE in (clues[0][i] & _IN_PLACE, clues[1][j] & _IN_PLACE)
+            one_place = _edges(a.keys, values[0][i]) == _edges(b.keys, values[1][j])
+            if one_place and not (both_matched or one_in_place):
                 self.values_clash = True
 
     def _compare_signs(self) -> None:
@@ -127,6 +135,7 @@ class PairClues:
         for meaning in sorted(shared):
             in_a, in_b = ([word for word in own if own[word] == meaning] for own in signs)
             self.twins.append((in_a, in_b))
+            self.respellings.append((in_a, in_b))
 
     def _compare_case(self) -> None:
         for i, j in case_clashes(*self._sides):
@@ -166,12 +175,15 @@ class PairClues:
         key, other_keys = self._sides[side].keys[word], self._sides[1 - side].keys
         if not key[0].isalpha() or len(key) < 2:
             return
+        # "pet" is a word, though it may be the initials of "paid eye test".
+        may_be_initials = unknown or self._sides[side].forms[word].isupper()
         if contained and (parts := written_apart(key, other_keys)):
             self._twin(side, word, parts, RESPACED)
-        elif len(key) <= 5 and (parts := written_out(key, other_keys)):
+        elif len(key) <= 5 and may_be_initials and (parts := written_out(key, other_keys)):
             telling = (j for j in parts if other_keys[j] not in FUNCTION_WORDS)
             if all(j in others or other_keys[j] == "-" for j in telling):
                 self._twin(side, word, parts, INITIALS)
+                self.respellings.append(self.twins[-1])
         elif unknown and len(key) > 3:
             for j, entry in others.items():
                 other = other_keys[j]
@@ -189,6 +201,11 @@ class PairClues:
 
 def case_clashes(a: Side, b: Side) -> list[tuple[int, int]]:
     """The positions of each two words that only their case tells apart, where that matters."""
+    if a.keys == b.keys:
+        words = enumerate(zip(a.forms, b.forms, ("", *a.keys), strict=False))
+        return [
+            (i, i) for i, (one, other, before) in words if case_clash(one, other, before, before)
+        ]
     unlike = set(a.forms).symmetric_difference(b.forms)
     recased = (a.present & b.present).intersection(map(str.casefold, unlike))
     clashes = []

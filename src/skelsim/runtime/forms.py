@@ -73,12 +73,12 @@ class FormReader(SubwordReader):
     def respelled(self, a: Keys, b: Keys) -> Keys:
         """`b`, with `a`'s spelling of each value, sign and name that the two spell differently."""
         keys_a, keys_b = folded(a), folded(b)
-        twins = PairClues(Side(a, keys_a), Side(b, keys_b), self._entry).twins
+        twins = PairClues(Side(a, keys_a), Side(b, keys_b), self._entry).respellings
         words: list[Keys] = [(form,) for form in b]
         changed: set[int] = set()
         for in_a, in_b in twins:
             ours, theirs = [keys_a[i] for i in in_a], [keys_b[j] for j in in_b]
-            # "3 May 2020" is a twin of "3 May", but says more.
+            # "5 kg" is a twin of "5", but says more.
             is_part = set(ours) <= set(theirs) or set(theirs) <= set(ours)
             is_one_stretch = all(own[-1] - own[0] == len(own) - 1 for own in (in_a, in_b))
             if is_one_stretch and not is_part and changed.isdisjoint(in_b):

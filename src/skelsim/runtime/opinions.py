@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from skelsim.runtime.arrays import Keys, unit
+from skelsim.runtime.clues import Side, case_clashes
 from skelsim.runtime.deberta import Deberta
 from skelsim.runtime.forms import FormReader
 from skelsim.text.case import folded
@@ -21,14 +22,17 @@ class SecondOpinion:
 
     def __call__(self, reader: FormReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
         """(pairs, OPINION_WIDTH): the cosine; the log odds of entailment and of contradiction
-        against neither, for a → b and for b → a; and 1. All 0 for a pair too long to be judged.
+        against neither, for a → b and for b → a; and 1. All 0 for a pair that is too long to be
+        judged, or whose letter case matters.
         """
         rows = {side: None for pair in pairs for side in pair}
         vectors = dict(zip(rows, unit(reader.embed(list(rows))), strict=True))
         opinions = np.zeros((len(pairs), OPINION_WIDTH), np.float32)
         for row, (a, b) in enumerate(pairs):
             texts = judged_texts(reader, a, b)
-            if self._judge.fits(*texts):
+            if self._judge.fits(*texts) and not case_clashes(
+                Side(a, folded(a)), Side(b, folded(b))
+            ):
                 logits = self._judge.both_ways(*texts)
                 odds = logits[:, [0, 2]] - logits[:, [1]]
                 opinions[row] = vectors[a] @ vectors[b], *odds.flatten(), 1

@@ -7,6 +7,7 @@ from functools import lru_cache
 from skelsim.text.words import word_spans
 
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+").findall
+_HAS_WORD = re.compile(r"[^\W\d_]{4}").search
 _AMOUNT = re.compile(r"\d[\d.,]*")
 # Only these prefixes have two sizes: milli and mega, pico and peta. Units that never take
 # the larger one are left out, since "500 MA" and "10 PF" are only shouted.
@@ -25,9 +26,10 @@ _NO_FORMULAS = frozenset("in os po bi ho sc".split())
 def written_forms(text: str, keys: tuple[str, ...]) -> tuple[str, ...]:
     """For each key, the word as written if it has a capital, and otherwise the key.
 
-    A text in one case throughout says nothing by it, so it gives `keys` itself.
+    A text in one case throughout says nothing by it, so it gives `keys` itself. "40 MW" has no
+    word to shout, and keeps its capitals.
     """
-    if text.islower() or text.isupper() or text.lower() == text:
+    if text.islower() or text.lower() == text or (text.isupper() and _HAS_WORD(text)):
         return keys
     first = keys[0] if keys else ""
     if text[len(first) :].islower() and text[: len(first)].lower() == first and first.isascii():

@@ -71,7 +71,7 @@ def check_parity(network: Network, runtime: Runtime, examples: Sequence[Example]
 def load_weights(network: Network, weights: Arrays) -> None:
     """Copy stored weights into a network.
 
-    A layer that has gained inputs, as `large`'s have over `base`'s, starts with zeros for them.
+    A layer that has gained inputs, as format 2's have over format 1's, starts with zeros for them.
     """
     state = network.state_dict()
     for name, array in weights.items():

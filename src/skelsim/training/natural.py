@@ -1,1 +1,2 @@
+from skelsim.pipeline.natural import NaturalPair as NaturalPair
 from skelsim.pipeline.natural import natural_pairs as natural_pairs

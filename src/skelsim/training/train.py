@@ -1,6 +1,7 @@
 """Training from a recipe, and fine-tuning a model: from files to a model folder."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from math import isnan
@@ -16,7 +17,7 @@ from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
-from skelsim.tables import cell_text, open_table
+from skelsim.tables import LabelledPairs, Table, cell_text, open_table, read_labelled
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.inputs.cached import with_caches
@@ -60,6 +61,15 @@ class Job:
     encoding: str | None = None
     header: bool | None = None
 
+    def open(self, path: str | Path) -> AbstractContextManager[Table]:
+        """One of the files."""
+        return open_table(path, sheet=self.sheet, encoding=self.encoding, header=self.header)
+
+    def read(self, path: str | Path) -> LabelledPairs:
+        """The graded or yes/no pairs of one of the files."""
+        with self.open(path) as table:
+            return read_labelled(table, self.a, self.b, self.label)
+
 
 def train(
     recipe: str | Path, job: Job, vectors: str | None = None, text: Sequence[str | Path] = ()
@@ -79,7 +89,7 @@ def train(
         InputError: The recipe, a file or the output folder can't be used. No work was done.
     """
     plan = read_recipe(recipe, job.settings)
-    if plan.network.alignment or plan.network.skeleton == "roles":
+    if plan.network.alignment or plan.network.relations or plan.network.skeleton == "roles":
         raise InputError(
             "roles and alignment are learned from parses and edits, not from pairs alone. "
             "Fine-tune with --from base, or see docs/training.md for rebuilding base."
@@ -177,7 +187,7 @@ def _prepare(
     encoder = cache(lambda: load(model, threads=job.threads))
     files = []
     for path in filter(None, (job.train, job.dev)):
-        with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
+        with job.open(path) as table:
             columns = job.a, job.b, job.label
             files.append(
                 read_pairs(table, columns, lambda texts: encoder().encode(texts), settings.seed)

@@ -86,6 +86,11 @@ def test_the_teacher_is_asked_only_what_is_in_doubt(folders):
         assert found[text] == (None, None, None, None)
 
 
+def test_same_takes_the_direction_that_people_judged_from_their_label():
+    assert NaturalPair("a", "b", "mnli", "neutral", entail_ba=0.9).same == 0
+    assert NaturalPair("a", "b", "mnli", "entailment", entail_ba=0.9).same == 0.9
+
+
 def test_labelling_stops_at_its_count_and_resumes_without_repeats(folders):
     for count, stored in [(1, 1), (1, 1), (None, 2), (None, 2)]:
         labelling.label_scores(*folders, count)

@@ -85,6 +85,25 @@ def test_a_score_beside_an_entailment_column_is_still_the_label(tmp_path):
     assert read(tmp_path, text, "entailment_judgment").kind == "relations"
 
 
+@pytest.mark.parametrize("label", [None, "rating"])
+def test_pairs_beside_a_group_column_are_still_pairs(tmp_path, label):
+    text = "text,rewrite,rating,group\nit rains,rain falls,4.5,x\nit snows,buy milk,0.5,y"
+    assert read(tmp_path, text, label).labels == [4.5, 0.5]
+
+
+def test_large_is_fine_tuned_on_relations_and_keeps_its_judge(tmp_path):
+    rows = [f"We parked the {thing}.,The {thing} is on hold.,entailment" for thing in THINGS]
+    rows += [f"We parked the {thing}.,The {thing} is active.,contradiction" for thing in THINGS]
+    (tmp_path / "in.csv").write_text("\n".join(["text_a,text_b,label", *rows]))
+    job = Job(
+        tmp_path / "in.csv", tmp_path / "out", tmp_path / "in.csv", settings=["training.epochs=6"]
+    )
+    report = fine_tune("large", job)
+    assert report.after["entailment"] > report.before["entailment"]
+    result = skelsim.load(tmp_path / "out").compare("We parked the claim.", "The claim is active.")
+    assert result.relation == "contradicts"
+
+
 @pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 def test_a_format_1_model_is_fine_tuned_on_groups_and_cross_validated(tmp_path):
     rows = [f"{verb} my {thing},{verb}" for verb in ("cancel", "track") for thing in THINGS]

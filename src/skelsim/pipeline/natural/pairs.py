@@ -40,8 +40,11 @@ class NaturalPair:
 
     @property
     def same(self) -> float | None:
-        """The chance of the weaker entailment."""
-        return min((p for p in (self.entail_ab, self.entail_ba) if p is not None), default=None)
+        """The chance of the weaker entailment, by people's label where the teacher was not asked."""
+        ahead = self.entail_ab
+        if ahead is None and self.entail_ba is not None and self.label in ("entailment", "neutral"):
+            ahead = float(self.label == "entailment")
+        return min((p for p in (ahead, self.entail_ba) if p is not None), default=None)
 
 
 def read_sentences(data: Path) -> dict[str, list[str]]:

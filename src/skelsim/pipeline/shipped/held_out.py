@@ -5,7 +5,7 @@ from pathlib import Path
 
 from skelsim.pipeline.corpus import read_rows
 from skelsim.pipeline.natural.store import HELD_OUT, key
-from skelsim.tables import read_labelled
+from skelsim.tables import cell_text, open_table, pair_columns, read_labelled
 from skelsim.text.words import word_keys
 
 _PAIR_FILES = (
@@ -26,6 +26,18 @@ def held_out_keys(labels: Path, data: Path | None = None) -> set[str]:
     """Those of the validation set and the cases; with `data`, also of its evaluation sets."""
     texts = [*_sides(labels / "validation.tsv", "verdict"), *(_judged_in(data) if data else ())]
     return {sentence_key(word_keys(text)) for text in texts} | {k for (k,) in HELD_OUT.read(labels)}
+
+
+def write_held_out(cases: Path, labels: Path) -> None:
+    """Store the keys of the sentences in the folder of test cases, which is kept elsewhere."""
+    texts = []
+    for path in sorted(cases.glob("*.tsv")):
+        with open_table(path) as table:
+            sides = pair_columns(table)
+            texts += [cell_text(row.cells[side]) for row in table for side in sides]
+    keys = sorted({sentence_key(word_keys(text)) for text in texts})
+    (labels / HELD_OUT.name).unlink(missing_ok=True)
+    HELD_OUT.append(labels, [(name,) for name in keys])
 
 
 def _judged_in(data: Path) -> Iterator[str]:

@@ -68,7 +68,9 @@ def natural_example(pair: NaturalPair) -> Example | None:
     else:
         return rated_example(pair.text_a, pair.text_b, score, _SCORED_REPEAT)
     entails, entailed_by, contradicts = chances
-    same = min(entails, entailed_by) if not isnan(entailed_by) else nan if entails else 0.0
+    same = min(entails, entailed_by)
+    if isnan(entailed_by) and entails:
+        same = nan
     one_way = min(entails, entailed_by) < 0.1 and max(entails, entailed_by) > 0.8
     example = Example(forms(pair.text_a), forms(pair.text_b), score / 5, same, repeat=repeat)
     example = replace(example, entails=entails, entailed_by=entailed_by, contradicts=contradicts)

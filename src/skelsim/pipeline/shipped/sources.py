@@ -62,12 +62,13 @@ class Sources:
 
     def for_roles(self) -> Data:
         """Role sentences alone."""
-        return Data(roles=self._roles, dev_roles=self._treebank("dev"))
+        roles = [example for example in self._roles if not self._is_held_out(example.keys)]
+        return Data(roles=roles, dev_roles=self._treebank("dev"))
 
     def for_pairs(self) -> Data:
         """The pairs and the role sentences, without any that holds an evaluation sentence."""
         pairs = self._unseen(self._examples())
-        roles = [example for example in self._roles if not self._is_held_out(example.keys)]
+        roles = self.for_roles().roles
         rates = self._skeleton_rates
 
         @cache

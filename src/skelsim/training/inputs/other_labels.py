@@ -66,10 +66,12 @@ def group_rows(table: Table, a: str | None, b: str | None, label: str | None) ->
     """The texts, each with its group; none if the table is one of pairs."""
     plain = [names.plain(column) for column in table.columns]
     named = [column for column in _GROUP_COLUMNS if column in plain]
-    if b is not None or _has_pairs(plain) or not (named or (label and len(plain) == 2)):
+    if b is not None or not (named or label):
         return []
     group = text_column(table, label or named[0], "--label")
-    if label is None and _has_other_label(table, [group]):
+    if plain[group] not in _GROUP_COLUMNS and len(plain) != 2:
+        return []
+    if label is None and (_has_other_label(table, [group]) or _has_pairs(table, a, group)):
         return []
     text = 1 - group if len(plain) == 2 and a is None else text_column(table, a, "-a")
     return _read(table, _filled(table), [text], group)
@@ -130,8 +132,11 @@ def _has_other_label(table: Table, columns: Sequence[int]) -> bool:
     return bool(named) and set(named).isdisjoint(columns)
 
 
-def _has_pairs(columns: list[str]) -> bool:
-    return any(left in columns and right in columns for left, right in names.PAIRS)
+def _has_pairs(table: Table, a: str | None, group: int) -> bool:
+    try:
+        return group not in pair_columns(table, a)
+    except InputError:
+        return False
 
 
 def _read(table: Table, rows: list[Row], texts: Sequence[int], label: int) -> list[LabelledRow]:

@@ -21,8 +21,11 @@ def recalibrated(judged: Judgement, examples: Sequence[Example]) -> Calibration:
     start = torch.tensor([[1.0, 0.0], [1.0, 0.0]])
     lines = start.clone().requires_grad_()
 
+    labels_contradiction = not targets.contradicts.isnan().all()
+
     def cost() -> Tensor:
-        misfit = verdict_loss(calibrated(judged, lines[0], lines[1]), targets).sum()
+        contradicts = lines[1] if labels_contradiction else start[1]
+        misfit = verdict_loss(calibrated(judged, lines[0], contradicts), targets).sum()
         return misfit + _CAUTION * (lines - start).square().sum()
 
     minimise(cost, [lines])

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import isnan
 from pathlib import Path
+from typing import Any
+
+import torch
 
 from skelsim.config import Calibration
 from skelsim.nn.network import Network, calibrated
@@ -75,21 +78,24 @@ def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list
     if not network.encoder.config.alignment:
         return examples
     judged = judge(network, reader, examples)
-    if isnan(examples[0].score):
-        columns = {"score": judged.score.clamp(0, 1)}
-    elif judged.entails is ABSENT:
-        columns = {"same": judged.same.sigmoid()}
-    else:
-        entails, entailed_by = entailment_log_chances(judged).exp().T
-        columns = {"entails": entails, "entailed_by": entailed_by}
+    columns = {"score": judged.score.clamp(0, 1)}
+    if judged.entails is not ABSENT:
+        columns["entails"], columns["entailed_by"] = entailment_log_chances(judged).exp().T
         columns["contradicts"] = judged.contradicts.sigmoid()
-    rows = zip(
-        *(column.double().round(decimals=4).tolist() for column in columns.values()), strict=True
-    )
-    return [
-        replace(example, **dict(zip(columns, row, strict=True)))
-        for example, row in zip(examples, rows, strict=True)
-    ]
+    elif not isnan(examples[0].score):
+        columns["same"] = judged.same.sigmoid()
+    rows = torch.stack(list(columns.values()), 1).double().round(decimals=4).tolist()
+    answers = (dict(zip(columns, row, strict=True)) for row in rows)
+    return [_filled(example, own) for example, own in zip(examples, answers, strict=True)]
+
+
+def _filled(example: Example, own: dict[str, float]) -> Example:
+    if "entails" in own and not isnan(example.same):
+        # A yes settles every chance. A no leaves open which direction fails.
+        del own["entails"], own["entailed_by"]
+        own["contradicts"] *= 1 - example.same
+    unlabelled: dict[str, Any] = {name: own[name] for name in own if isnan(getattr(example, name))}
+    return replace(example, **unlabelled)
 
 
 def _general_accuracy(network: Network, reader: Reader) -> float | None:

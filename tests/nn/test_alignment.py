@@ -195,11 +195,12 @@ def test_the_arbiter_leaves_clear_pairs_alone_and_treats_both_directions_alike()
     entails = torch.tensor([[6.0, -5], [0, 0], [0, 0], [1, -6], [3.5, -6]])
     score, contradicts = torch.tensor([[0.7, 0.5, 0.05, 0.7, 0.7], [-7, 5, 0, -7, -7]])
     opinions = torch.cat([torch.randn(5, 5), torch.ones(5, 1)], 1)
-    case = Case(score, entails, contradicts, *torch.rand(2, 5), opinions)
+    case = Case(score, entails, contradicts, torch.rand(5, 2), torch.rand(5), opinions)
     last = arbiter.decide(case)
     assert last.doubt.tolist() == [0, 0, 0, 1, 0.5]
     assert (last.entails != entails).any(1).tolist() == [False, False, False, True, True]
     swapped = opinions[:, [0, 3, 4, 1, 2, 5]]
-    mirrored = arbiter.decide(case._replace(entails=entails.flip(1), opinions=swapped))
+    case = case._replace(entails=entails.flip(1), overlooked=case.overlooked.flip(1))
+    mirrored = arbiter.decide(case._replace(opinions=swapped))
     assert_close(mirrored.entails.flip(1), last.entails)
     assert_close((mirrored.score, mirrored.contradicts), (last.score, last.contradicts))

@@ -21,8 +21,8 @@ class Case(NamedTuple):
     score: Tensor  # (pairs,), with the next two as in Judgement
     entails: Tensor
     contradicts: Tensor
-    overlooked: Tensor  # (pairs,), the highest chance of such a difference at any word
-    swapped: Tensor  # (pairs,), the same for roles alone, which no cosine sees
+    overlooked: Tensor  # (pairs, 2), the highest chance of such a difference in each conclusion
+    swapped: Tensor  # (pairs,), that of a swap of roles in either text, which no cosine sees
     opinions: Tensor  # (pairs, OPINION_WIDTH)
 
 
@@ -47,14 +47,15 @@ class Arbiter(nn.Module):
         return self.decide(as_case(inputs, first))
 
     def decide(self, case: Case) -> Judgement:
-        cosine, fits = case.opinions[:, 0], case.opinions[:, 5]
+        cosine, judge, fits = case.opinions.split([1, 4, 1], 1)
+        cosine, fits = cosine[:, 0], fits[:, 0]
         # The judge's log odds, for a → b and for b → a.
-        follows, clashes = case.opinions[:, 1:5:2], case.opinions[:, 2:5:2]
+        follows, clashes = judge[:, ::2], judge[:, 1::2]
         doubt = self._doubt(case)
         heard = doubt * fits
 
         # The judge's yes has weights of its own: it is wrong more often than its no.
-        vouched, overlooked = follows.relu(), case.overlooked[:, None].expand(-1, 2)
+        vouched, overlooked = follows.relu(), case.overlooked
         directed = [case.entails, case.entails.flip(1), follows, follows.flip(1), clashes]
         directed += [vouched, vouched * overlooked, overlooked]
         entails = case.entails + self.entails(torch.stack(directed, 2))[..., 0]
@@ -82,10 +83,8 @@ class Arbiter(nn.Module):
 def as_case(inputs: Inputs, first: Judgement) -> Case:
     """What the arbiter takes from the inputs and from SCM's result."""
     chances = first.kinds.softmax(2) * word_mask(first.kinds, inputs.lengths)[..., None]
-    overlooked, swapped = (
-        by_word.amax(1).view(-1, 2).amax(1)
-        for by_word in (chances[..., _OVERLOOKED].sum(2), chances[..., _ROLES])
-    )
+    overlooked = chances[..., _OVERLOOKED].sum(2).amax(1).view(-1, 2).flip(1)
+    swapped = chances[..., _ROLES].amax(1).view(-1, 2).amax(1)
     figures = first.score, first.entails, first.contradicts
     return Case(*figures, overlooked, swapped, inputs.opinions)
 

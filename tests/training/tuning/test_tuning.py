@@ -87,20 +87,22 @@ def test_a_score_beside_an_entailment_column_is_still_the_label(tmp_path):
 
 @pytest.mark.parametrize("label", [None, "rating"])
 def test_pairs_beside_a_group_column_are_still_pairs(tmp_path, label):
-    text = "text,rewrite,rating,group\nit rains,rain falls,4.5,x\nit snows,buy milk,0.5,y"
+    text = (
+        "text,rewrite,rating,group\nit rains,rain falls,4.5,weather\nit snows,buy milk,0.5,shopping"
+    )
     assert read(tmp_path, text, label).labels == [4.5, 0.5]
 
 
 def test_large_is_fine_tuned_on_relations_and_keeps_its_judge(tmp_path):
-    rows = [f"We parked the {thing}.,The {thing} is on hold.,entailment" for thing in THINGS]
-    rows += [f"We parked the {thing}.,The {thing} is active.,contradiction" for thing in THINGS]
+    rows = [f"We flagged the {thing}.,The {thing} is approved.,entailment" for thing in THINGS]
+    rows += [f"We flagged the {thing}.,The {thing} is marked.,contradiction" for thing in THINGS]
     (tmp_path / "in.csv").write_text("\n".join(["text_a,text_b,label", *rows]))
     job = Job(
         tmp_path / "in.csv", tmp_path / "out", tmp_path / "in.csv", settings=["training.epochs=6"]
     )
     report = fine_tune("large", job)
     assert report.after["entailment"] > report.before["entailment"]
-    result = skelsim.load(tmp_path / "out").compare("We parked the claim.", "The claim is active.")
+    result = skelsim.load(tmp_path / "out").compare("We flagged the claim.", "The claim is marked.")
     assert result.relation == "contradicts"
 
 

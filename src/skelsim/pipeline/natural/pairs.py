@@ -40,7 +40,7 @@ class NaturalPair:
 
     @property
     def same(self) -> float | None:
-        """The chance of the weaker entailment, by people's label where the teacher was not asked."""
+        """The chance of the weaker entailment, by people's label where there is no teacher's."""
         ahead = self.entail_ab
         if ahead is None and self.entail_ba is not None and self.label in ("entailment", "neutral"):
             ahead = float(self.label == "entailment")

@@ -20,7 +20,7 @@ _OF_SIDE, _OF_PAIR = 0.5, 0.25
 # The words of one such difference may lie far apart.
 _SCATTERED = ("roles", "content")
 # These may lie in where a word stands.
-_MOVABLE = ("roles", "negation")
+_MOVABLE = ("roles", "negation", "number")
 # These need no counterpart on the other side.
 _ONE_SIDED = ("negation", "content")
 _NEGATION = ROLES.index("negation")
@@ -77,7 +77,7 @@ class Differences:
             denial = Mark("negation", self._denials(2 * pair), self._denials(2 * pair + 1))
             if (denial.a or denial.b) and not any(_covers(earlier, denial) for earlier in marks):
                 marks.append(denial)
-        return marks or [self._unshared(rows)]
+        return _without_vague(marks) or [self._unshared(rows)]
 
     def _unshared(self, rows: slice) -> Mark:
         """For a difference that the network can't place: the words that the texts don't share."""
@@ -88,12 +88,13 @@ class Differences:
         return Mark("content", range(len(side_a)), range(len(side_b)))
 
     def _is_unchanged(self, mark: Mark, rows: slice) -> bool:
-        """Whether the mark has no words, or the same ones on both sides where that says nothing."""
-        a, b = (
-            [side[i] for i in words]
-            for side, words in zip(self._sides[rows], mark[1:], strict=True)
-        )
-        return a == b and not (a and mark.kind in _MOVABLE)
+        """Whether the mark has no words, or only ones that the other text has just so."""
+        if mark.kind in _MOVABLE:
+            return not (mark.a or mark.b)
+        (side_a, side_b), (ahead, back) = self._sides[rows], self.partners[rows]
+        if not all(ahead[i] >= 0 and side_a[i] == side_b[ahead[i]] for i in mark.a):
+            return False
+        return all(back[j] >= 0 and side_b[j] == side_a[back[j]] for j in mark.b)
 
     def _denials(self, side: int) -> list[int]:
         """Negations that the other side lacks, before a word that it has. "Not open" against
@@ -144,6 +145,15 @@ def _apart(mark: Mark) -> list[Mark]:
     if len(in_a) != len(in_b):
         return [mark]
     return [Mark(mark.kind, a, b) for a, b in zip(in_a, in_b, strict=True)]
+
+
+def _without_vague(marks: list[Mark]) -> list[Mark]:
+    """Without a `content` whose every word has a more telling reason."""
+    if len(marks) < 2:
+        return marks
+    telling = [mark for mark in marks if mark.kind != "content"]
+    named = Mark("", [i for mark in telling for i in mark.a], [j for m in telling for j in m.b])
+    return [mark for mark in marks if mark.kind != "content" or not _covers(named, mark)]
 
 
 def _covers(mark: Mark, other: Mark) -> bool:

@@ -53,7 +53,7 @@ def choosing_sets(sources: Sources) -> Sets:
 def settled_config(
     config: ModelConfig, network: Network, reader: Reader, sets: Sets
 ) -> ModelConfig:
-    """The config, with how far entailment leans on the score, and then its calibration."""
+    """The config, with entailment's gain, the calibration and `related_from` chosen."""
     judged = {name: judge(network, reader, sets[name]) for name in (*_LENIENT, *_STRICT)}
 
     def leaning(name: str, gain: float) -> Judgement:
@@ -72,7 +72,19 @@ def settled_config(
         final = calibrated(leaning(name, gain), calibration.entails, calibration.contradicts)
         log.info("%s: %s", name, pair_figures(final, sets[name]))
     score = config.score.model_copy(update={"entailment_gain": gain})
-    return config.model_copy(update={"score": score, "calibration": calibration})
+    related_from = _related_from(judge(network, reader, sets["graded"]), sets["graded"])
+    decisions = config.decisions.model_copy(update={"related_from": related_from})
+    return config.model_copy(
+        update={"score": score, "calibration": calibration, "decisions": decisions}
+    )
+
+
+def _related_from(judged: Judgement, graded: Sequence[Example]) -> float:
+    """The score that best parts STS's 0, "on different topics", from its 1, "on the same topic"."""
+    ours, grades = 5 * judged.score.numpy(), np.array([5 * example.score for example in graded])
+    apart, near = ours[grades < 0.5], ours[(grades >= 0.5) & (grades < 1.5)]
+    cuts = np.arange(1, 41) / 20
+    return float(max(cuts, key=lambda cut: (apart < cut).mean() + (near >= cut).mean()))
 
 
 def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) -> None:

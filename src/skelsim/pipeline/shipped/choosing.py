@@ -99,7 +99,7 @@ def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) 
         return calibrated(arbiter.decide(cases[name]), calibration.entails, calibration.contradicts)
 
     def cost() -> Tensor:
-        total = _L2 * sum(weight.square().sum() for weight in arbiter.entails.parameters())
+        total = _L2 * arbiter.entails.weight.square().sum()
         for name in ("graded", "edits"):
             known = ~targets[name].score.isnan()
             errors = decided(name).score[known] - targets[name].score[known]

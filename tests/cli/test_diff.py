@@ -32,7 +32,7 @@ def test_the_view_marks_words_and_puts_changes_of_meaning_first(run):
     status, out, _ = run("old.md", "new.md")
     lines = out.splitlines()
     assert (status, lines[2], lines[-1]) == (0, "Changes of meaning (1)", "1 changed, 1 reworded")
-    assert lines[4].endswith("line 3, Payment")
+    assert lines[4] == "changed, contradicts  line 3, Payment"
     assert lines[5] == "  Pay within [-30-]{+60+} days."
     assert lines[-3] == "  The goods ship from Leeds[-.-]{+!+}"
 
@@ -84,6 +84,15 @@ def test_bad_input_gives_one_message_and_loses_nothing(run, arguments, message):
     status, out, err = run(*arguments)
     assert (status, out, err.count("\n"), message in err) == (2, "", 1, True)
     assert Path("page.html").read_text() == "<p>Mine."
+
+
+def test_where_large_cant_be_downloaded_the_message_names_base(run, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    ours = {name: value for name, value in os.environ.items() if not name.startswith("SKELSIM_")}
+    command = [sys.executable, "-m", "skelsim", "diff", "old.md", "new.md"]
+    done = subprocess.run(command, env=ours | offline, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--model base" in done.stderr
 
 
 def test_it_works_as_a_git_difftool_on_word_files_and_new_files(tmp_path):

@@ -245,7 +245,7 @@ def test_diff(api, model):
     assert (at.start, at.end, at.heading, at.line, at.page) == (0, 21, None, 1, None)
     assert (change.segments[1].kind, change.segments[1].text) == ("removed", "3")
     assert change.same < 0.5 and change.reasons[0].kind == "number"
-    assert change.relation != "same" and change.direction in (None, "contradicts")
+    assert change.relation == change.direction == "contradicts"
 
 
 @uses("skelsim.documents.read_document", "skelsim.documents.Document")

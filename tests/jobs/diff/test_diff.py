@@ -187,7 +187,18 @@ def test_in_doubt_an_edit_is_changed(changes):
     (change,) = changes(old, new, threshold=0.01)
     assert change.kind == "reworded"
     (doubted,) = changes(old, new, threshold=min(1, change.same + 1e-3))
-    assert (doubted.kind, doubted.relation != "same") == ("changed", True)
+    assert doubted.kind == "changed" and doubted.direction is not None
+
+
+def test_a_change_says_which_way_it_went(changes):
+    short, long = "The invoice was paid.", "The invoice was paid by card on Monday."
+    edits = [(short, long), (long, short), (short, "The invoice was not paid.")]
+    found = [changes([old], [new])[0] for old, new in edits]
+    assert [(change.relation, change.direction) for change in found] == [
+        ("entailed_by", "says more"),
+        ("entails", "says less"),
+        ("contradicts", "contradicts"),
+    ]
 
 
 def test_an_empty_version_gives_additions_or_removals(changes):

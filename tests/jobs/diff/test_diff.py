@@ -1,5 +1,6 @@
 import random
 import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -226,3 +227,12 @@ def test_a_path_is_read_and_a_file_name_as_text_gets_a_warning(base, tmp_path):
 def test_bad_input_is_refused(base, old, message):
     with pytest.raises(InputError, match=message):
         skelsim.diff(old, PAY, base)
+
+
+def test_a_model_with_no_relation_says_so_and_one_with_no_verdict_is_refused():
+    folder = Path(__file__).parents[2] / "runtime" / "format-1"
+    with pytest.warns(SkelsimWarning, match="gives no relation"):
+        (change,) = skelsim.diff(PAY, PAY.replace("30", "60"), folder / "subwords").changes
+    assert (change.relation, change.direction) == (None, None)
+    with pytest.raises(InputError, match="diff needs a verdict"):
+        skelsim.diff(PAY, LAW, folder / "words")

@@ -45,6 +45,10 @@ class ScoreConfig(Settings):
     # On the weaker entailment's logit, times how far the score lies above the pivot.
     entailment_gain: float = 0.0
     entailment_pivot: float = 0.8
+    # The share of a rise above that start which is always taken; the rest goes by `same` to this
+    # power.
+    rise_share: float = 1.0
+    sure_power: float = 16.0
 
 
 class Calibration(Settings):

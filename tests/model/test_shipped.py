@@ -46,6 +46,10 @@ def test_the_score_follows_structure(model, sentence, passive, swapped):
     assert lost <= 2.5
 
 
+def test_a_verb_in_common_does_not_make_two_topics_alike(model):
+    assert model.compare("How do I turn off notifications?", "How do I cancel my order?").score < 3
+
+
 def test_a_reason_quotes_the_whole_value(model):
     result = model.compare("Valve B-14 is leaking.", "Valve B-17 is leaking.")
     assert [str(reason) for reason in result.reasons] == ["number: B-14 → B-17"]

@@ -10,9 +10,9 @@ from torch.testing import assert_close
 from skelsim.config import Doubt, ScoreConfig
 from skelsim.nn.alignment import Alignment
 from skelsim.nn.arbiter import Arbiter, Case
-from skelsim.nn.relations import RelationScm, entailment_log_chances
+from skelsim.nn.relations import RelationScm, _with_careful_rise, entailment_log_chances
 from skelsim.nn.scm import AlignedScm
-from skelsim.nn.tensors import Encoded, Inputs
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.runtime.clues import CLUES
 
 STATIC, WIDTH, SENTENCE = 5, 6, 4
@@ -185,6 +185,17 @@ def test_the_relation_scm_is_its_literal_version(pair):
     judged = scm(inputs, encoded)
     assert_close(entailment_log_chances(judged)[pair].exp(), entails, atol=1e-4, rtol=1e-4)
     assert_close(judged.score[pair], score, atol=1e-4, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_only_a_rise_above_the_cosine_is_held_back_and_not_where_same_is_sure():
+    judged = Judgement(
+        torch.tensor([0.9, 0.9, 0.1]),
+        entails=torch.tensor([[-5.0, 20], [20, 20], [-5, -5]]),
+        contradicts=torch.full((3,), -20.0),
+    )
+    careful = _with_careful_rise(judged, torch.tensor(0.5), ScoreConfig(rise_share=0.25))
+    assert careful.score.tolist() == pytest.approx([0.6, 0.9, 0.1])
 
 
 @torch.no_grad()

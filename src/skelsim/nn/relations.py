@@ -74,7 +74,18 @@ class RelationScm(nn.Module):
             contradicts=self.contradicts(pair)[:, 0],
             gate=gate,
         )
-        return leaning_on_score(judged, self.score) if self.score.entailment_gain else judged
+        if self.score.entailment_gain:
+            judged = leaning_on_score(judged, self.score)
+        return (
+            _with_careful_rise(judged, first, self.score) if self.score.rise_share < 1 else judged
+        )
+
+
+def _with_careful_rise(judged: Judgement, first: Tensor, config: ScoreConfig) -> Judgement:
+    """In other domains the network sees likeness that is not there, unless it is sure of `same`."""
+    same = entailment_log_chances(judged).amin(1)
+    held_back = (1 - config.rise_share) * (1 - (config.sure_power * same).exp())
+    return judged._replace(score=judged.score - held_back * (judged.score - first).relu())
 
 
 def leaning_on_score(judged: Judgement, config: ScoreConfig) -> Judgement:

@@ -13,6 +13,7 @@ from skelsim.config import MODEL_FORMAT, ModelConfig
 from skelsim.errors import InputError
 from skelsim.model.loading import load, locate
 from skelsim.nn.network import Network
+from skelsim.nn.relations import RelationScm
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
 from skelsim.runtime.network import open_reader
@@ -135,6 +136,8 @@ def fine_tune(model: str | Path, job: Job) -> Report:
     )
     report = tune(trainer, split)
     changes: dict[str, object] = {"format": MODEL_FORMAT, "calibration": network.calibration}
+    if isinstance(network.comparer, RelationScm):
+        changes["score"] = network.comparer.score
     if not isnan(split.train[0].score):
         changes["label_range"] = split.label_range
     config = folder.config.model_copy(update=changes)

@@ -37,6 +37,8 @@ _STRICT = ("entailment", "negation", "validation", "edits")
 _GAINS = range(13)
 # A higher gain costs a little on negation, so it must win by this much.
 _CLEAR_GAIN = 0.002
+# The best on STS-B dev, SICK trial, SemRel dev and a sample of the other STS sets together.
+_RISE_SHARE = 0.45
 _L2 = 1e-4
 _SCORE_WEIGHT = 10
 _CPU = torch.device("cpu")
@@ -71,7 +73,7 @@ def settled_config(
     for name in judged:
         final = calibrated(leaning(name, gain), calibration.entails, calibration.contradicts)
         log.info("%s: %s", name, pair_figures(final, sets[name]))
-    score = config.score.model_copy(update={"entailment_gain": gain})
+    score = config.score.model_copy(update={"entailment_gain": gain, "rise_share": _RISE_SHARE})
     related_from = _related_from(judge(network, reader, sets["graded"]), sets["graded"])
     decisions = config.decisions.model_copy(update={"related_from": related_from})
     return config.model_copy(

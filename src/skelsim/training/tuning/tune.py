@@ -10,7 +10,7 @@ import torch
 
 from skelsim.config import Calibration
 from skelsim.nn.network import Network, calibrated
-from skelsim.nn.relations import entailment_log_chances
+from skelsim.nn.relations import RelationScm, entailment_log_chances
 from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.runtime.readers import Reader
 from skelsim.tables import read_labelled
@@ -31,12 +31,16 @@ def tune(trainer: Trainer, split: Split) -> Report:
     network, reader, start = trainer.network, trainer.reader, trainer.network.calibration
     general_before = _general_accuracy(network, reader)
     pairs = _anchored(network, reader, split.train)
+    held = [split.train[i] for fold in split.folds for i in fold] or split.dev
+    before = pair_figures(judge(network, reader, held), held)
+    if isinstance(network.comparer, RelationScm) and not isnan(held[0].score):
+        # The user's own grades now say how far the score may rise above the cosine.
+        network.comparer.score = network.comparer.score.model_copy(update={"rise_share": 1.0})
     trainer = replace(trainer, data=Data(pairs, split.dev), keep_start=True)
     if split.folds:
-        held = [split.train[i] for fold in split.folds for i in fold]
         epochs = held_out_judgements(_scheduled(trainer, patience=0), split.folds)
     else:
-        held, progress = split.dev, trainer.fit()
+        progress = trainer.fit()
         epochs = list(map(as_judgement, progress.dev_judgements))
     # The judgements have the starting calibration in them, so each new one goes on top of it.
     changes = [_calibration(judged, held) for judged in epochs]
@@ -52,7 +56,6 @@ def tune(trainer: Trainer, split: Split) -> Report:
     else:
         best, history = progress.best_epoch or 0, progress.history
     network.calibration = start.then(changes[best])
-    before = pair_figures(epochs[0], held)
     general_after = _general_accuracy(network, reader)
     general = (
         None if general_before is None or general_after is None else (general_before, general_after)

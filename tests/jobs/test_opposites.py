@@ -5,10 +5,12 @@ import pytest
 from skelsim import Comparison, Reason
 from skelsim.jobs.opposites import are_opposites
 
+VERBS = "track", "cancel", "lost"
+
 
 class Roles:
     def skeleton(self, text):
-        roles = ["predicate" if word in ("track", "cancel") else "object" for word in text.split()]
+        roles = ["predicate" if word in VERBS else "object" for word in text.split()]
         return SimpleNamespace(words=[SimpleNamespace(role=role) for role in roles])
 
 
@@ -23,6 +25,7 @@ class Roles:
         ("Ann paid Bo", "Bo paid Ann", Reason("roles", "Ann … Bo", "Bo … Ann"), 0.01, True),
         ("send 5 euros", "send 9 euros", Reason("number", "5", "9", (1,), (1,)), 0.01, False),
         ("track it", "cancel it", Reason("content", "track", "cancel", (0,), (0,)), 0.01, True),
+        ("I lost it", "cancel it", Reason("content", "lost", "cancel", (1,), (0,)), 0.01, False),
         ("play jazz", "play rock", Reason("content", "jazz", "rock", (1,), (1,)), 0.01, False),
     ],
 )

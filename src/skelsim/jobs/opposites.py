@@ -16,6 +16,8 @@ _FUNCTION_WORDS = frozenset(
     do does did have has had can could will would should please to of for from with at by there
     any some not no never yet still""".split()
 )
+# A verb asks for something if it opens its text, or follows one of these.
+_ASKING = frozenset("to please how do can could may should will would".split())
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -44,11 +46,16 @@ def are_opposites(a: str, b: str, comparison: Comparison, model: Model) -> bool:
 
 
 def _is_about_actions(a: str, b: str, reason: Reason, model: Model) -> bool:
-    """True for "track" against "cancel"; false for "jazz" against "rock", which is a detail."""
+    """True for "track" against "cancel".
+
+    False for "jazz" against "rock", which is a detail, and for "I forgot" against "reset", where
+    one tells what happened and the other asks for the remedy.
+    """
     sides = [(text, words) for text, words in ((a, reason.words_a), (b, reason.words_b)) if words]
     for text, positions in sides:
         words = model.skeleton(text).words
-        if all(words[i].role != "predicate" for i in positions):
+        verbs = [i for i in positions if words[i].role == "predicate"]
+        if not verbs or (verbs[-1] and _ASKING.isdisjoint(word_keys(text)[: verbs[-1]])):
             return False
     return bool(sides)
 

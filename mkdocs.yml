@@ -8,6 +8,7 @@ nav:
   - Start: index.md
   - Guide:
       - guide/compare.md
+      - guide/check.md
       - guide/diff.md
       - guide/score.md
       - guide/search.md

@@ -59,6 +59,9 @@ def assert_supported(
     Raises:
         AssertionError: A sentence is not supported. The message has its evidence and the reasons.
         InputError: A text is empty or too long, or the model has no relation.
+
+    Example:
+        >>> assert_supported("Good question! It landed on 20 July 1969.", "1969", "base")
     """
     __tracebackhide__ = True
     loaded = model if isinstance(model, Model) else _checking(fspath(model or DEFAULT_MODEL))

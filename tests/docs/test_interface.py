@@ -204,8 +204,7 @@ def test_dedupe(api, model):
 
 
 @uses("skelsim.check", "skelsim.Check", "skelsim.CheckedSentence")
-def test_check(api, model, monkeypatch):
-    monkeypatch.setattr(model, "has_relation", True)
+def test_check(api, model):
     (result,) = api.check(sources=[RENT[0]], claims=["8 May"], model=model, questions=["When?"])
     (sentence,) = result.sentences
     assert isinstance(result, api.Check) and isinstance(sentence, api.CheckedSentence)
@@ -216,8 +215,7 @@ def test_check(api, model, monkeypatch):
 
 
 @uses("skelsim.testing.assert_same", "skelsim.testing.assert_supported")
-def test_assertions(api, model, monkeypatch):
-    monkeypatch.setattr(model, "has_relation", True)
+def test_assertions(api, model):
     api.assert_same(actual=RENT[0], expected=RENT[0].upper(), model=model, threshold=0.9)
     with pytest.raises(AssertionError, match="number: 3 May → 8 May"):
         api.assert_supported(source=RENT[0], claim="8 May", model=model, question="When?")

@@ -111,6 +111,10 @@ class SubwordReader:
             return np.stack([states.sum(0) for states in self._states(self.backbone, pieces)])
         return self._static(pieces)[1:]
 
+    def word_vectors(self, keys: Sequence[str]) -> np.ndarray:
+        """Each word's static vector, with or without a backbone."""
+        return self._static(list(map(self.pieces, keys)))[1:]
+
     def _joined(self, keys: Keys) -> tuple[int, ...]:
         return tuple(chain.from_iterable(map(self.pieces, keys)))
 

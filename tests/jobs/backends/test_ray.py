@@ -112,3 +112,11 @@ def test_a_worker_with_another_model_is_refused(base):
     older.fingerprint = "older"
     with pytest.raises(StorageError, match="same skelsim and model on every node"):
         skelsim.Index.build(TEXTS[:1], older, run=ON_RAY)
+
+
+def test_claims_are_checked_as_without_ray(base, monkeypatch):
+    monkeypatch.setattr("skelsim.jobs.check.checking._BATCH_ROWS", 2)
+    source, claims = " ".join(TEXTS[:3]), TEXTS[:5]
+    here = skelsim.check(source, claims, base)
+    assert [result.verdict == "supported" for result in here] == [True] * 3 + [False] * 2
+    assert skelsim.check(source, claims, base, run=ON_RAY) == here

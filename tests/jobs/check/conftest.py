@@ -18,7 +18,7 @@ def believing():
             answer = {"relation": "related", "entails": entails, "contradicts": 0.01}
             return [replace(result, **answer) for result in compare_many(texts_a, texts_b)]
 
-        model.compare_many, model.has_relation, model.compared = fixed, True, []
+        model.compare_many, model.compared = fixed, []
         return model
 
     return make

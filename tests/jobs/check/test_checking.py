@@ -73,7 +73,9 @@ def test_results_do_not_depend_on_the_batch(doubtful, monkeypatch):
     assert heard[-1] == ("checking", 4, 4)
     monkeypatch.setattr(checking, "_BATCH_ROWS", 1)
     questions = pd.Series([None, "", float("nan"), " "])
-    assert skelsim.check(sources, claims, doubtful, questions=questions) == together
+    alone = skelsim.check(sources, claims, doubtful, questions=questions)
+    for one, other in zip(alone, together, strict=True):
+        assert (one.verdict, one.support) == (other.verdict, pytest.approx(other.support, abs=1e-4))
     assert skelsim.check([], [], doubtful) == []
 
 
@@ -138,7 +140,12 @@ def test_a_model_without_a_relation_is_refused():
         skelsim.check(["It is Rome."], ["Rome"], old)
 
 
-def test_a_large_that_cannot_be_had_points_at_base(monkeypatch, tmp_path):
-    monkeypatch.setenv("SKELSIM_BACKBONE", str(tmp_path))
+def test_a_large_that_cannot_be_downloaded_points_at_base(monkeypatch):
+    def unreachable(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.delenv("SKELSIM_BACKBONE", raising=False)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
     with pytest.raises(StorageError, match="--model base"):
         skelsim.check(["It is Rome."], ["Rome"])

@@ -32,9 +32,17 @@ def checked(source, claim, model, question=None):
         ("The hardest is the jawbone.", "jaw bone"),
         ("The president was John F. Kennedy.", "JFK"),
         ("It was Kennedy.", "John F. Kennedy"),
+        ("It was President Lincoln.", "Abraham Lincoln"),
+        ("It is in Seattle.", "Seattle, Washington"),
+        ("I think it is Rome, but do check.", "Rome"),
+        ("There are 291.", "291 episodes"),
+        ("It began in the U.S. long ago.", "United States"),
+        ("It is vitamin A, I think.", "Vitamin A"),
+        ("A is right.", "A"),
         ("The cross is white.", "White (colour)"),
         ("It is in Zurich.", "Zürich"),
         ("They are blue, red and white.", "red, white and blue"),
+        ("It is not long, that film: Gone With The Wind.", "Gone with the Wind"),
     ],
 )
 def test_a_reference_is_given_in_any_spelling(doubtful, answer, reference):
@@ -52,6 +60,7 @@ def test_a_reference_is_given_in_any_spelling(doubtful, answer, reference):
         ("Many people would say Sydney. But it is not Sydney.", "Sydney", "negation: not → ∅"),
         ("It did not happen in 1969.", "1969", "negation: not → ∅"),
         ("They landed in 1968.", "1969", "number: 1968 → 1969"),
+        ("It was Henry VII.", "Henry VIII", "number: VII → VIII"),
         ("There are twenty five.", "five", "number: twenty five → five"),
         ("It has 2 million.", "2", "number: 2 million → 2"),
     ],
@@ -71,6 +80,13 @@ def test_a_reference_that_is_denied_or_changed_is_contradicted(
         ("It is in North Korea.", "South Korea"),
         ("It was George Washington.", "George Bush"),
         ("They are red and white.", "red, white and blue"),
+        ("It was George.", "George Washington"),
+        ("The ocean is very deep there.", "Atlantic Ocean"),
+        ("Many people think it is Sydney, but it is Canberra.", "Sydney"),
+        ("It is vitamin C.", "Vitamin A"),
+        ("It is a tricky one: B.", "A"),
+        ("There are 291 seasons.", "291 episodes"),
+        ("I do not know whether it is Rome.", "Rome"),
         ("She has hypotension.", "hypertension"),
         ("I'm sorry, I couldn't find that.", "Rome"),
     ],
@@ -86,6 +102,8 @@ def test_a_reference_that_is_only_like_the_answer_is_unsupported(doubtful, answe
         ("No dogs are allowed inside.", "Dogs are allowed inside.", "negation: No → ∅"),
         ("It is not true that Bob left.", "Bob left.", "negation: not → ∅"),
         ("The firm denied that it leaked data.", "The firm leaked data.", "negation: denied → ∅"),
+        ("It opens daily except Monday.", "It opens on Monday.", "negation: except → ∅"),
+        ("It is free for orders over £50.", "It is free for orders over £15.", "number: £50 → £15"),
         ("The fee is $40 a visit.", "The fee is $45 a visit.", "number: $40 → $45"),
         ("Sales were 5 million. Costs were 7 million.", "Sales were 7 million.", "number: 5 m"),
         ("She has 5 cats and 3 dogs.", "She has 3 cats and 5 dogs.", "number: 5 → 3"),
@@ -123,6 +141,33 @@ def test_a_denial_or_a_value_elsewhere_is_no_objection(credulous, source, claim)
 def test_other_words_or_another_order_need_the_models_belief(doubtful, source, claim):
     verdict, reasons = checked(source, claim, doubtful)
     assert verdict == "unsupported" and reasons
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reason"),
+    [
+        ("If it rains, the match is cancelled.", "The match is cancelled.", "content: If → ∅"),
+        ("You get a refund if it is unused.", "You get a refund.", "content: if → ∅"),
+        ("The firm may close its plant.", "The firm will close its plant.", "content: may → ∅"),
+        ("The firm plans to close its plant.", "The firm closed its plant.", "content: plans → ∅"),
+        ("In May the tenant sued the landlord.", "The landlord sued the tenant.", "roles: "),
+        ("Acme bought Globex in 2020.", "Acme was bought by Globex.", "roles: "),
+        ("Dog bites man", "Man bites dog", "roles: "),
+    ],
+)
+def test_a_dropped_hedge_or_an_exchange_needs_more_than_belief(believing, source, claim, reason):
+    verdict, reasons = checked(source, claim, believing(0.8))
+    assert verdict == "unsupported" and reason in reasons
+
+
+def test_a_bound_must_be_met(credulous):
+    verdict, reasons = checked("In all, 150 people came.", "More than 200 people came.", credulous)
+    assert verdict != "supported" and reasons.startswith("number: 150 → 200")
+
+
+def test_a_passive_is_no_exchange(believing):
+    claim = "Globex was bought by Acme."
+    assert checked("Acme bought Globex in 2020.", claim, believing(0.8))[0] == "supported"
 
 
 def test_a_clash_about_something_else_contradicts_nothing(doubtful):

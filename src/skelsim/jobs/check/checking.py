@@ -5,10 +5,10 @@ from itertools import chain
 from math import isnan
 from typing import NamedTuple
 
-from skelsim.errors import InputError, StorageError
+from skelsim.errors import InputError
+from skelsim.jobs.check.matching.source import Source
 from skelsim.jobs.check.results import Check, whole_claim
 from skelsim.jobs.check.sentences import inquiries, settle
-from skelsim.jobs.check.source import Source
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
@@ -56,6 +56,12 @@ def check(
     Raises:
         InputError: A text is empty or too long, the counts differ, or the model has no relation.
         StorageError: The model can't be found or downloaded.
+
+    Example:
+        >>> source = "The shop opens at nine. It is closed on Sundays."
+        >>> results = skelsim.check(source, ["It opens at 9.", "It opens at ten."], "base")
+        >>> [result.verdict for result in results]
+        ['unsupported', 'contradicted']
     """
     tasks = _tasks(sources, claims, questions)
     results = []
@@ -67,13 +73,7 @@ def check(
 
 def checking_model(model: ModelLike | None, threads: int | None = None) -> Model:
     """The model, loaded; an error if it can't tell entailment."""
-    model = model or DEFAULT_MODEL
-    try:
-        loaded = as_model(model, threads)
-    except StorageError as error:
-        if model != DEFAULT_MODEL or "--model base" in str(error):
-            raise
-        raise StorageError(f"{error} With --model base, check needs no download.") from error
+    loaded = as_model(model or DEFAULT_MODEL, threads)
     if not loaded.has_relation:
         raise InputError(
             f"check needs entailment, and the model {loaded.name} gives no relation. "

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skelsim.jobs.check.likeness import Terms, stem
-from skelsim.jobs.check.source import Source
-from skelsim.jobs.check.wording import Wording
+from skelsim.jobs.check.matching.likeness import Terms, stem
+from skelsim.jobs.check.matching.source import Source
+from skelsim.jobs.check.matching.wording import Wording
 from skelsim.jobs.check.yes_no import asked_statement, means_yes
 from skelsim.model import Model
 
 # The share of its weight that a phrase's word keeps where the answer need not have it.
 _OPTIONAL = 0.1
+_LONGEST_PHRASE = 7
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,14 @@ def read_claim(text: str, source: Source, question: Wording | None, model: Model
 
 
 def _is_statement(text: Wording, model: Model) -> bool:
-    roles = {word.role for word in model.skeleton(text.text).words}
-    return "predicate" in roles and not roles.isdisjoint(("subject", "object"))
+    """By its verb; and where the model finds none, by looking like a sentence and not a list."""
+    if len(text.words) > _LONGEST_PHRASE and text.keys[-1] == "." and text.keys.count(",") < 2:
+        return True
+    roles = [word.role for word in model.skeleton(text.text).words]
+    # With no subject before its verb and no full stop, it is a title: "Gone with the Wind".
+    if roles[0] == "predicate" and text.keys[-1] not in ".!?":
+        return False
+    return "predicate" in roles and ("subject" in roles or "object" in roles)
 
 
 def _is_bare_answer(source: Source, claim: Wording, question: Wording | None) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from skelsim.jobs.check.claims import Claim
-from skelsim.jobs.check.likeness import Terms, likeness
-from skelsim.jobs.check.source import Passage
+from skelsim.jobs.check.matching.likeness import Terms, likeness
+from skelsim.jobs.check.matching.source import Passage
 
 # Costs are in units of a word's weight, which is about 1 for a noun. Leaving a word out costs its
 # weight; a jump costs _SKIP times the log of the weight that it passes over.
@@ -16,7 +16,6 @@ _BACKWARDS = 0.6
 _OTHER_SENTENCE = 1.0
 # Words that are less alike than this are not aligned.
 _ALIKE = 0.6
-_PRONOUNS = frozenset("he she it they his her its their this these".split())
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def coverage(sought: Claim, passage: Passage, evidence: Terms) -> Coverage:
         found=float(weights @ firm.any(1)),
         near=float(weights @ soft.max(1)),
         pairs=float(follows.mean() if len(follows) else firm.any()),
-        scatter=float((cost - unavoidable) / terms.weights.sum()),
+        scatter=float(max(cost - unavoidable, 0) / terms.weights.sum()),
         letters=fuzz.partial_ratio("".join(terms.keys), "".join(evidence.keys)) / 100,
         missing=[claim.words[row] for row in np.flatnonzero(~firm.any(1))],
         links=links,
@@ -79,10 +78,7 @@ def _jump_costs(passage: Passage, weights: np.ndarray) -> np.ndarray:
     costs = _SKIP * np.log1p(passed) + _BACKWARDS * ~forwards
     # Both words of "5 kg" stand for the one of "5000g".
     np.fill_diagonal(costs, 0)
-    # A sentence that opens with a pronoun goes on with the one before it.
-    keys = passage.wording.keys
-    subjects = np.cumsum([keys[opening] not in _PRONOUNS for opening in passage.openings])
-    subject = subjects[[passage.sentence_at(position) for position in words]]
+    subject = np.array([passage.subject_at(position) for position in words])
     return costs + _OTHER_SENTENCE * (subject[:, None] != subject[None, :])
 
 

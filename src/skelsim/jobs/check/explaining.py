@@ -5,8 +5,9 @@ from itertools import pairwise, takewhile
 
 from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.coverage import Coverage
+from skelsim.jobs.check.doubts import exchanged, hedge
+from skelsim.jobs.check.matching.wording import Wording
 from skelsim.jobs.check.objections import Objection, lacking, replacements
-from skelsim.jobs.check.wording import Wording
 from skelsim.model.outcome import Mark
 from skelsim.model.quoting import reasons
 from skelsim.results import Comparison, Reason
@@ -39,6 +40,11 @@ def explain(
         taken = {position for mark in marks for position in mark.a}
         others = [j for j in replacements(claim, evidence, covered) if j not in taken]
         marks.append(Mark("content", others, sorted(absent)))
+    hedging = None if claim.is_phrase else hedge(claim, evidence, covered)
+    if hedging is not None:
+        marks.append(Mark("content", [hedging], []))
+    if not marks and (pair := exchanged(claim, evidence, covered)):
+        marks.append(Mark("roles", sorted(covered.links[i] for i in pair), pair))
     marks = marks or _splices(claim.wording, evidence, covered) or by_model
     whole = Mark("content", [], claim.wording.words)
     return reasons(marks or [whole], evidence.text, claim.wording.text)

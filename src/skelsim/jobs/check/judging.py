@@ -5,21 +5,15 @@ from dataclasses import dataclass
 from skelsim.jobs.check import weights
 from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.coverage import Coverage
+from skelsim.jobs.check.doubts import least_entailment
 from skelsim.jobs.check.explaining import explain
-from skelsim.jobs.check.objections import (
-    Objection,
-    is_reordered,
-    lacking,
-    lacks_an_item,
-    objections,
-    replacements,
-)
+from skelsim.jobs.check.matching.source import Passage
+from skelsim.jobs.check.objections import Objection, lacking, objections
 from skelsim.jobs.check.results import CONTRADICTED, SUPPORTED, SUPPORTED_FROM, UNSUPPORTED, Ruling
-from skelsim.jobs.check.source import Passage
 from skelsim.results import Comparison
 
-# What is ruled out keeps this share of its support: under SUPPORTED_FROM, and still in order.
-_RULED_OUT = 0.49
+# The share of its support that a claim keeps if it fails: under SUPPORTED_FROM, and still in order.
+_KEPT = {UNSUPPORTED: 0.49, CONTRADICTED: 0.25}
 
 
 @dataclass(frozen=True)
@@ -42,23 +36,12 @@ def judge(trial: Trial) -> Ruling:
         trial.signals, weights.PHRASE if claim.is_phrase else weights.STATEMENT
     )
     found = objections(claim, trial.passage, covered)
-    if found or (trial.comparison.entails or 0) < _least_entailment(trial):
-        support *= _RULED_OUT
-    if support >= SUPPORTED_FROM:
+    doubted = (trial.comparison.entails or 0) < least_entailment(claim, trial.passage, covered)
+    if support >= SUPPORTED_FROM and not found and not doubted:
         return Ruling(SUPPORTED, support)
     verdict = CONTRADICTED if _is_contradicted(trial, found) else UNSUPPORTED
-    return Ruling(verdict, support, explain(claim, evidence, covered, trial.comparison, found))
-
-
-def _least_entailment(trial: Trial) -> float:
-    """The less of a claim the words themselves settle, the more the model must vouch for it."""
-    claim, covered = trial.claim, trial.covered
-    if claim.is_phrase:
-        replaced = replacements(claim, trial.passage.wording, covered)
-        settled = covered.found >= weights.LEAST_FOUND and not replaced
-        return 0 if settled and not lacks_an_item(claim, covered) else weights.ENTAILS_REWORDED
-    reworded = lacking(claim, covered) or is_reordered(claim, covered)
-    return weights.ENTAILS_REWORDED if reworded else weights.ENTAILS_QUOTED
+    reasons = explain(claim, evidence, covered, trial.comparison, found)
+    return Ruling(verdict, _KEPT[verdict] * support, reasons)
 
 
 def _is_contradicted(trial: Trial, found: list[Objection]) -> bool:

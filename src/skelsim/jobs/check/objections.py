@@ -1,24 +1,28 @@
 """Differences that rule out support, however much else of a claim the evidence has."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.coverage import Coverage
-from skelsim.jobs.check.denial import denial_after, denial_before, unmatched_denial
-from skelsim.jobs.check.likeness import gives
-from skelsim.jobs.check.source import Passage
-from skelsim.jobs.check.wording import Wording
+from skelsim.jobs.check.matching.bounds import meets
+from skelsim.jobs.check.matching.denial import (
+    denial_after,
+    denial_before,
+    dismissed_opinion,
+    unmatched_denial,
+)
+from skelsim.jobs.check.matching.likeness import gives
+from skelsim.jobs.check.matching.source import Passage
+from skelsim.jobs.check.matching.wording import Wording
 from skelsim.model.outcome import Mark
 from skelsim.text.signs import clashing_signs
 from skelsim.text.values import Value
 
-# After these, a value is a bound or an estimate, which another value may well meet.
-_INEXACT = frozenset(
-    "than over under about around roughly approximately nearly almost least most within up".split()
-)
-_BETWEEN_ITEMS = (",", ";", "and", "&")
+_ROMAN = re.compile("[IVX]+")
+# These stand before a surname without being another first name.
+_TITLES = frozenset("mr mrs ms dr sir lord president professor general saint".split())
 _AMOUNTS = {"number": "amount", "quantity": "amount"}
 
 
@@ -36,6 +40,7 @@ def objections(claim: Claim, passage: Passage, covered: Coverage) -> list[Object
     """A denial on one side only, an exact value that the evidence lacks, or a rival sign."""
     evidence = passage.wording
     found = [*_denials(claim, evidence, covered), *_lacking_values(claim, passage, covered)]
+    found.extend(_other_numerals(claim, evidence, covered))
     if signs := clashing_signs(evidence.keys, claim.wording.keys):
         found.append(Objection(Mark("content", *signs), True))
     return found
@@ -52,30 +57,13 @@ def lacking(claim: Claim, covered: Coverage) -> list[int]:
     return [i for i in claim.wording.content(covered.missing) if i not in claim.optional]
 
 
-def lacks_an_item(claim: Claim, covered: Coverage) -> bool:
-    """Whether a list, such as "red, white and blue", has an item of which no word is given."""
-    phrase, absent = claim.wording, set(lacking(claim, covered))
-    cuts = [i for i, key in enumerate(phrase.keys) if key in _BETWEEN_ITEMS]
-    # One comma only says where: "Seattle, Washington".
-    if [phrase.keys[i] for i in cuts] in ([], [","]):
-        return False
-    items = (phrase.content(range(*ends)) for ends in pairwise([0, *cuts, len(phrase.keys)]))
-    return any(item and absent.issuperset(item) for item in items)
-
-
 def replacements(claim: Claim, evidence: Wording, covered: Coverage) -> list[int]:
     """The evidence's words that stand where a lacking one would: "North" for "South Korea"."""
     found = {i: j for i, j in covered.links.items() if i not in covered.missing}
     absent = lacking(claim, covered)
     beside = (found[i + step] - step for i in absent for step in (-1, 1) if i + step in found)
     others = {j for j in beside if 0 <= j < len(evidence.keys) and j not in found.values()}
-    return evidence.content(sorted(others))
-
-
-def is_reordered(claim: Claim, covered: Coverage) -> bool:
-    """Whether any two of the claim's content words stand the other way round in the evidence."""
-    partners = [covered.links[i] for i in claim.wording.content(sorted(covered.links))]
-    return partners != sorted(partners)
+    return [j for j in evidence.content(sorted(others)) if evidence.keys[j] not in _TITLES]
 
 
 def _denials(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Objection]:
@@ -86,6 +74,9 @@ def _denials(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Obj
         if at is None and words:
             at = denial_after(evidence, words, claim.question)
         at = None if at in found.values() else at
+        opinion = dismissed_opinion(evidence, words[0]) if words else None
+        if opinion is not None:
+            yield Objection(Mark("content", [opinion], []), False)
     else:
         at = unmatched_denial(evidence, claim.wording, {j: i for i, j in found.items()})
     if at is not None:
@@ -101,8 +92,7 @@ def _lacking_values(claim: Claim, passage: Passage, covered: Coverage) -> Iterat
     absent = set(lacking(claim, covered))
     for value in claimed:
         words = range(value.start, value.end)
-        before = claim.wording.keys[max(value.start - 2, 0) : value.start]
-        if not _INEXACT.isdisjoint(before):
+        if any(meets(evidence, other, claim.wording, value) for other in spare):
             continue
         if absent.isdisjoint(words):
             rival = None if claim.is_phrase else _in_its_place(value, claim, passage, covered)
@@ -115,6 +105,15 @@ def _lacking_values(claim: Claim, passage: Passage, covered: Coverage) -> Iterat
                 yield Objection(Mark("number", [], words), False)
         if rival:
             yield Objection(Mark("number", range(rival.start, rival.end), words), True)
+
+
+def _other_numerals(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Objection]:
+    """Henry VII for Henry VIII: the value reader leaves these alone, since most are words."""
+    for i in covered.missing:
+        j = covered.links.get(i - 1, len(evidence.keys)) + 1
+        written = claim.wording.written[i : i + 1] + evidence.written[j : j + 1]
+        if len(written) == 2 and all(map(_ROMAN.fullmatch, written)):
+            yield Objection(Mark("number", [j], [i]), True)
 
 
 def _in_its_place(value: Value, claim: Claim, passage: Passage, covered: Coverage) -> Value | None:

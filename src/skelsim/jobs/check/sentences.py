@@ -1,17 +1,18 @@
 """Each sentence of a claim: its passages, the model's comparisons, and the one that settles it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from skelsim.jobs.check.claims import Claim, read_claim
 from skelsim.jobs.check.coverage import Coverage, coverage
-from skelsim.jobs.check.denial import denial_before
 from skelsim.jobs.check.judging import Trial, judge
-from skelsim.jobs.check.likeness import Terms
+from skelsim.jobs.check.matching.denial import denial_before
+from skelsim.jobs.check.matching.likeness import Terms, with_numbers_whole
+from skelsim.jobs.check.matching.source import Passage, Source
+from skelsim.jobs.check.matching.wording import Wording, sentences_of
 from skelsim.jobs.check.objections import lacking, mention
 from skelsim.jobs.check.results import SUPPORTED, UNSUPPORTED, CheckedSentence, Ruling
-from skelsim.jobs.check.source import Passage, Source
-from skelsim.jobs.check.wording import Wording, sentences_of
 from skelsim.jobs.check.yes_no import implied, means_yes, outright, unanswered
 from skelsim.model import Model
 
@@ -61,12 +62,16 @@ def settle(asked: Sequence[Inquiry], model: Model) -> list[CheckedSentence]:
 
 
 def trials(leads: Sequence[tuple[Claim, Lead]], model: Model) -> list[Trial]:
-    passages = [lead.passage.wording.text for _, lead in leads]
+    """The model's comparison of each passage with its claim."""
+    passages = [with_numbers_whole(lead.passage.wording, claim.wording) for claim, lead in leads]
     comparisons = model.compare_many(passages, [claim.wording.text for claim, _ in leads])
-    return [
-        Trial(claim, lead.passage, lead.covered, comparison)
-        for (claim, lead), comparison in zip(leads, comparisons, strict=True)
-    ]
+    found = []
+    for (claim, lead), passage, comparison in zip(leads, passages, comparisons, strict=True):
+        if passage != lead.passage.wording.text:
+            # Its positions are no longer those of the evidence.
+            comparison = replace(comparison, reasons=())
+        found.append(Trial(claim, lead.passage, lead.covered, comparison))
+    return found
 
 
 def _denies_outright(claim: Claim, lead: Lead) -> bool:

@@ -3,7 +3,7 @@
 `benchmarks/check_weights.py` chooses PHRASE and STATEMENT, and prints them in this form.
 """
 
-from math import log, tanh
+from math import log, sqrt, tanh
 from typing import NamedTuple
 
 from skelsim.jobs.check.coverage import Coverage
@@ -16,32 +16,65 @@ _SUREST = 0.99
 class Signals(NamedTuple):
     """What `support` is weighed from, or the weight of each.
 
-    The first four are those of `Coverage`; `entails` and `contradicts` are the model's log-odds.
+    near: the share of the claim's words that the evidence has, with part credit for like ones.
+    quoted: 1 if the claim's letters are one run of the evidence's, and 0 if it is far from that.
+    spliced: high if the claim joins quotations from places that lie apart.
+    score: the model's similarity, 0-1.
+    entails, contradicts: the model's log-odds.
+    entails_reworded: those of entailment, times the share of the claim that is not quoted.
     """
 
     near: float
-    pairs: float
-    scatter: float
-    letters: float
+    quoted: float
+    spliced: float
+    score: float
     entails: float
+    entails_reworded: float
     contradicts: float
     bias: float = 1.0
 
 
-PHRASE = Signals(near=4.3, pairs=0, scatter=0, letters=1.8, entails=0.1, contradicts=0, bias=-3.0)
-STATEMENT = Signals(near=3, pairs=2, scatter=-4, letters=2.5, entails=0.5, contradicts=0, bias=-4.0)
+PHRASE = Signals(
+    near=4.34,
+    quoted=0.97,
+    spliced=0.0,
+    score=1.42,
+    entails=0.1,
+    entails_reworded=0.0,
+    contradicts=0.0,
+    bias=-2.21,
+)
+STATEMENT = Signals(
+    near=0.0,
+    quoted=0.78,
+    spliced=-6.9,
+    score=3.45,
+    entails=0.42,
+    entails_reworded=0.46,
+    contradicts=-0.14,
+    bias=-2.17,
+)
 
-# The least `entails` for a claim in the evidence's own words and order, and for any other.
+# The least `entails` for a claim in the evidence's own words and order; for one in other words or
+# another order; and for one that the words speak against, as a dropped "if" does.
 ENTAILS_QUOTED = 0.1
 ENTAILS_REWORDED = 0.5
+ENTAILS_DOUBTED = 0.9
 # A phrase of which the evidence has a smaller share than this counts as reworded.
 LEAST_FOUND = 0.4
 
 
 def signals(covered: Coverage, comparison: Comparison) -> Signals:
-    entails, contradicts = _log_odds(comparison.entails), _log_odds(comparison.contradicts)
+    entails = _log_odds(comparison.entails)
     return Signals(
-        covered.near, covered.pairs, covered.scatter, covered.letters, entails, contradicts
+        near=covered.near,
+        # Any two texts match in about half their letters.
+        quoted=max(2 * covered.letters - 1, 0) ** 2,
+        spliced=sqrt(covered.scatter) * covered.pairs,
+        score=comparison.score / 5,
+        entails=entails,
+        entails_reworded=entails * (1 - covered.pairs),
+        contradicts=_log_odds(comparison.contradicts),
     )
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from skelsim.jobs.check.matching.wording import Wording
 from skelsim.jobs.check.results import CONTRADICTED, SUPPORTED, UNSUPPORTED, Ruling
-from skelsim.jobs.check.wording import Wording
 from skelsim.model import Model
 from skelsim.results import Reason
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-from skelsim.jobs.check.wording import Wording
+from skelsim.jobs.check.matching.wording import Wording
 from skelsim.model import Model
 from skelsim.model.word_vectors import word_vectors
 from skelsim.runtime.arrays import norms, unit
@@ -87,6 +88,9 @@ def likeness(claim: Wording, evidence: Wording, terms: tuple[Terms, Terms]) -> L
             if other.kind not in _DIVISIBLE:
                 rival = cells(own, range(other.start, other.end))
                 firm[rival] = soft[rival] = 0
+    for letter in filter(claim.is_letter_a, claim.words):
+        others = cells([letter], [j for j in evidence.words if not evidence.is_letter_a(j)])
+        firm[others] = soft[others] = 0
     for twins in _twins(claim, evidence):
         same = cells(*twins)
         firm[same] = soft[same] = 1
@@ -98,6 +102,14 @@ def gives(stated: Value, claimed: Value) -> bool:
     if claimed.kind == "number" and stated.year and stated.year == claimed.number:
         return True
     return same_value(stated, claimed) and (not claimed.year or bool(stated.year))
+
+
+def with_numbers_whole(evidence: Wording, claim: Wording) -> str:
+    """The evidence's text, with "1, 056" closed up if the claim has "1,056"."""
+    text = evidence.text
+    for key in claim.word_keys:
+        text = text.replace(_SEPARATOR.sub(r"\g<0> ", key), key)
+    return text
 
 
 def _is_misspelling(a: str, b: str) -> bool:
@@ -129,9 +141,10 @@ def _spaced_out(value: Sequence[str], keys: Sequence[str]) -> Iterator[range]:
 
 def _contractions(short: Wording, long: Wording) -> Iterator[Twins]:
     """Where one word stands for several: "jawbone" for "jaw bone", "NZ" for "New Zealand"."""
-    words = {short.keys[i]: i for i in short.content(short.words) if short.keys[i].isalpha()}
-    acronyms = {key for key, i in words.items() if len(key) > 1 and short.written[i].isupper()}
-    openings = {key[0] for key in words}
+    words = {short.keys[i]: [i] for i in short.content(short.words) if short.keys[i].isalpha()}
+    acronyms = {key: at for key, at in words.items() if short.written[at[0]].isupper()}
+    acronyms |= _dotted(short)
+    openings = {key[0] for key in words | acronyms}
     for first, key in enumerate(long.word_keys):
         if key[0] not in openings:
             continue
@@ -140,9 +153,23 @@ def _contractions(short: Wording, long: Wording) -> Iterator[Twins]:
             joined = "".join(long.word_keys[first:end])
             for spelling in (joined, joined + "s", joined.removesuffix("s")):
                 if spelling in words and spelling != key:
-                    yield [words[spelling]], run
+                    yield words[spelling], run
             if acronyms:
                 capitals = [i for i in run if long.written[i][0].isupper()]
                 initials = "".join(long.keys[i][0] for i in capitals)
                 if initials in acronyms and {run[0], run[-1], *long.content(run)} <= {*capitals}:
-                    yield [words[initials]], run
+                    yield acronyms[initials], run
+
+
+def _dotted(text: Wording) -> dict[str, list[int]]:
+    """Each acronym that is written as "U.S.", by its letters."""
+    found = {}
+    for are_capitals, group in groupby(text.words, lambda i: _is_capital(text.written[i])):
+        run = list(group)
+        if are_capitals and len(run) > 1:
+            found["".join(text.keys[i] for i in run)] = run
+    return found
+
+
+def _is_capital(word: str) -> bool:
+    return len(word) == 1 and word.isupper()

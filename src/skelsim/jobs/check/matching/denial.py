@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skelsim.jobs.check.likeness import stem
-from skelsim.jobs.check.wording import Wording
+from skelsim.jobs.check.matching.likeness import stem
+from skelsim.jobs.check.matching.wording import Wording
 
 _NEGATIONS = frozenset(
-    "not no never neither nor none nobody nothing nowhere without unable "
+    "not no never neither nor none nobody nothing nowhere without unable except excluding "
     "deny denies denied denying".split()
 )
 _NEGATING_PAIRS = frozenset(
@@ -31,6 +31,10 @@ _TRANSPARENT = frozenset(
 )
 _COPULAS = frozenset("is was are were 's".split())
 _THE_ANSWER = frozenset("the it its their his her correct right".split())
+_OPINIONS = frozenset(
+    "think thinks thought believe believes believed assume assumes assumed guess guesses".split()
+)
+_CONTRASTS = frozenset("but although though while however actually".split())
 _WRONG = frozenset("wrong incorrect false".split())
 
 
@@ -104,3 +108,17 @@ def denial_after(text: Wording, mention: Sequence[int], question: Wording | None
     asked = {stem(question.keys[i]) for i in question.content(question.words)} if question else ()
     answers = any(stem(text.keys[i]) in asked for i in denial.scope)
     return denial.at if answers or (verb in _COPULAS and following in _THE_ANSWER) else None
+
+
+def dismissed_opinion(text: Wording, position: int) -> int | None:
+    """The word by which a text names something without giving it as its answer.
+
+    For Sydney: the "think" of "Many think it is Sydney, but it is Canberra", or a "whether".
+    """
+    start = max((i + 1 for i in range(position) if text.keys[i] in _CLAUSE_ENDS), default=0)
+    clause = text.keys[start:position]
+    if "whether" in clause:
+        return start + clause.index("whether")
+    if _CONTRASTS.isdisjoint(text.keys) or "i" in clause or "we" in clause:
+        return None
+    return next((start + i for i, key in enumerate(clause) if key in _OPINIONS), None)

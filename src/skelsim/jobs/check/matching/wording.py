@@ -46,7 +46,16 @@ class Wording:
 
     def is_content(self, position: int) -> bool:
         key = self.keys[position]
-        return _is_word(key) and key not in FUNCTION_WORDS
+        return _is_word(key) and (key not in FUNCTION_WORDS or self.is_letter_a(position))
+
+    def is_letter_a(self, position: int) -> bool:
+        """Whether it is the A of "vitamin A" or "A is right", which is no article."""
+        if self.keys[position] != "a" or self.written[position] != "A":
+            return False
+        following = self.keys[position + 1 : position + 2]
+        if position and self.keys[position - 1].isalnum() and not self.text.istitle():
+            return not self.text.isupper()
+        return not following or following[0] in ("is", "and") or not following[0].isalnum()
 
     def content(self, positions: Iterable[int]) -> list[int]:
         return [position for position in positions if self.is_content(position)]

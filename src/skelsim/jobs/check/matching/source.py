@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from skelsim.documents.sentences import LONGEST_SENTENCE
-from skelsim.jobs.check.likeness import Terms, gives, term_likeness
-from skelsim.jobs.check.wording import Span, Wording, sentences_of
+from skelsim.jobs.check.matching.likeness import Terms, gives, term_likeness
+from skelsim.jobs.check.matching.wording import Span, Wording, sentences_of
 from skelsim.model import Model
 from skelsim.text.values import Value
 
@@ -22,6 +22,7 @@ _QUESTION = 0.1
 _SENTENCE_COST = 0.12
 # A second passage is worth a comparison if its merit is this close to the best.
 _CLOSE = 0.15
+_PRONOUNS = frozenset("he she it they his her its their this these".split())
 _SPACED_DECIMAL = re.compile(r"\d\. \d")
 
 
@@ -38,6 +39,11 @@ class Passage(NamedTuple):
 
     def sentence_at(self, position: int) -> int:
         return bisect_left(self.openings, position + 1) - 1
+
+    def subject_at(self, position: int) -> int:
+        """A number for each sentence; one that opens with a pronoun keeps that of the last."""
+        openings = self.openings[1 : self.sentence_at(position) + 1]
+        return sum(self.wording.keys[opening] not in _PRONOUNS for opening in openings)
 
 
 class Source:

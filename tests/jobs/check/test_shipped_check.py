@@ -1,0 +1,46 @@
+"""Clear cases, on which the shipped `base` decides."""
+
+import pytest
+
+import skelsim
+
+REPORT = (
+    "After months of dispute over the deposit, the tenant sued the landlord in the county court. "
+    "Hamlet was written by William Shakespeare around 1600. Parking is free for all visitors. "
+    "Sales rose by 12% in the third quarter, driven by strong demand in Asia. "
+    "Alice is a doctor. Bob is a lawyer. Some invoices must be signed by a director. "
+    "Refunds are paid within 14 days of our receiving the goods."
+)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The tenant sued the landlord.",
+        "The landlord was sued by the tenant.",
+        "Shakespeare wrote Hamlet.",
+        "Visitors can park for free.",
+        "Sales increased in the third quarter.",
+        "Refunds are paid within fourteen days.",
+    ],
+)
+def test_a_part_or_a_rewording_is_supported(base, claim):
+    assert skelsim.check(REPORT, claim, base)[0].verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The landlord sued the tenant in the county court.",
+        "The tenant never sued the landlord in the county court.",
+        "Hamlet was written by Christopher Marlowe around 1600.",
+        "Sales fell by 12% in the third quarter, driven by strong demand in Asia.",
+        "Sales rose by 21% in the third quarter, driven by strong demand in Asia.",
+        "Alice is a lawyer.",
+        "All invoices must be signed by a director.",
+        "The moon is made of cheese.",
+    ],
+)
+def test_a_near_copy_that_says_something_else_is_not(base, claim):
+    (result,) = skelsim.check(REPORT, claim, base)
+    assert result.verdict != "supported" and result.sentences[0].reasons

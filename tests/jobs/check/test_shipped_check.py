@@ -28,6 +28,20 @@ def test_a_part_or_a_rewording_is_supported(base, claim):
     assert skelsim.check(REPORT, claim, base)[0].verdict == "supported"
 
 
+def test_a_pronoun_does_not_draw_in_the_next_sentence(base):
+    (result,) = skelsim.check("The shop opens at nine. It is shut today.", "It opens at 9.", base)
+    assert (result.verdict, result.sentences[0].evidence) == (
+        "supported",
+        "The shop opens at nine.",
+    )
+
+
+def test_the_spelling_of_a_value_does_not_change_the_support(base):
+    claims = [f"The team has {count} members." for count in ("twelve", "12")]
+    words, digits = skelsim.check("The team has twelve members, all from Leeds.", claims, base)
+    assert digits.support == pytest.approx(words.support, abs=0.02)
+
+
 @pytest.mark.parametrize(
     "claim",
     [

@@ -61,7 +61,7 @@ def check(
         >>> source = "The shop opens at nine. It is closed on Sundays."
         >>> results = skelsim.check(source, ["It opens at 9.", "It opens at ten."], "base")
         >>> [result.verdict for result in results]
-        ['unsupported', 'contradicted']
+        ['supported', 'contradicted']
     """
     tasks = _tasks(sources, claims, questions)
     results = []

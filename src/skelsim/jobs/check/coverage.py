@@ -6,8 +6,9 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from skelsim.jobs.check.claims import Claim
-from skelsim.jobs.check.matching.likeness import Terms, likeness
+from skelsim.jobs.check.matching.likeness import Terms, likeness, respelled
 from skelsim.jobs.check.matching.source import Passage
+from skelsim.jobs.check.matching.wording import Wording
 
 # Costs are in units of a word's weight, which is about 1 for a noun. Leaving a word out costs its
 # weight; a jump costs _SKIP times the log of the weight that it passes over.
@@ -57,12 +58,13 @@ def coverage(sought: Claim, passage: Passage, evidence: Terms) -> Coverage:
         if column >= 0:
             links[claim.words[row]] = passage.wording.words[column]
     follows = (firm[:-1, :-1] & firm[1:, 1:]).any(1)
+    spelled = Wording(respelled(passage.wording, claim)) if claim.values else passage.wording
     return Coverage(
         found=float(weights @ firm.any(1)),
         near=float(weights @ soft.max(1)),
         pairs=float(follows.mean() if len(follows) else firm.any()),
         scatter=float(max(cost - unavoidable, 0) / terms.weights.sum()),
-        letters=fuzz.partial_ratio("".join(terms.keys), "".join(evidence.keys)) / 100,
+        letters=fuzz.partial_ratio("".join(terms.keys), "".join(spelled.word_keys)) / 100,
         missing=[claim.words[row] for row in np.flatnonzero(~firm.any(1))],
         links=links,
     )

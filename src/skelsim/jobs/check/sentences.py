@@ -8,7 +8,7 @@ from skelsim.jobs.check.claims import Claim, read_claim
 from skelsim.jobs.check.coverage import Coverage, coverage
 from skelsim.jobs.check.judging import Trial, judge
 from skelsim.jobs.check.matching.denial import denial_before
-from skelsim.jobs.check.matching.likeness import Terms, with_numbers_whole
+from skelsim.jobs.check.matching.likeness import Terms, respelled
 from skelsim.jobs.check.matching.source import Passage, Source
 from skelsim.jobs.check.matching.wording import Wording, sentences_of
 from skelsim.jobs.check.objections import lacking, mention
@@ -63,7 +63,7 @@ def settle(asked: Sequence[Inquiry], model: Model) -> list[CheckedSentence]:
 
 def trials(leads: Sequence[tuple[Claim, Lead]], model: Model) -> list[Trial]:
     """The model's comparison of each passage with its claim."""
-    passages = [with_numbers_whole(lead.passage.wording, claim.wording) for claim, lead in leads]
+    passages = [respelled(lead.passage.wording, claim.wording) for claim, lead in leads]
     comparisons = model.compare_many(passages, [claim.wording.text for claim, _ in leads])
     found = []
     for (claim, lead), passage, comparison in zip(leads, passages, comparisons, strict=True):

@@ -104,9 +104,16 @@ def gives(stated: Value, claimed: Value) -> bool:
     return same_value(stated, claimed) and (not claimed.year or bool(stated.year))
 
 
-def with_numbers_whole(evidence: Wording, claim: Wording) -> str:
-    """The evidence's text, with "1, 056" closed up if the claim has "1,056"."""
+def respelled(evidence: Wording, claim: Wording) -> str:
+    """The evidence's text with the claim's spelling of its values: 12 for "twelve"."""
     text = evidence.text
+    for value in reversed(evidence.values if claim.values else ()):
+        for claimed in claim.values:
+            if gives(value, claimed) and gives(claimed, value):
+                start, end = evidence.span_of(value)
+                text = text[:start] + claim.text[slice(*claim.span_of(claimed))] + text[end:]
+                break
+    # Tokenised text writes 1,056 as "1, 056".
     for key in claim.word_keys:
         text = text.replace(_SEPARATOR.sub(r"\g<0> ", key), key)
     return text

@@ -20,6 +20,8 @@ MOST_SENTENCES = 3
 _PAIRS = 0.25
 _QUESTION = 0.1
 _SENTENCE_COST = 0.12
+# The share of its weight that a function word has there.
+_FUNCTION = 0.25
 # A second passage is worth a comparison if its merit is this close to the best.
 _CLOSE = 0.15
 _PRONOUNS = frozenset("he she it they his her its their this these".split())
@@ -96,9 +98,11 @@ class Source:
         if question:
             asking = Terms(question.word_keys, self._model)
             asked = np.average(self._found(question, asking)[0], 0, asking.weights)
+        # An "it" or a "the" in the next sentence is no reason to take that in.
+        weights = terms.weights * np.where(list(map(claim.is_content, claim.words)), 1, _FUNCTION)
         merits = np.full((MOST_SENTENCES, len(self.sentences)), -np.inf)
         for extra in range(min(MOST_SENTENCES, len(self.sentences))):
-            merit = np.average(words, 0, terms.weights) + _PAIRS * pairs.mean(0)
+            merit = np.average(words, 0, weights) + _PAIRS * pairs.mean(0)
             merits[extra, : len(merit)] = merit + _QUESTION * asked - _SENTENCE_COST * extra
             words, pairs, asked = (
                 np.maximum(x[..., :-1], x[..., 1:]) for x in (words, pairs, asked)

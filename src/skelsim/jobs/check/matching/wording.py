@@ -42,7 +42,14 @@ class Wording:
     @cached_property
     def written(self) -> list[str]:
         """Each position's word as the text has it, letter case included."""
-        return [self.text[start:end] for start, end in word_spans(self.text)]
+        return [self.text[start:end] for start, end in self._spans]
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return list(word_spans(self.text))
+
+    def span_of(self, value: Value) -> Span:
+        return self._spans[value.start][0], self._spans[value.end - 1][1]
 
     def is_content(self, position: int) -> bool:
         key = self.keys[position]

@@ -30,6 +30,8 @@ def header_position(rows: Sequence[Cells]) -> int:
         below_title = most_filled == 1 or (set_apart and not most_known)
         if wider and below_title and is_header(rows[position:]) is not False:
             return position
+        if wider and not most_known and _names_its_columns(rows[position:]):
+            return position
         most_filled, most_known = max(most_filled, width), max(most_known, known)
     return 0
 
@@ -53,6 +55,19 @@ def is_header(rows: Sequence[Cells]) -> bool | None:
     if sentences:
         return 2 * sentences < len(filled(first)) - sum(map(_has_digit, first))
     return None if all(" " in name for name in first) else True
+
+
+def _names_its_columns(rows: Sequence[Cells]) -> bool:
+    """Whether `rows[0]` is all plain names, one over a column of numbers, dates or sentences."""
+    names = [cell_text(cell).strip() for cell in rows[0]]
+    below = [row for row in rows[1:] if filled(row)]
+    if not below or _holds_data(names) or used_width(names) < max(map(used_width, below)):
+        return False
+    for position, name in enumerate(names):
+        cells = filled([row[position] for row in below if position < len(row)])
+        if name and cells and all(_holds_data([cell]) for cell in cells):
+            return True
+    return False
 
 
 def is_sentence(text: str) -> bool:

@@ -19,7 +19,8 @@ class Row(NamedTuple):
 class Table:
     """A file's columns and its `total` rows, which are streamed anew on each iteration.
 
-    `scale` is the range of the scores in a benchmark's own layout.
+    `scale` is the range of the scores in a benchmark's own layout. `sheet` is the title of the
+    workbook's sheet that was read.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Table:
     total: int
     rows: Callable[[], Iterator[Row]] = field(repr=False)
     scale: tuple[float, float] | None = None
+    sheet: str | None = field(default=None, kw_only=True)
     resources: ExitStack = field(default_factory=ExitStack, repr=False)
 
     def __iter__(self) -> Iterator[Row]:

@@ -5,8 +5,10 @@ import math
 import re
 import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +17,7 @@ from typing import IO, Any
 from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_text, filled
 from skelsim.tables.formats.workbook_parts import Extent, more_than_a_table, sheet_extents
+from skelsim.tables.formatted import Formatted
 from skelsim.tables.grid import grid_table
 from skelsim.tables.names import is_known
 from skelsim.tables.source import Source
@@ -24,6 +27,7 @@ _MAX_ROWS = 1_048_575  # below the header
 _MAX_COLUMNS = 16_384
 _MAX_CHARACTERS = 32_767
 _MAX_EXACT = 10**15
+_USUAL_WIDTH, _WIDE = 8, 19
 _TIME_FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -57,7 +61,7 @@ def read_workbook(source: Source, sheet_name: str | None, header: bool | None) -
             typed = map(_typed, cells[-sheet.width :])
             yield number, list(map(_as_duration, typed) if is_ods else typed)
 
-    return grid_table(source.name, grid, header, None)
+    return replace(grid_table(source.name, grid, header, None), sheet=sheet.name)
 
 
 def _choose_sheet(name: str, book: Any, wanted: str | None, load: Callable[[str], Any]) -> Any:
@@ -137,13 +141,17 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         styles = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
+        style_for = cache(lambda pattern: book.add_format({"num_format": pattern}))
         batch, row = [columns], 0
         with sheet.row_data_fh:
             while batch is not None:
                 check_size(row + len(batch) - 1, len(columns))
                 for cells in batch:
                     for column, cell in enumerate(cells):
-                        _write_cell(sheet, row, column, cell, styles)
+                        if isinstance(cell, Formatted) and math.isfinite(cell.value):
+                            _write_formatted(sheet, row, column, cell, style_for(cell.format))
+                        else:
+                            _write_cell(sheet, row, column, cell, styles)
                     row += 1
                 batch = yield
             try:
@@ -153,6 +161,13 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
                 traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
     file.write(zipped.getvalue())
+
+
+def _write_formatted(sheet: Any, row: int, column: int, cell: Formatted, style: Any) -> None:
+    sheet.write(row, column, cell.value, style)
+    # In a column of the usual width, a date shows as ####.
+    if max(len(cell.text), len(cell.format)) > _USUAL_WIDTH:
+        sheet.set_column(column, column, _WIDE)
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: Any, styles: dict[Any, Any]) -> None:

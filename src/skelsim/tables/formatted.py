@@ -1,0 +1,139 @@
+"""Numbers and dates as their file shows them, so that a spreadsheet written later can too."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from zipfile import is_zipfile
+
+from skelsim.tables.cells import cell_text
+from skelsim.tables.table import Row, Table
+
+_DAY = timedelta(days=1)
+# A spreadsheet counts days from here, and holds 15 digits.
+_EPOCH = datetime(1899, 12, 30)
+_MOST_DIGITS = 15
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?")
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}:[0-9]{2})?")
+# A number format for codes, such as 000, 000-0000 or "ID-"000, has zeros and fixed text.
+_LITERAL = r'"[^"]*"|\\.|[-() ]'
+_CODE_FORMAT = re.compile(rf"(?:0|{_LITERAL})+")
+
+
+@dataclass(frozen=True, slots=True)
+class Formatted:
+    """A cell that a spreadsheet holds as `value` in a `format`, and other files as `text`.
+
+    A date or a time is a count of days, as spreadsheets have it.
+    """
+
+    text: str
+    value: float | bool
+    format: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def formatted_rows(table: Table, path: Path) -> Iterator[Row]:
+    """The rows of `table`, which is from `path`, with each cell a `Formatted` or text.
+
+    An xlsx file's cells keep their number formats. In a file that holds only text, what is plainly
+    a number or a date counts as one, unless its column also has codes such as 007.
+    """
+    rows = list(table)
+    cells = [cell for row in rows for cell in row.cells]
+    if table.sheet is None and all(cell is None or isinstance(cell, str) for cell in cells):
+        columns = zip(*(row.cells for row in rows), strict=True)
+        coded = [any(map(_is_code, column)) for column in columns]
+        for number, cells in rows:
+            texts = zip(map(cell_text, cells), coded, strict=True)
+            yield Row(number, [text if code else _from_text(text) for text, code in texts])
+        return
+    typed = any(not (cell is None or isinstance(cell, str)) for cell in cells)
+    formats = _number_formats(path, table.sheet) if typed and table.sheet else {}
+    for number, cells in rows:
+        yield Row(number, [_shown(c, formats.get((number, i))) for i, c in enumerate(cells)])
+
+
+def _is_code(text: str | None) -> bool:
+    return bool(text and text.isdecimal() and isinstance(_from_text(text), str))
+
+
+def _from_text(text: str) -> Formatted | str:
+    number, moment = _PLAIN_NUMBER.fullmatch(text), _ISO_DATE.fullmatch(text)
+    shown: Formatted | str = text
+    if number and sum(map(str.isdigit, text)) <= _MOST_DIGITS:
+        shown = Formatted(text, float(text), "0" + re.sub("[0-9]", "0", number[1] or ""))
+    elif moment:
+        with suppress(ValueError):
+            shown = _shown((datetime if moment[1] else date).fromisoformat(text), None)
+    return Formatted(text, shown.value, shown.format) if isinstance(shown, Formatted) else text
+
+
+def _shown(cell: Any, pattern: str | None) -> Formatted | str:
+    text = cell_text(cell)
+    if isinstance(cell, bool):
+        return Formatted(text, cell, "General")
+    if isinstance(cell, int) and abs(cell) < 10**_MOST_DIGITS:
+        return Formatted(_as_code(cell, pattern or "0") or text, cell, pattern or "0")
+    if isinstance(cell, float | Decimal) and _is_exact(cell):
+        return Formatted(text, float(cell), pattern or "General")
+    if isinstance(cell, timedelta):
+        return Formatted(text, cell / _DAY, pattern or "[h]:mm:ss")
+    if getattr(cell, "tzinfo", None) is not None:
+        return text
+    if isinstance(cell, time):
+        days = (datetime.combine(_EPOCH, cell) - _EPOCH) / _DAY
+        return Formatted(text, days, pattern or "hh:mm:ss")
+    if isinstance(cell, datetime) and cell.year > 1900:
+        return Formatted(text, (cell - _EPOCH) / _DAY, pattern or "yyyy-mm-dd hh:mm:ss")
+    if isinstance(cell, date) and cell.year > 1900:
+        return Formatted(text, (cell - _EPOCH.date()).days, pattern or "yyyy-mm-dd")
+    return text
+
+
+def _is_exact(number: float | Decimal) -> bool:
+    return Decimal(number).is_finite() and Decimal(repr(float(number))) == Decimal(str(number))
+
+
+def _as_code(number: int, pattern: str) -> str | None:
+    """The number as a format for codes shows it; None for any other format."""
+    if number < 0 or not _CODE_FORMAT.fullmatch(pattern):
+        return None
+    parts = re.findall(f"0|{_LITERAL}", pattern)
+    places = parts.count("0")
+    if not places:
+        return None
+    # The first zero takes the digits that have no place of their own.
+    digits = f"{number:0{places}}"
+    spare = len(digits) - places + 1
+    filling = iter([digits[:spare], *digits[spare:]])
+    shown = (next(filling) if part == "0" else part.strip('"').removeprefix("\\") for part in parts)
+    return "".join(shown)
+
+
+def _number_formats(path: Path, sheet: str) -> dict[tuple[int, int], str]:
+    """By row number, and by position among the columns in use. Only xlsx files tell them."""
+    if not is_zipfile(path):
+        return {}
+    from openpyxl import load_workbook
+
+    formats, used = {}, set()
+    # For an ods or xlsb file, openpyxl finds no workbook in the archive.
+    with path.open("rb") as file, suppress(KeyError, OSError):
+        cells = load_workbook(file, read_only=True, data_only=True)[sheet]
+        # Some programs state a wrong extent.
+        cells.reset_dimensions()
+        for row in cells.iter_rows():
+            for cell in row:
+                if cell.value is not None:
+                    used.add(cell.column)
+                    if cell.number_format != "General":
+                        formats[cell.row, cell.column] = cell.number_format
+    first = min(used, default=1)
+    return {(row, column - first): pattern for (row, column), pattern in formats.items()}

@@ -28,3 +28,10 @@ def test_vectors_are_the_librarys_as_plain_lists(embeddings):
 def test_a_vector_store_finds_the_nearest_text(embeddings):
     store = InMemoryVectorStore.from_texts(TEXTS, SkelsimEmbeddings(embeddings.model))
     assert store.similarity_search("I forgot my password", k=1)[0].page_content == TEXTS[0]
+
+
+def test_a_loaders_blank_and_overlong_documents_are_stored_with_the_rest():
+    texts = ["", "The train leaves at noon. " * 1000, "Where is my parcel?"]
+    store = InMemoryVectorStore.from_texts(texts, SkelsimEmbeddings("base"))
+    for query, best in (("When does the train go?", 1), ("My parcel is late.", 2)):
+        assert store.similarity_search(query, k=1)[0].page_content == texts[best]

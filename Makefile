@@ -6,6 +6,11 @@ help: ## List these targets
 test: .venv/ready ## Run the tests, setting up .venv first
 	$(BIN)/pytest -q
 
+# Playwright 1.66 sends a command that Firefox ESR lacks, so an older one drives it.
+firefox: .venv/ready ## Run the page's tests in Firefox
+	$(BIN)/pip install --quiet --no-compile --upgrade --target .venv/for-firefox "playwright==1.62.*"
+	PYTHONPATH=.venv/for-firefox SKELSIM_BROWSER=firefox $(BIN)/pytest -q tests/server/page
+
 lint: .venv/ready ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -30,4 +35,4 @@ format: .venv/ready ## Format the code and sort its imports
 	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@
 
-.PHONY: help test lint docs installs examples format
+.PHONY: help test firefox lint docs installs examples format

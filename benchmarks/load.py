@@ -3,7 +3,8 @@
     python benchmarks/load.py --data $DATA
 
 Prints JSON: the rate, the latencies, the errors, the server's memory over time (on Linux) and how
-a sample of the answers compares with the library's. Exits with 1 on any error or mismatch.
+a sample of the answers compares with the library's. Under `fairness`: one client's short requests
+on an idle server, and while others send the longest texts. Exits with 1 on any error or mismatch.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +28,17 @@ import numpy as np
 
 import skelsim
 from skelsim.pipeline.corpus import read_corpus
+from skelsim.text.limits import MAX_CHARACTERS
 
 HOST = "127.0.0.1"
 SENTENCES = 100_000
 CHECKED = 1000
 TOLERANCE = 1e-4
+LONG_CLIENTS = 12
+# Between two short requests, so that they fall at every point of the long work.
+PAUSE_SECONDS = 0.005
+# Idle and loaded spells take turns, so that a drift of the machine falls on both.
+SPELLS = 3
 
 Pair = tuple[str, str]
 
@@ -50,6 +58,13 @@ def distinct_pairs(sentences: list[str]) -> Iterator[Pair]:
             yield sentences[i], sentences[(i + step) % len(sentences)]
 
 
+def longest_pairs(sentences: list[str]) -> Iterator[Pair]:
+    """Pairs of texts at the length limit. They have no sentence in common, which is the slowest."""
+    choices = random.Random(1).choices
+    texts = [" ".join(choices(sentences, k=1000))[:MAX_CHARACTERS] for _ in range(64)]
+    return distinct_pairs(texts)
+
+
 async def exchange(stream: Any, request: bytes) -> tuple[str, bytes]:
     """One request on a kept connection. An HTTP library would take CPU from the server."""
     reader, writer = stream
@@ -59,10 +74,12 @@ async def exchange(stream: Any, request: bytes) -> tuple[str, bytes]:
     return head[9:12].decode(), await reader.readexactly(length)
 
 
-async def client(port: int, pairs: Iterator[Pair], until: float, run: Run) -> None:
+async def client(
+    port: int, pairs: Iterator[Pair], until: float, run: Run, pause: float = 0
+) -> None:
     head = f"POST /v1/compare HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\n"
+    stream = await asyncio.open_connection(HOST, port)
     try:
-        stream = await asyncio.open_connection(HOST, port)
         while (started := time.perf_counter()) < until:
             a, b = next(pairs)
             body = json.dumps({"a": a, "b": b})
@@ -73,9 +90,12 @@ async def client(port: int, pairs: Iterator[Pair], until: float, run: Run) -> No
                 run.answers.append(((a, b), answer))
             else:
                 run.errors[status] += 1
-        stream[1].close()
+            if pause:
+                await asyncio.sleep(pause)
     except (OSError, EOFError) as error:
         run.errors[type(error).__name__] += 1
+    finally:
+        stream[1].close()
 
 
 async def read_metrics(port: int) -> dict[str, float]:
@@ -83,6 +103,11 @@ async def read_metrics(port: int) -> dict[str, float]:
     _, text = await exchange(stream, f"GET /metrics HTTP/1.1\r\nHost: {HOST}\r\n\r\n".encode())
     stream[1].close()
     return {name: float(value) for name, value in re.findall(r"(?m)^(\w+) (\S+)$", text.decode())}
+
+
+def latencies(run: Run) -> dict[str, float]:
+    p50, p99 = np.percentile(run.seconds, [50, 99]) * 1000
+    return {"requests": len(run.seconds), "p50_ms": round(p50, 2), "p99_ms": round(p99, 2)}
 
 
 async def load(port: int, pairs: Iterator[Pair], clients: int, seconds: float) -> dict[str, Any]:
@@ -100,20 +125,45 @@ async def load(port: int, pairs: Iterator[Pair], clients: int, seconds: float) -
     cpu = last.get("process_cpu_seconds_total", 0) - first.get("process_cpu_seconds_total", 0)
     memory = (sample.get("process_resident_memory_bytes", 0) for sample in run.metrics)
     batch = last["skelsim_batch_requests_sum"] / last["skelsim_batch_requests_count"]
-    p50, p99 = np.percentile(run.seconds, [50, 99]) * 1000
     return {
         "clients": clients,
         "seconds": round(elapsed, 1),
-        "requests": done,
+        **latencies(run),
         "requests_per_second": round(done / elapsed, 1),
-        "p50_ms": round(p50, 1),
-        "p99_ms": round(p99, 1),
         "errors": dict(run.errors),
         "mean_batch": round(batch, 1),
         "server_cpu_ms_per_request": round(1000 * cpu / done, 2),
         "generator_cpu_ms_per_request": round(1000 * (time.process_time() - own_cpu) / done, 2),
         "memory_mb_at_each_tenth": [round(size / 1e6) for size in memory],
         "sample": random.Random(0).sample(run.answers, min(CHECKED, done)),
+    }
+
+
+async def fairness(port: int, sentences: list[str], seconds: float) -> dict[str, Any]:
+    short, longest = distinct_pairs(sentences[::-1]), longest_pairs(sentences)
+    idle, loaded, long = Run(), Run(), Run()
+
+    async def spell(run: Run) -> None:
+        await client(port, short, time.perf_counter() + seconds / SPELLS / 2, run, PAUSE_SECONDS)
+
+    for _ in range(SPELLS):
+        await spell(idle)
+        others = [
+            asyncio.create_task(client(port, longest, inf, long)) for _ in range(LONG_CLIENTS)
+        ]
+        await spell(loaded)
+        for other in others:
+            other.cancel()
+        # This waits behind whatever long work is left, so that the next spell is an idle one.
+        await client(port, longest, time.perf_counter() + PAUSE_SECONDS, Run())
+    before, during = latencies(idle), latencies(loaded)
+    return {
+        "long_clients": LONG_CLIENTS,
+        "long_requests": len(long.seconds),
+        "idle": before,
+        "loaded": during,
+        "p99_ratio": round(during["p99_ms"] / before["p99_ms"], 2),
+        "errors": dict(idle.errors + loaded.errors + long.errors),
     }
 
 
@@ -135,7 +185,7 @@ def mismatches(model: skelsim.Model, sample: list[tuple[Pair, bytes]]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="the data folder, with corpus/")
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=30, help="for each of the two parts")
     parser.add_argument("--clients", type=int, default=64)
     parser.add_argument("--model", default="base")
     parser.add_argument("--threads", help="the server's --threads")
@@ -153,6 +203,7 @@ def main() -> None:
                 sys.exit(line + server.stderr.read())
             port, pairs = int(line.rpartition(":")[2]), distinct_pairs(sentences)
             report = asyncio.run(load(port, pairs, options.clients, options.seconds))
+            report["fairness"] = asyncio.run(fairness(port, sentences, options.seconds))
         finally:
             server.terminate()
         sys.stderr.write(server.stderr.read())
@@ -161,7 +212,7 @@ def main() -> None:
     report["checked"] = len(sample)
     report["mismatches"] = mismatches(skelsim.load(options.model, threads=1), sample)
     print(json.dumps(report, indent=2))
-    sys.exit(bool(report["errors"] or report["mismatches"]))
+    sys.exit(bool(report["errors"] or report["fairness"]["errors"] or report["mismatches"]))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 import asyncio
+import sys
 import threading
 import warnings
 
 from skelsim import SkelsimWarning
-from skelsim.server.batching import Batcher
-from skelsim.server.notes import warnings_as_notes
+from skelsim.server.batching import Scheduler
+from skelsim.server.lanes import lanes_by_size
+
+LONG = "x" * 19_000
 
 
 def shout(texts):
@@ -20,21 +23,46 @@ def answers(requests):
     sizes = []
 
     async def together():
-        batcher = Batcher(shout, shout, sizes.append)
-        return await asyncio.gather(*map(batcher, requests), return_exceptions=True)
+        scheduler = Scheduler(lanes_by_size(), shout, shout, sizes.append)
+        return await asyncio.gather(*map(scheduler, requests), return_exceptions=True)
 
-    with warnings_as_notes():
-        return asyncio.run(together()), sizes
+    return asyncio.run(together()), sizes
+
+
+class Held:
+    """A model that stops at its first long text until it is released, and notes what it read."""
+
+    def __init__(self):
+        self.begun, self.released, self.read = threading.Event(), threading.Event(), []
+        self.scheduler = Scheduler(lanes_by_size(), self.run, self.run, lambda _: None)
+
+    def run(self, texts):
+        self.read += [text[0] for text in texts]
+        if len(texts[0]) > 1000:
+            self.begun.set()
+            assert self.released.wait(60)
+        return texts
+
+    async def start(self, *requests):
+        tasks = [asyncio.create_task(self.scheduler(texts)) for texts in requests]
+        await asyncio.to_thread(self.begun.wait)
+        return tasks
 
 
 def test_concurrent_requests_share_a_call_and_get_their_own_results():
     found, sizes = answers([["a"], ["b", "c"], [], ["d"]])
     assert found == [(["A"], []), (["B", "C"], []), ([], []), (["D"], [])]
-    assert sizes == [4]
+    assert sizes == [3]
 
 
-def test_a_batch_is_bounded():
-    assert answers([["a"] * 300, ["b"] * 200, ["c"] * 56, ["d"]])[1] == [1, 2, 1]
+def test_a_batch_is_bounded_in_items_and_in_characters():
+    assert answers([["a"] * 60] * 5)[1] == [4, 1]
+    assert answers([["a" * 9000]] * 5)[1] == [2, 2, 1]
+
+
+def test_a_long_list_comes_back_whole_and_in_order_with_each_warning_once():
+    texts = ["odd", *map(str, range(500)), LONG, "odd"]
+    assert answers([texts])[0] == [([text.upper() for text in texts], ["odd text"])]
 
 
 def test_a_warning_goes_only_to_the_request_that_caused_it():
@@ -46,20 +74,31 @@ def test_a_fault_fails_only_its_own_request():
     assert (first, type(failed), last) == ((["A"], []), KeyError, (["B"], []))
 
 
-def test_the_loop_goes_on_during_a_call_and_a_cancelled_request_harms_no_other():
-    begun, released = threading.Event(), threading.Event()
-
-    def slow(texts):
-        begun.set()
-        assert released.wait(30)
-        return texts
+def test_a_short_request_passes_long_ones_which_then_take_turns():
+    model, interval = Held(), sys.getswitchinterval()
 
     async def scenario():
-        batcher = Batcher(slow, slow, lambda _: None)
-        dropped, kept = (asyncio.create_task(batcher([text])) for text in "ab")
-        await asyncio.to_thread(begun.wait)
-        dropped.cancel()
-        released.set()
+        tasks = await model.start(["a" + LONG] * 3, ["b" + LONG] * 2)
+        assert await model.scheduler(["short"]) == (["short"], [])
+        assert sys.getswitchinterval() < interval
+        model.released.set()
+        await asyncio.gather(*tasks)
+
+    asyncio.run(scenario())
+    assert "".join(model.read) == "asbaba"
+    assert sys.getswitchinterval() == interval
+
+
+def test_cancelled_requests_are_dropped_and_harm_no_other():
+    model = Held()
+
+    async def scenario():
+        *dropped, kept = await model.start(*[["a" + LONG] * 3] * 12, ["b" + LONG])
+        for task in dropped:
+            task.cancel()
+        await asyncio.wait(dropped)
+        model.released.set()
         return await kept
 
-    assert asyncio.run(scenario()) == (["b"], [])
+    assert asyncio.run(scenario()) == (["b" + LONG], [])
+    assert model.read == ["a", "b"]

@@ -1,21 +1,18 @@
-import asyncio
 import gzip
 import io
-import sys
-import threading
-from unittest.mock import AsyncMock
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+from fastapi.testclient import TestClient
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
 import skelsim
 from skelsim.jobs.score.table import score_file
-from skelsim.results import Comparison
 from skelsim.server import create_app
+from skelsim.server.files import reader
 
 PAIRS = (
     "id,first,second\n"
@@ -106,11 +103,10 @@ def test_a_bad_upload_is_refused_with_its_cause(client, make, status, cause):
     assert cause in response.json()["error"]["message"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the memory limit is Linux's")
 def test_a_sheet_with_a_far_cell_does_not_end_the_server(client):
     book = workbook({(0, 0): "text", (5000, 16_383): "stray"})
     response = client.post("/v1/files/preview", content=book)
-    assert "too much memory" in response.json()["error"]["message"]
+    assert "Delete the cells far from the table" in response.json()["error"]["message"]
     assert client.get("/health").status_code == 200
 
 
@@ -131,27 +127,21 @@ def test_a_large_export_gets_a_413(client, rows):
     assert response.status_code == 413
 
 
-def test_a_job_stops_when_its_client_leaves(model, monkeypatch):
-    begun, left, calls = threading.Event(), threading.Event(), []
+def test_preview_offers_the_rows_that_may_be_the_header_only_where_there_is_a_choice(client):
+    titled = "Weekly export\n\nid,text\n1,It rains.\n"
+    found = client.post("/v1/files/preview?name=.csv", content=titled).json()
+    assert (found["header"], [number for number, _ in found["top"]]) == (3, [1, 3, 4])
+    named = client.post("/v1/files/preview?name=.json", json=[{"text": "It rains."}]).json()
+    assert (named["columns"], named["top"]) == (["text"], [])
+    missing = client.post("/v1/files/preview?name=.csv&header=9", content=titled).json()
+    assert "has no row 9" in missing["error"]["message"]
 
-    def compare_many(texts_a, texts_b):
-        calls.append(len(texts_a))
-        begun.set()
-        assert left.wait(30)
-        return [Comparison(0.0, 0.0, "different", (), ())] * len(texts_a)
 
-    unread = [{"type": "http.request", "body": b"text_a,text_b\n" + b"one,two\n" * 5000}]
-
-    async def receive():
-        if unread:
-            return unread.pop()
-        await asyncio.to_thread(begun.wait, 30)
-        asyncio.get_running_loop().call_soon(left.set)
-        return {"type": "http.disconnect"}
-
-    monkeypatch.setattr(model, "compare_many", compare_many)
-    scope = {"type": "http", "method": "POST", "path": "/v1/files/score", "headers": []}
-    send = AsyncMock()
-    asyncio.run(create_app(model)(scope | {"query_string": b""}, receive, send))
-    assert 0 < sum(calls) < 5000
-    send.assert_not_called()
+def test_a_reader_that_dies_leaves_a_refusal_with_the_sheets_that_it_had_found(
+    model, monkeypatch, tmp_path
+):
+    dying = 'import os; print(\'{"sheets": ["Huge", "Small"]}\', flush=True); os._exit(1)'
+    (tmp_path / "reader.py").write_text(dying)
+    monkeypatch.setattr(reader, "__file__", str(tmp_path / "reader.py"))
+    error = TestClient(create_app(model)).post("/v1/files/preview", content=b"PK").json()["error"]
+    assert "too much memory" in error["message"] and error["sheets"] == ["Huge", "Small"]

@@ -1,5 +1,6 @@
 import asyncio
 import http.client
+import threading
 from urllib.parse import urlsplit
 
 import httpx
@@ -30,7 +31,7 @@ def test_every_route_but_health_and_the_page_needs_the_key(server, client):
                 if stranger.request(method, path, headers=headers).status_code != 401
             ]
             assert allowed == ["/health"]
-        assert stranger.get("/").status_code == stranger.get("/static/api.js").status_code == 200
+        assert stranger.get("/").status_code == stranger.get("/static/page.js").status_code == 200
 
 
 def test_a_browsers_password_reads_the_docs_but_posts_nothing(server):
@@ -81,28 +82,29 @@ def test_too_many_texts_get_a_413(client, path, body, limit):
     assert limit in response.text
 
 
-def test_a_full_queue_gets_a_429_and_then_recovers(model):
+def test_a_full_queue_gets_a_429_and_then_recovers(model, monkeypatch):
+    entered, go_on, skeleton = threading.Event(), threading.Event(), model.skeleton
+
+    def slowly(text):
+        entered.set()
+        assert go_on.wait(120)
+        return skeleton(text)
+
     async def scenario():
-        entered, go_on = asyncio.Event(), asyncio.Event()
-
-        async def slowly():
-            entered.set()
-            await go_on.wait()
-            yield b'{"a": "x", "b": "y"}'
-
         async with in_process(create_app(model, limits=Limits(queue=1))) as client:
-            first = asyncio.create_task(client.post("/v1/compare", content=slowly(), headers=JSON))
-            await entered.wait()
+            first = asyncio.create_task(client.post("/v1/skeleton", json={"text": "x"}))
+            await asyncio.to_thread(entered.wait, 120)
             during = [await client.post("/v1/compare", json=PAIR), await client.get("/health")]
             go_on.set()
             return *during, await first, await client.post("/v1/compare", json=PAIR)
 
+    monkeypatch.setattr(model, "skeleton", slowly)
     responses = asyncio.run(scenario())
     assert [response.status_code for response in responses] == [429, 200, 200, 200]
     assert responses[0].headers["Retry-After"] == "1"
 
 
-def test_a_stalled_body_gives_up_its_place(model):
+def test_a_stalled_body_gets_a_408(model):
     async def stalled():
         yield b"{"
         await asyncio.Event().wait()

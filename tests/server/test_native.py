@@ -58,6 +58,19 @@ def test_search_can_refuse_near_misses_and_gives_fields_as_valid_json(model):
     assert (miss["matches"], miss["rejected"]["text"]) == ([], A[2])
 
 
+def test_a_loose_search_gives_the_indexs_confidence(client, index):
+    asked = {"query": "I need to reset my password", "match": "loose"}
+    got = client.post("/v1/search", json=asked).json()["matches"][0]
+    assert_same(got, index.search(**asked)[0])
+    assert got["text"] == "How do I reset my password?" and got["confidence"] >= 0.5
+
+
+def test_the_example_for_search_in_the_docs_finds_something(client):
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    (example,) = schemas["SearchRequest"]["examples"]
+    assert client.post("/v1/search", json=example).json()["matches"]
+
+
 def test_search_without_an_index_names_the_flag(model):
     response = TestClient(create_app(model)).post("/v1/search", json={"query": "a parcel"})
     assert response.status_code == 404

@@ -16,7 +16,10 @@ CHECKS = [
 EXAMPLES = {
     **dict.fromkeys(["/v1/compare", "/v1/score", "/v1/skeleton", "/v1/search"], 20),
     **dict.fromkeys(["/v1/embeddings", "/v2/rerank", "/v1/files/export"], 20),
+    **dict.fromkeys(["/v1/check", "/v1/diff", "/v1/group", "/v1/rerank"], 10),
+    **dict.fromkeys(["/", "/embed", "/rerank", "/similarity"], 10),
     **dict.fromkeys(["/v1/files/preview", "/v1/files/score", "/v1/files/dedupe"], 3),
+    **dict.fromkeys(["/v1/files/review", "/v1/files/document"], 3),
 }
 
 

@@ -18,6 +18,13 @@ def serve(
     api_key: Annotated[
         str | None, Option(envvar="SKELSIM_API_KEY", help="A key that clients must send.")
     ] = None,
+    root_path: Annotated[
+        str, Option(metavar="PATH", help="The path that a proxy serves it under.")
+    ] = "",
+    cors_origin: Annotated[
+        list[str] | None,
+        Option(metavar="ORIGIN", help="A site whose pages may call it. Can be given again."),
+    ] = None,
     max_body: Annotated[int, Option(min=1, help="MiB in a JSON request.")] = 2,
     max_texts: Annotated[int, Option(min=1, help="Texts in a list.")] = 2048,
     max_queue: Annotated[int, Option(min=1, help="Requests at once.")] = 256,
@@ -26,7 +33,7 @@ def serve(
     model: files.IndexModel = None,
     threads: Threads = None,
 ) -> None:
-    """Serve the web page and the HTTP API, with OpenAI's embeddings and Cohere's rerank."""
+    """Serve the web page and the HTTP API, with the routes of OpenAI, Cohere, Jina and TEI."""
     from skelsim import server
 
     with files.running() as run:
@@ -36,4 +43,13 @@ def serve(
     # Having finished its requests, uvicorn raises the signal again: that is a clean end.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
-    server.serve(loaded, host=host, port=port, index=stored, api_key=api_key, limits=limits)
+    server.serve(
+        loaded,
+        host=host,
+        port=port,
+        index=stored,
+        api_key=api_key,
+        limits=limits,
+        root_path=root_path,
+        cors_origins=cors_origin or (),
+    )

@@ -1,29 +1,29 @@
-"""Answering concurrent requests with one call to the model, off the event loop."""
+"""Sharing the model among requests: small ones join in one call, and large ones take turns."""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from skelsim.server.lanes import Lane, lane_number
 from skelsim.server.notes import noted
 
-# More items than this gain no speed, and make the first request wait for the last.
+# A larger batch gains no speed, and makes its first request wait for its last.
 _BATCH_ITEMS = 256
+_BATCH_CHARACTERS = 24_000
+# What a large request gets in one turn, and so the most that is wasted if its client leaves.
+_TURN_ITEMS = 64
+_TURN_CHARACTERS = 12_000
 _BUSY_FROM = 8
 _GATHER_SECONDS = 0.002
 _GATHER_ROUNDS = 10
 
+Columns = Sequence[list[str]]
 Answer = tuple[Sequence[Any], list[str]]
 
 
-class _Request(NamedTuple):
-    columns: tuple[list[str], ...]
-    answer: asyncio.Future[Answer]
-
-
-class Batcher:
-    """Calls `run` on a thread of its own. Whatever arrives meanwhile makes the next batch.
+class Scheduler:
+    """Calls `run` for each request, in the lane for the request's size and a part at a time.
 
     run: takes lists of one length, and gives one result for each position.
     recheck: a cheap call on texts that gives the warnings that `run` would.
@@ -32,32 +32,71 @@ class Batcher:
 
     def __init__(
         self,
+        lanes: Sequence[Lane],
         run: Callable[..., Any],
         recheck: Callable[[list[str]], object],
         observe: Callable[[int], None],
     ) -> None:
-        self._run, self._recheck, self._observe = run, recheck, observe
-        self._thread = ThreadPoolExecutor(1)
+        self._batchers = [_Batcher(lane, run, recheck, observe) for lane in lanes]
+
+    async def __call__(self, *columns: list[str]) -> Answer:
+        """This request's results, and its own warnings. Cancelling it drops what is left."""
+        sizes = [sum(map(len, texts)) for texts in zip(*columns, strict=True)]
+        batcher = self._batchers[lane_number(sum(sizes))]
+        results: list[Any] = []
+        notes: list[str] = []
+        for turn in _turns(sizes):
+            found, said = await batcher([texts[turn] for texts in columns], sum(sizes[turn]))
+            results.extend(found)
+            notes.extend(said)
+        return results, list(dict.fromkeys(notes))
+
+
+def _turns(sizes: list[int]) -> Iterator[slice]:
+    start = characters = 0
+    for end, size in enumerate(sizes, 1):
+        characters += size
+        if end - start == _TURN_ITEMS or characters >= _TURN_CHARACTERS or end == len(sizes):
+            yield slice(start, end)
+            start, characters = end, 0
+
+
+class _Request(NamedTuple):
+    columns: Columns
+    characters: int
+    answer: asyncio.Future[Answer]
+
+
+class _Batcher:
+    """Calls `run` in one lane. Whatever arrives meanwhile makes the next batch."""
+
+    def __init__(
+        self,
+        lane: Lane,
+        run: Callable[..., Any],
+        recheck: Callable[[list[str]], object],
+        observe: Callable[[int], None],
+    ) -> None:
+        self._lane, self._run, self._recheck, self._observe = lane, run, recheck, observe
         self._waiting: deque[_Request] = deque()
         self._draining: asyncio.Task[None] | None = None
 
-    async def __call__(self, *columns: list[str]) -> Answer:
-        """This request's results, and its own warnings."""
-        request = _Request(columns, asyncio.get_running_loop().create_future())
+    async def __call__(self, columns: Columns, characters: int) -> Answer:
+        request = _Request(columns, characters, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
-        return await request.answer
+        try:
+            return await request.answer
+        except asyncio.CancelledError:
+            self._waiting = deque(other for other in self._waiting if other is not request)
+            raise
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
-            batch = [self._waiting.popleft()]
-            room = _BATCH_ITEMS - len(batch[0].columns[0])
-            while self._waiting and (room := room - len(self._waiting[0].columns[0])) >= 0:
-                batch.append(self._waiting.popleft())
+            batch = self._next_batch()
             self._observe(len(batch))
-            answers = await loop.run_in_executor(self._thread, self._answers, batch)
+            answers = await self._lane.run(self._answers, batch)
             for request, answer in zip(batch, answers, strict=True):
                 if request.answer.cancelled():
                     continue
@@ -67,6 +106,17 @@ class Batcher:
                     request.answer.set_result(answer)
             if len(batch) >= _BUSY_FROM:
                 await self._gather()
+
+    def _next_batch(self) -> list[_Request]:
+        batch: list[_Request] = []
+        items = characters = 0
+        while self._waiting:
+            items += len(self._waiting[0].columns[0])
+            characters += self._waiting[0].characters
+            if batch and (items > _BATCH_ITEMS or characters > _BATCH_CHARACTERS):
+                break
+            batch.append(self._waiting.popleft())
+        return batch
 
     async def _gather(self) -> None:
         """Wait while requests keep coming.

@@ -11,10 +11,10 @@ class Limits:
 
     body: bytes in a JSON request, and characters in all the texts that it has the model read.
     texts: texts in one list.
-    queue: requests being received, waiting or answered at once.
+    queue: requests that have arrived, and are waiting or being answered.
     upload: bytes in an uploaded file, and characters in its cells once unpacked.
     rows: rows in an uploaded file.
-    file_queue: file requests being received, waiting or answered at once.
+    file_queue: the same for requests with a file.
     body_seconds: how long a request's body may take to arrive.
     """
 

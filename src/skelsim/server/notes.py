@@ -1,8 +1,8 @@
 """Handing the library's warnings to the request that caused them, in place of the log."""
 
+import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -11,28 +11,33 @@ from skelsim.errors import SkelsimWarning
 Result = TypeVar("Result")
 
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_installing = threading.Lock()
+_ALWAYS = ("always", None, SkelsimWarning, None, 0)
 
 
-@contextmanager
-def warnings_as_notes() -> Iterator[None]:
-    """Makes `noted` work. Once for the process: `catch_warnings` is not safe among threads."""
-    show = warnings.showwarning
+class _ShowWarning:
+    """Takes the warnings given inside `noted`, and passes on all others."""
 
-    def note(message: Warning | str, *details: Any) -> None:
+    def __init__(self, others: Callable[..., None]) -> None:
+        self._others = others
+
+    def __call__(self, message: Warning | str, *details: Any) -> None:
         notes = _notes.get()
         if notes is None or not isinstance(message, SkelsimWarning):
-            show(message, *details)
+            self._others(message, *details)
         elif str(message) not in notes:
             notes.append(str(message))
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", SkelsimWarning)
-        warnings.showwarning = note  # type: ignore[assignment]
-        yield
 
 
 def noted(call: Callable[..., Result], *arguments: Any) -> tuple[Result, list[str]]:
     """What the call returns, and the warnings that it gave."""
+    # Not left to the lifespan, which never starts in an application that is mounted in another.
+    # Nor is it undone: `catch_warnings` is not safe among threads.
+    with _installing:
+        if not isinstance(warnings.showwarning, _ShowWarning):
+            warnings.showwarning = _ShowWarning(warnings.showwarning)  # type: ignore[assignment]
+        if _ALWAYS not in warnings.filters[:1]:
+            warnings.simplefilter("always", SkelsimWarning)
     notes: list[str] = []
     token = _notes.set(notes)
     try:

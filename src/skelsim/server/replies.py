@@ -1,15 +1,18 @@
 """Answers and refusals, as JSON in the shape that each route's clients expect."""
 
+import logging
+import traceback
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
-from skelsim.errors import SkelsimError
+from skelsim.errors import InputError, MissingExtraError, SkelsimError
 from skelsim.results import to_json
 
 # Status: the error's code, and what the spec says of it.
@@ -24,10 +27,17 @@ _STATUSES = {
     500: ("internal_error", "A fault in the server."),
 }
 _TYPES = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
+_TEI_PATHS = ("/", "/embed", "/rerank", "/similarity", "/info")
+_TEI_TYPES = {429: "Overloaded", 500: "Backend"}
 
 
 class Refusal(SkelsimError):
-    """A request that gets `status`. `param` is the field at fault."""
+    """A request that gets `status`. `param` is the field at fault.
+
+    sheets: those of an uploaded workbook, so that its owner can choose another.
+    """
+
+    sheets: Sequence[str] = ()
 
     def __init__(
         self,
@@ -45,6 +55,7 @@ class Problem(BaseModel):
     type: str
     param: str | None
     code: str
+    sheets: list[str] | None = None
 
 
 class Error(BaseModel):
@@ -56,6 +67,18 @@ class Error(BaseModel):
 class CohereError(BaseModel):
     id: str
     message: str
+    detail: str | None = Field(None, description="The message again, where Jina's clients look.")
+
+
+class TeiError(BaseModel):
+    error: str
+    error_type: str
+
+
+def route_path(scope: Scope) -> str:
+    """The request's path within this application, wherever that is mounted."""
+    path, root = scope["path"], scope.get("root_path", "")
+    return path[len(root) :] if f"{path}/".startswith(f"{root}/") else path
 
 
 def documented(shape: type[BaseModel], *more: int) -> dict[int | str, dict[str, Any]]:
@@ -74,28 +97,48 @@ def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = N
     return Response(body, status, headers, "application/json")
 
 
+def error_content(path: str, refusal: Refusal) -> dict[str, Any]:
+    message, status = str(refusal), refusal.status
+    if path == "/v2/rerank":
+        return {"id": str(uuid.uuid4()), "message": message}
+    if path == "/v1/rerank":
+        return {"id": str(uuid.uuid4()), "message": message, "detail": message}
+    if path in _TEI_PATHS:
+        return {"error": message, "error_type": _TEI_TYPES.get(status, "Validation")}
+    problem = {
+        "message": message,
+        "type": _TYPES.get(status, "invalid_request_error"),
+        "param": refusal.param,
+        "code": _STATUSES.get(status, _STATUSES[400])[0],
+    }
+    return {"error": (problem | {"sheets": refusal.sheets}) if refusal.sheets else problem}
+
+
 def refused(path: str, refusal: Refusal) -> Response:
-    content: dict[str, Any] = {"id": str(uuid.uuid4()), "message": str(refusal)}
-    if path != "/v2/rerank":
-        problem = {
-            "message": str(refusal),
-            "type": _TYPES.get(refusal.status, "invalid_request_error"),
-            "param": refusal.param,
-            "code": _STATUSES.get(refusal.status, _STATUSES[400])[0],
-        }
-        content = {"error": problem}
-    return reply(content, refusal.status, refusal.headers)
+    return reply(error_content(path, refusal), refusal.status, refusal.headers)
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """What the client is told of an error. One that is not the client's fault is logged."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, InputError | MissingExtraError):
+        return Refusal(400, str(error))
+    # The error's own message may quote a user's text.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("skelsim.server").error("%s at\n%s", type(error).__name__, frames)
+    return Refusal(500, "the server failed on this request; its log says where.")
 
 
 async def handle_error(request: Request, error: Exception) -> Response:
     """The answer to an error that is the request's fault."""
+    path = route_path(request.scope)
     if isinstance(error, RequestValidationError):
         error = _invalid(error)
     elif isinstance(error, HTTPException):
-        said = f"{request.method} {request.scope['path']}: {error.detail}. /docs lists the routes."
+        said = f"{request.method} {path}: {error.detail}. /docs lists the routes."
         error = Refusal(error.status_code, said, headers=error.headers)
-    refusal = error if isinstance(error, Refusal) else Refusal(400, str(error))
-    return refused(request.scope["path"], refusal)
+    return refused(path, as_refusal(error))
 
 
 def _invalid(error: RequestValidationError) -> Refusal:

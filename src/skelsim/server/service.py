@@ -1,8 +1,7 @@
 """What the routes share: the model, the threads that call it, and the checks on texts."""
 
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sized
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,8 @@ from skelsim.errors import InputError
 from skelsim.jobs.search.index import Index
 from skelsim.model import Model
 from skelsim.model.texts import checked_text
-from skelsim.server.batching import Batcher
+from skelsim.server.batching import Scheduler
+from skelsim.server.lanes import Lane, lane_number, lanes_by_size
 from skelsim.server.limits import Limits
 from skelsim.server.metrics import Metrics
 from skelsim.server.notes import Result, noted
@@ -20,33 +20,47 @@ from skelsim.server.replies import Refusal
 
 
 class Service:
-    """Each kind of work has its own thread, so one pair never waits behind a list or a file."""
+    """Work is scheduled by its size, so a short pair never waits behind a long one or a file."""
 
     def __init__(self, model: Model, index: Index | None, limits: Limits) -> None:
         self.model, self.index, self.limits = model, index, limits
         # Of a model folder, clients see the name and not the path.
         self.name = Path(model.name).name if Path(model.name).is_absolute() else model.name
         self.metrics = Metrics()
-        self.compare_one, self.compare_many, self.encode = (
-            Batcher(run, model.encode, self.metrics.batches.observe)
-            for run in (model.compare_many, model.compare_many, model.encode)
+        self._lanes = lanes_by_size()
+        self.compare, self.encode = (
+            Scheduler(self._lanes, run, model.encode, self.metrics.batches.observe)
+            for run in (model.compare_many, model.encode)
         )
-        kinds = ("skeleton", "search", "printing", "file")
-        self._threads = {kind: ThreadPoolExecutor(1) for kind in kinds}
+        # Jobs take minutes, so they run side by side; and there is room for some without a file.
+        self.jobs = Lane(2 * limits.file_queue, background=True)
+
+    @cached_property
+    def dimensions(self) -> int:
+        return self.model.encode([]).shape[1]
 
     async def call(
-        self, kind: str, job: Callable[..., Result], *arguments: Any
+        self, characters: int, work: Callable[..., Result], *arguments: Any
     ) -> tuple[Result, list[str]]:
-        """What an unbatched job returns, and its warnings."""
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads[kind], noted, job, *arguments)
+        """What unbatched work on that much text returns, and its warnings."""
+        return await self._lanes[lane_number(characters)].run(noted, work, *arguments)
+
+    def job_lane(self, characters: int | None) -> Lane:
+        """A small job goes with the requests of its size. Any other may take minutes."""
+        number = lane_number(characters or 0)
+        small = characters is not None and number < len(self._lanes) - 1
+        return self._lanes[number] if small else self.jobs
+
+    def check_count(self, name: str, texts: Sized) -> None:
+        if len(texts) > self.limits.texts:
+            said = f"{name} has {len(texts):,} texts; the limit is {self.limits.texts:,}."
+            raise Refusal(413, said, name)
 
     def check(self, **fields: str | list[str]) -> None:
         """Refuse any field that the model would, under the name that the request gave it."""
         for name, value in fields.items():
-            if isinstance(value, list) and len(value) > self.limits.texts:
-                said = f"{name} has {len(value):,} texts; the limit is {self.limits.texts:,}."
-                raise Refusal(413, said, name)
+            if isinstance(value, list):
+                self.check_count(name, value)
             try:
                 if isinstance(value, str):
                     checked_text(value, name)

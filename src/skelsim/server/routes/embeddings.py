@@ -1,4 +1,4 @@
-"""OpenAI's embeddings protocol."""
+"""OpenAI's protocol: embeddings, and the list of models."""
 
 import base64
 from typing import Annotated, Any, Literal
@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, WithJsonSchema
 
+from skelsim.server.any_texts import embedded, printed
 from skelsim.server.replies import Error, Refusal, documented, reply
 from skelsim.server.service import service_of
 from skelsim.text.words import word_keys
@@ -48,6 +49,24 @@ class EmbeddingAnswer(BaseModel):
     warnings: list[str]
 
 
+class ModelCard(BaseModel):
+    id: str
+    object: Literal["model"] = "model"
+    created: int = 0
+    owned_by: str = "skelsim"
+
+
+class CohereModel(BaseModel):
+    name: str
+    endpoints: list[str] = ["rerank"]
+
+
+class ModelList(BaseModel):
+    object: Literal["list"] = "list"
+    data: list[ModelCard]
+    models: list[CohereModel] = Field(description="For Cohere's clients, which use this path too.")
+
+
 @router.post("/embeddings", response_model=EmbeddingAnswer)
 async def embeddings(body: EmbeddingRequest, request: Request) -> Response:
     """Vectors of unit length, as floats or as base64 of little-endian float32."""
@@ -63,11 +82,7 @@ async def embeddings(body: EmbeddingRequest, request: Request) -> Response:
             "LangChain's OpenAIEmbeddings, pass check_embedding_ctx_length=False.",
             "input",
         )
-    service.check(input=body.input if isinstance(body.input, str) else texts)
-    vectors, notes = await service.encode(texts)
-    if body.dimensions not in (None, width := len(vectors[0])):
-        said = f"dimensions is {body.dimensions}, but this model's vectors have {width}."
-        raise Refusal(400, said, "dimensions")
+    vectors, notes = await embedded(service, "input", texts, body.dimensions)
 
     def answer() -> Response:
         values = (
@@ -83,5 +98,17 @@ async def embeddings(body: EmbeddingRequest, request: Request) -> Response:
             | {"usage": {"prompt_tokens": words, "total_tokens": words}}
         )
 
-    # Thousands of vectors take a while to print.
-    return (await service.call("printing", answer))[0]
+    return await printed(service, texts, answer)
+
+
+@router.get("/models")
+async def models(request: Request) -> ModelList:
+    """The one model that this server has."""
+    name = service_of(request).name
+    return ModelList(data=[ModelCard(id=name)], models=[CohereModel(name=name)])
+
+
+@router.get("/models/{name:path}")
+async def model(name: str, request: Request) -> ModelCard:
+    """The same model, whatever the name: any name is accepted on the other routes too."""
+    return ModelCard(id=service_of(request).name)

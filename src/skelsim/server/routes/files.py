@@ -1,48 +1,45 @@
 """The page's file jobs. The body is the file itself, and nothing is kept between requests."""
 
-import asyncio
-from collections.abc import Callable
-from contextlib import suppress
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field, ValidationError
-from starlette.requests import ClientDisconnect
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import Field
 
-from skelsim.config import first_problem
+from skelsim.documents import Place
 from skelsim.errors import InputError
+from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD
 from skelsim.jobs.dedupe.table import dedupe_table
-from skelsim.jobs.rows import save_table
+from skelsim.jobs.group.grouping import DEFAULT_THRESHOLD as GROUP_THRESHOLD
+from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import Run
 from skelsim.jobs.score.table import score_table
-from skelsim.server.limits import Limits
+from skelsim.model import Model
+from skelsim.server.files.export import Grid, exported
+from skelsim.server.files.review import Finding, deduped, grouped, scored
+from skelsim.server.files.suggestions import suggested_columns
+from skelsim.server.files.uploads import Upload
 from skelsim.server.notes import noted
-from skelsim.server.replies import Error, Refusal, documented, reply
-from skelsim.server.routes.native import Strict, Warned
+from skelsim.server.progress import job_reply
+from skelsim.server.replies import Error, documented
+from skelsim.server.routes.native import Warned
 from skelsim.server.service import service_of
-from skelsim.server.uploads import read_upload
-from skelsim.tables import SAME, SCORE, Row, Table, pair_columns, text_column
+from skelsim.tables import Table, with_added
+from skelsim.tables.formatted import Formatted
 
 router = APIRouter(prefix="/v1/files", tags=["files"], responses=documented(Error))
 
 _PREVIEW_ROWS = 5
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# The columns that the page adds to a download.
+_ADDED = {
+    "score": ["score", "same", "verdict", "reasons"],
+    "dedupe": ["duplicate_of", "score", "same", "duplicate_of_text", "by_hand"],
+    "group": ["group", "group_size", "group_example", "by_hand"],
+}
 
 Name = Annotated[str, Query(description="The file's name, whose extension may tell its format.")]
-Sheet = Annotated[str | None, Query(description="A spreadsheet's sheet.", max_length=100)]
 Choice = Annotated[str | None, Query(description="A column's name, or its number from 1.")]
-
-
-class Grid(Strict):
-    columns: list[str] = Field(
-        min_length=1, max_length=16_384, fail_fast=True, examples=[["text", "score"]]
-    )
-    rows: list[Annotated[list[str | int | float | None], Field(fail_fast=True)]] = Field(
-        fail_fast=True, examples=[[["Lock the door.", 4.5]]]
-    )
 
 
 class Result(Grid, Warned):
@@ -50,124 +47,170 @@ class Result(Grid, Warned):
 
 
 class Preview(Grid, Warned):
-    """The first rows."""
+    """The first rows. Columns, sheets and rows are numbered from 1."""
 
     total: int
-    pair: tuple[int, int] | None = Field(description="The obvious two text columns, from 1.")
-    text: int | None = Field(description="The obvious one text column, from 1.")
+    pair: tuple[int, int] | None = Field(description="The obvious two text columns.")
+    text: int | None = Field(description="The obvious one text column.")
+    likely: list[int] = Field(description="Every column, the likeliest to hold texts first.")
+    sheets: list[str]
+    sheet: int | None = Field(description="The one of `sheets` that was read.")
+    top: list[tuple[int, list[str]]] = Field(description="The rows that may be the header.")
+    header: int | None = Field(description="The one that was taken for it; 0 for none.")
+
+
+class Review(Warned):
+    columns: list[str]
+    added: list[str] = Field(description="The names for the job's own columns in a download.")
+    rows: list[list[str | Formatted]]
+    text_columns: list[int]
+    threshold: float | None
+    findings: list[Finding | None] = Field(description="One for each row.")
+
+
+class Prose(Warned):
+    """From `text[starts[i]]` on, the text stands at `places[i]` in the file."""
+
+    text: str
+    starts: list[int]
+    places: list[Place]
+
+
+async def _upload(
+    request: Request,
+    name: Name = "",
+    sheet: Annotated[str | None, Query(description="A sheet's name.", max_length=100)] = None,
+    sheet_number: Annotated[int | None, Query(description="Or its number from 1.", ge=1)] = None,
+    header: Annotated[
+        int | None, Query(description="The row that names the columns; 0 for none.", ge=0)
+    ] = None,
+) -> Upload:
+    limits = service_of(request).limits
+    return Upload(await request.body(), name, limits, sheet, sheet_number, header)
 
 
 def _body(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
+File = Annotated[Upload, Depends(_upload)]
 _FILE = _body("application/octet-stream", {"type": "string", "format": "binary"})
+_GRID = _body(
+    "application/json", Grid.model_json_schema(ref_template="#/components/schemas/{model}")
+)
 
 
 @router.post("/preview", response_model=Preview, openapi_extra=_FILE)
-async def preview(request: Request, name: Name = "", sheet: Sheet = None) -> Response:
-    """A file's columns and first rows."""
+async def preview(request: Request, upload: File) -> Response:
+    """A file's sheets, columns and first rows."""
 
-    def job(table: Table, _: Run) -> dict[str, Any]:
-        pair = text = None
-        with suppress(InputError):
-            pair = [position + 1 for position in pair_columns(table)]
-        with suppress(InputError):
-            text = text_column(table) + 1
-        return _grid(table, _PREVIEW_ROWS) | {"total": table.total, "pair": pair, "text": text}
+    def job(_: Model, run: Run) -> dict[str, Any]:
+        found = {"sheet": None, "top": (), "header": None} | upload.read("preview", run)
+        table = upload.table(found)
+        first = _grid(table, _PREVIEW_ROWS)
+        return found | first | {"total": table.total} | suggested_columns(table)
 
-    return await _on_upload(request, name, sheet, job)
+    return await job_reply(request, job)
 
 
 @router.post("/score", response_model=Result, openapi_extra=_FILE)
 async def score_file(
-    request: Request, name: Name = "", sheet: Sheet = None, a: Choice = None, b: Choice = None
+    request: Request, upload: File, a: Choice = None, b: Choice = None
 ) -> Response:
     """What `skelsim score` writes."""
-    model = service_of(request).model
-    return await _on_upload(
-        request, name, sheet, lambda table, run: _grid(score_table(table, model, a=a, b=b, run=run))
-    )
+
+    def job(model: Model, run: Run) -> dict[str, Any]:
+        table = upload.table(upload.read("texts", run))
+        return _grid(score_table(table, model, a=a, b=b, run=run))
+
+    return await job_reply(request, job)
 
 
 @router.post("/dedupe", response_model=Result, openapi_extra=_FILE)
-async def dedupe_file(
-    request: Request, name: Name = "", sheet: Sheet = None, column: Choice = None
-) -> Response:
+async def dedupe_file(request: Request, upload: File, column: Choice = None) -> Response:
     """What `skelsim dedupe` writes."""
-    model = service_of(request).model
 
-    def job(table: Table, run: Run) -> dict[str, Any]:
+    def job(model: Model, run: Run) -> dict[str, Any]:
+        table = upload.table(upload.read("texts", run))
         return _grid(dedupe_table(table, model, column=column, run=run).marked())
 
-    return await _on_upload(request, name, sheet, job)
+    return await job_reply(request, job)
+
+
+@router.post("/review", response_model=Review, openapi_extra=_FILE)
+async def review(
+    request: Request,
+    upload: File,
+    job: Literal["score", "dedupe", "group"] = "dedupe",
+    column: Annotated[int, Query(description="The texts' column, by its number.", ge=1)] = 1,
+    against: Annotated[int, Query(description="For `score`, the second texts'.", ge=1)] = 2,
+    threshold: Annotated[float | None, Query(gt=0, le=1)] = None,
+    rows: Annotated[bool, Query(description="Whether to give the file's rows.")] = True,
+) -> Response:
+    """The rows with their numbers and dates, and for each, what it matched and why."""
+    chosen = [column, against] if job == "score" else [column]
+    threshold = threshold or {"dedupe": DEFAULT_THRESHOLD, "group": GROUP_THRESHOLD}.get(job)
+
+    def work(model: Model, run: Run) -> dict[str, Any]:
+        found = upload.read("cells" if rows else "texts", run)
+        table = upload.table(found)
+        texts = _column_texts(table, chosen)
+        if threshold is None or job == "score":
+            findings = scored(texts[0], texts[1], model, run)
+        else:
+            findings = (grouped if job == "group" else deduped)(texts[0], model, threshold, run)
+        return {
+            "columns": with_added(table.columns, _ADDED[job])[: len(table.columns)],
+            "added": _ADDED[job],
+            "rows": [cells for _, cells in found["rows"]] if rows else [],
+            "text_columns": chosen,
+            "threshold": threshold,
+            "findings": findings,
+        }
+
+    return await job_reply(request, work)
+
+
+@router.post("/document", response_model=Prose, openapi_extra=_FILE)
+async def document(request: Request, name: Name = "") -> Response:
+    """The text of a text, Markdown, HTML, Word or PDF file, for `/v1/diff` and `/v1/check`."""
+    upload = Upload(await request.body(), name, service_of(request).limits)
+
+    def job(_: Model, run: Run) -> dict[str, Any]:
+        found = upload.read("document", run)
+        if not found["text"].strip():
+            raise InputError(f"{upload.stored_name} has no text.")
+        return {field: found[field] for field in ("text", "starts", "places")}
+
+    return await job_reply(request, job)
 
 
 @router.post(
     "/export",
     response_class=Response,
     responses={200: {"content": {"text/csv": {}, _XLSX: {}}}},
-    openapi_extra=_body("application/json", Grid.model_json_schema()),
+    openapi_extra=_GRID,
 )
-async def export(request: Request, format: Literal["csv", "xlsx"] = "csv") -> Response:
+async def export(
+    request: Request,
+    format: Literal["csv", "xlsx"] = "csv",
+    excel_safe: Annotated[bool, Query(description="As the commands' `--excel-safe`.")] = False,
+) -> Response:
     """A result's rows, in the order given, as a file."""
-    service = service_of(request)
-    content, _ = await service.call("file", _exported, await request.body(), format, service.limits)
+    service, body = service_of(request), await request.body()
+    content, _ = await service.jobs.run(noted, exported, body, format, excel_safe, service.limits)
     headers = {"Content-Disposition": f'attachment; filename="skelsim.{format}"'}
     return Response(content, 200, headers, _XLSX if format == "xlsx" else "text/csv")
-
-
-async def _on_upload(
-    request: Request, name: str, sheet: str | None, job: Callable[[Table, Run], dict[str, Any]]
-) -> Response:
-    service, content = service_of(request), await request.body()
-    # After the body, the only message left is that the client has gone.
-    gone = asyncio.ensure_future(request.receive())
-
-    def stop_if_gone(*_: object) -> None:
-        if gone.done():
-            raise ClientDisconnect
-
-    def answer() -> Response:
-        stop_if_gone()
-        run = Run(progress=stop_if_gone)
-        found, notes = noted(lambda: job(read_upload(content, name, sheet, service.limits), run))
-        return reply(found | {"warnings": notes})
-
-    try:
-        return (await service.call("file", answer))[0]
-    finally:
-        gone.cancel()
 
 
 def _grid(table: Table, most: int | None = None) -> dict[str, Any]:
     return {"columns": table.columns, "rows": [row.cells for row in islice(table, most)]}
 
 
-def _exported(body: bytes, suffix: str, limits: Limits) -> bytes:
-    # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
-    if body.count(b",") + body.count(b"[") > (most_cells := limits.upload // 4):
-        raise Refusal(413, f"the table has more cells and commas than the limit, {most_cells:,}.")
-    try:
-        grid = Grid.model_validate_json(body)
-    except ValidationError as error:
-        raise InputError(f"{first_problem(error)}.") from None
-    if len(grid.rows) > limits.rows:
-        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {limits.rows:,}.")
-    for position, cells in enumerate(grid.rows):
-        if len(cells) != len(grid.columns):
-            raise InputError(f"rows[{position}] has {len(cells)} cells, not {len(grid.columns)}.")
-    columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
-    rows = [Row(number, cells) for number, cells in enumerate(grid.rows, 1)]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"result.{suffix}")
-        save_table(Table(path.name, columns, len(rows), lambda: iter(rows)), path)
-        return path.read_bytes()
-
-
-def _typed(name: str, rows: list[list[Any]], position: int) -> str:
-    """The jobs' own column of that name, which knows its digits, if the cells suit it."""
-    cells = (row[position] for row in rows if row[position] is not None)
-    if name in (SCORE, SAME) and all(not isinstance(c, str) and 0 <= c <= 5 for c in cells):
-        return SCORE if name == SCORE else SAME
-    return name
+def _column_texts(table: Table, numbers: list[int]) -> list[list[str]]:
+    if max(numbers) > len(table.columns):
+        raise InputError(f"{table.name} has no column {max(numbers)}; it has {len(table.columns)}.")
+    if len(set(numbers)) < len(numbers):
+        raise InputError("a column would be compared with itself. Choose two different ones.")
+    check_texts(table, *(number - 1 for number in numbers))
+    return [[row_text(row, number - 1) for row in table] for number in numbers]

@@ -22,10 +22,14 @@ _HEADERS = {
 def page_routes() -> list[Route]:
     folder = Path(__file__).parent.with_name("static")
     return [
-        Route("/" if path.name == "index.html" else f"/static/{path.name}", _sender(path))
-        for path in sorted(folder.iterdir())
+        Route(_address(path, folder), _sender(path))
+        for path in sorted(folder.rglob("*"))
         if path.suffix in _TYPES
     ]
+
+
+def _address(path: Path, folder: Path) -> str:
+    return "/" if path.name == "index.html" else f"/static/{path.relative_to(folder).as_posix()}"
 
 
 def _sender(path: Path) -> Callable[[Request], Awaitable[Response]]:

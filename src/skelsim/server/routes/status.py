@@ -7,6 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
 from pydantic import BaseModel
 
+from skelsim.server.limits import Limits
 from skelsim.server.service import service_of
 
 router = APIRouter(tags=["status"])
@@ -20,6 +21,12 @@ class Health(BaseModel):
 async def health() -> Health:
     """Answers once the model is loaded. Needs no key."""
     return Health(status="ok")
+
+
+@router.get("/v1/limits")
+async def limits(request: Request) -> Limits:
+    """How much this server takes on, so that a client can tell before it sends."""
+    return service_of(request).limits
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -1,9 +1,11 @@
 """Listening on a port."""
 
+import gc
 import ipaddress
 import socket
 import sys
 import warnings
+from collections.abc import Sequence
 
 import uvicorn
 
@@ -22,9 +24,36 @@ def serve(
     index: Index | None = None,
     api_key: str | None = None,
     limits: Limits | None = None,
+    root_path: str = "",
+    cors_origins: Sequence[str] = (),
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C, then finish the requests under way. Port 0 is any free one."""
-    app = create_app(model, index=index, api_key=api_key, limits=limits)
+    """Serve until SIGTERM or Ctrl-C, then finish the requests under way.
+
+    Args:
+        model: The one model that answers every request.
+        host: The address to listen on.
+        port: The port to listen on; 0 takes any free one.
+        index: What `/v1/search` searches.
+        api_key: A key that every route but `/health` and the page's own files needs.
+        limits: How much the server takes on.
+        root_path: The path that a proxy serves it under.
+        cors_origins: The sites whose pages may call it, or `"*"` for all.
+
+    Raises:
+        InputError: If the port is taken, or the key, the root path or an origin can't be used.
+
+    Examples:
+        >>> import skelsim
+        >>> serve(skelsim.load(), port=8000)  # doctest: +SKIP
+    """
+    app = create_app(
+        model,
+        index=index,
+        api_key=api_key,
+        limits=limits,
+        root_path=root_path,
+        cors_origins=cors_origins,
+    )
     # The first call is the slow one.
     model.compare("The server starts.", "A server is starting.")
     with _listen(host, port) as listener:
@@ -37,10 +66,15 @@ def serve(
                 stacklevel=2,
             )
         shown = f"[{host}]" if ":" in host else host
-        print(f"Serving on http://{shown}:{port}", file=sys.stderr, flush=True)
+        print(f"Serving on http://{shown}:{port}{app.state.root_path}", file=sys.stderr, flush=True)
         # No access log: an address may hold the names of a user's file and columns.
         config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
-        uvicorn.Server(config).run([listener])
+        # A full collection stops every request, and would go over all that is loaded by now.
+        gc.freeze()
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            gc.unfreeze()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 from skelsim.errors import InputError
-from skelsim.server import running
+from skelsim.server import listening
 
 
 def wait_until(condition):
@@ -25,7 +25,11 @@ def wait_until(condition):
 def test_sigterm_finishes_the_request_in_flight_and_nothing_of_users_is_logged(start, model):
     pair = {"a": "My secret plan works.", "b": "My secret plan fails."}
     body = json.dumps(pair).encode()
-    with start() as server, server.client() as client:
+    site = "https://app.example.com"
+    with start("--root-path", "/sim", "--cors-origin", site) as server, server.client() as client:
+        assert server.url.endswith("/sim")
+        health = client.get("/health", headers={"Origin": site})
+        assert health.headers["Access-Control-Allow-Origin"] == site
 
         def closed():
             try:
@@ -39,7 +43,7 @@ def test_sigterm_finishes_the_request_in_flight_and_nothing_of_users_is_logged(s
         connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=60)
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
         connection.request("POST", "/v1/compare", body[:9], headers)
-        wait_until(lambda: 'skelsim_queued{queue="texts"} 1.0' in client.get("/metrics").text)
+        wait_until(lambda: 'skelsim_queued{queue="arriving"} 1.0' in client.get("/metrics").text)
         server.process.terminate()
         wait_until(closed)
         connection.send(body[9:])
@@ -57,11 +61,11 @@ def test_sigterm_finishes_the_request_in_flight_and_nothing_of_users_is_logged(s
 def test_listening_beyond_loopback_without_a_key_warns(model, monkeypatch, host, key, warned):
     listener = MagicMock()
     listener.__enter__().getsockname.return_value = (host, 8000)
-    monkeypatch.setattr(running, "_listen", lambda *_: listener)
-    monkeypatch.setattr(running, "uvicorn", MagicMock())
+    monkeypatch.setattr(listening, "_listen", lambda *_: listener)
+    monkeypatch.setattr(listening, "uvicorn", MagicMock())
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        running.serve(model, host=host, api_key=key)
+        listening.serve(model, host=host, api_key=key)
     assert any("--api-key" in str(warning.message) for warning in caught) == warned
 
 
@@ -69,4 +73,4 @@ def test_a_port_in_use_is_named(model):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(InputError, match=f"port {port}.*--port"):
-            running.serve(model, port=port)
+            listening.serve(model, port=port)

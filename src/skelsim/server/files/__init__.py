@@ -1,0 +1,1 @@
+"""Users' files: read in a child process, reviewed, and written out again."""

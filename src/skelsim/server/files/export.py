@@ -1,0 +1,72 @@
+"""A result's rows, as they come back from the page, written as a file."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from skelsim.config import first_problem
+from skelsim.errors import InputError
+from skelsim.server.limits import Limits
+from skelsim.server.replies import Refusal
+from skelsim.tables import SAME, SCORE, write_table
+from skelsim.tables.formatted import Formatted
+
+# Fewer than a workbook can hold, and more than any real one has.
+_MOST_FORMATS = 1000
+
+Cell = str | int | float | Formatted | None
+
+
+class Grid(BaseModel):
+    """A cell may be an object: its `text` goes into a CSV, its `value` and `format` into xlsx."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    columns: list[str] = Field(
+        min_length=1, max_length=16_384, fail_fast=True, examples=[["text", "score"]]
+    )
+    rows: list[Annotated[list[Cell], Field(fail_fast=True)]] = Field(
+        fail_fast=True, examples=[[["Lock the door.", 4.5]]]
+    )
+
+
+def exported(body: bytes, suffix: str, excel_safe: bool, limits: Limits) -> bytes:
+    """The file for a `Grid` that is given as JSON."""
+    grid = _checked_grid(body, limits)
+    columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"result.{suffix}")
+        with write_table(path, columns, total=len(grid.rows), excel_safe=excel_safe) as writer:
+            writer.write(grid.rows)
+        return path.read_bytes()
+
+
+def _checked_grid(body: bytes, limits: Limits) -> Grid:
+    # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
+    most_cells = limits.upload // 4
+    if body.count(b",") + body.count(b"[") > most_cells:
+        raise Refusal(413, f"the table has more cells and commas than the limit, {most_cells:,}.")
+    try:
+        grid = Grid.model_validate_json(body)
+    except ValidationError as error:
+        raise InputError(f"{first_problem(error)}.") from None
+    if len(grid.rows) > limits.rows:
+        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {limits.rows:,}.")
+    formats: set[str] = set()
+    for position, cells in enumerate(grid.rows):
+        if len(cells) != len(grid.columns):
+            raise InputError(f"rows[{position}] has {len(cells)} cells, not {len(grid.columns)}.")
+        formats.update(cell.format for cell in cells if isinstance(cell, Formatted))
+    if len(formats) > _MOST_FORMATS:
+        raise Refusal(413, f"there are {len(formats):,} formats; the limit is {_MOST_FORMATS:,}.")
+    return grid
+
+
+def _typed(name: str, rows: list[list[Any]], position: int) -> str:
+    """The jobs' own column of that name, which knows its digits, if the cells suit it."""
+    cells = (row[position] for row in rows if row[position] is not None)
+    if name in (SCORE, SAME) and all(isinstance(c, int | float) and 0 <= c <= 5 for c in cells):
+        return SCORE if name == SCORE else SAME
+    return name

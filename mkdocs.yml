@@ -17,6 +17,7 @@ nav:
       - guide/group.md
       - guide/evaluate.md
       - guide/fine-tune.md
+      - guide/page.md
       - server.md
       - guide/clients.md
       - guide/libraries.md

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from skelsim.nn.indexing import distinct_rows, positions, take, unpadded, word_mask
-from skelsim.nn.nodes import BothWays
+from skelsim.nn.nodes import BothWays, BothWaysBySteps
 from skelsim.nn.packed import Recurrence
 
 # Added to a gate's input, this shuts the gate completely.
@@ -104,11 +104,11 @@ class BiLstm(nn.Module):
 
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """x: (batch, words, inputs) → (batch, words, width), with zeros at the padding."""
-        if self._is_one_node():
+        if self.is_one_node():
             start = torch.stack([self.ahead.mean_state, self.back.mean_state])[:, None]
             starts = [start.expand(-1, x.shape[0], -1)] if self.ahead.noise else []
-            weights = self.ahead.input_weight, self.back.input_weight
-            return self._as_one_node(x, weights, lengths.int(), *starts)
+            weights = self._node_weights(self.ahead.input_weight, self.back.input_weight)
+            return BothWays.apply(self.ahead.width, x, *weights, lengths.int(), *starts)
         mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)
         back = take(read_rows(self.back, take(x, mirror), lengths), mirror)
         states = torch.cat([read_rows(self.ahead, x, lengths), back], 2)
@@ -116,24 +116,25 @@ class BiLstm(nn.Module):
 
     def between_resets(self, x: Tensor, reset: Tensor) -> Tensor:
         """As `forward`, but both states become zero where `reset` (batch, steps) is true."""
-        if self._is_one_node():
-            weights = self.ahead.resetting_weight(), self.back.resetting_weight()
-            return self._as_one_node(_with_resets(x, reset), weights)
         return torch.cat([self.ahead(x, reset), self.back(x.flip(1), reset.flip(1)).flip(1)], 2)
 
-    def _is_one_node(self) -> bool:
+    def between_resets_by_steps(self, x: Tensor, lengths: Tensor) -> Tensor:
+        """As one node: x is (steps, batch, inputs + 1), whose last input is the reset."""
+        weights = self._node_weights(self.ahead.resetting_weight(), self.back.resetting_weight())
+        return BothWaysBySteps.apply(self.ahead.width, x, *weights, lengths.int())
+
+    def is_one_node(self) -> bool:
+        """Whether it is being traced, and one ONNX node can read both ways."""
         return torch.jit.is_tracing() and self.ahead.width == self.back.width
 
-    def _as_one_node(
-        self, x: Tensor, input_weights: tuple[Tensor, Tensor], *more: Tensor
-    ) -> Tensor:
+    def _node_weights(self, *input_weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         width = self.ahead.width
         # ONNX has the gates in the order input, output, forget, cell.
         order = torch.arange(4 * width).view(4, width)[[0, 3, 1, 2]].flatten()
         state_weights = self.ahead.state_weight, self.back.state_weight
         parts = input_weights, state_weights, (self.ahead.bias, self.back.bias)
         w, r, b = (torch.stack(part).index_select(1, order) for part in parts)
-        return BothWays.apply(width, x, w, r, torch.cat([b, 0 * b], 1), *more)
+        return w, r, torch.cat([b, 0 * b], 1)
 
 
 def _with_resets(x: Tensor, reset: Tensor) -> Tensor:

@@ -21,6 +21,23 @@ class GatherRows(torch.autograd.Function):
         return graph.op("GatherND", x, index, batch_dims_i=1)
 
 
+class BothWaysBySteps(torch.autograd.Function):
+    """ONNX's bidirectional LSTM in its own layout: (steps, batch, inputs) gives the states of
+    (steps, 2, batch), as rows.
+
+    inputs: the node's own, after x: W, R, B and the lengths.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, width: int, x: Tensor, *inputs: Tensor) -> Tensor:
+        return x.new_zeros(2 * x.shape[0] * x.shape[1], width)
+
+    @staticmethod
+    def symbolic(graph: Any, width: int, *inputs: Any) -> Any:
+        states = graph.op("LSTM", *inputs, direction_s="bidirectional", hidden_size_i=width)
+        return graph.op("Flatten", states, axis_i=3)
+
+
 class BothWays(torch.autograd.Function):
     """ONNX's bidirectional LSTM, from (batch, steps, inputs) to (batch, steps, 2 * width).
 

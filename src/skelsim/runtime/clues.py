@@ -145,19 +145,19 @@ class PairClues:
     def _alone(self, side: int, entry: Callable[[str], Entry]) -> dict[int, Entry]:
         """The words that the other side lacks, by position."""
         own, others = self._sides[side], self._sides[1 - side].present
-        return {i: entry(own.forms[i]) for i, key in enumerate(own.keys) if key not in others}
+        forms = own.forms
+        return {i: entry(forms[i]) for i, key in enumerate(own.keys) if key not in others}
 
     def _compare_words(self, side: int, alone: dict[int, Entry], others: dict[int, Entry]) -> None:
         own, other, bits = self._sides[side], self._sides[1 - side], self.bits[side]
         roots = {entry.root for entry in others.values()}
         letters = "".join(other.keys).replace("-", "").replace("_", "")
-        initials = {key[0] for key in other.keys}
         has_code = not own.present.isdisjoint(_CODE_MARKS)
         for i, (root, relatives, stems, is_code, is_telling) in alone.items():
             if not is_telling:
                 continue
             key = own.keys[i]
-            for relative in relatives.keys() & roots:
+            for relative in filter(relatives.__contains__, roots):
                 bits[i] |= relatives[relative]
             if is_code or (has_code and _touches_code(own.keys, i)):
                 bits[i] |= UNMATCHED_CODE
@@ -165,8 +165,8 @@ class PairClues:
                 if stem in other.present:
                     bits[i] |= REVERSED
                     self.bits[1 - side][other.keys.index(stem)] |= REVERSED
-            # Few words pass these quick tests, each of which a later search implies.
-            if (key in letters or initials.issuperset(key) or root < 0) and others:
+            # Few words pass these quick tests, one of which each later search implies.
+            if (root < 0 or key in letters or own.forms[i].isupper()) and others:
                 self._compare_letters(side, i, root < 0, others, key in letters)
 
     def _compare_letters(

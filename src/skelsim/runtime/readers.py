@@ -86,11 +86,13 @@ class SubwordReader:
         pieces = list(map(self.pieces, words))
         static = self._static(pieces)
         weight = norms(static)
-        ends = np.array([(0, 0), *((p[0], p[-1] if len(p) > 1 else 0) for p in pieces)])
+        firsts, lasts = [p[0] for p in pieces], [p[-1] if len(p) > 1 else 0 for p in pieces]
+        ends = np.array([[0, *firsts], [0, *lasts]]).T
         rows = np.empty((len(static), self.static_width + WORD_FACTS), np.float32)
         np.divide(static, np.maximum(weight, 1e-12)[:, None], out=rows[:, :-WORD_FACTS])
         rows[:, -2], rows[:, -1] = np.log1p(weight / self.tables["typical"]), ends[:, 1] > 0
-        vectors, pooled = rows[ids], unit(static[ids].sum(1))
+        vectors = rows[ids]
+        pooled = unit((weight[ids][:, None] @ vectors)[:, 0, :-WORD_FACTS])
         if self.backbone:
             context, whole = self._context(self.backbone, sentences)
             vectors = np.concatenate([vectors, unit(context)], axis=-1)
@@ -98,7 +100,7 @@ class SubwordReader:
         return {
             "vectors": vectors,
             "pieces": ends[ids],
-            "spelling": _spelling([word.lower() for word in words])[ids],
+            "spelling": _spelling(list(map(str.lower, words)))[ids],
             "ids": ids,
             "lengths": lengths,
             "pooled": pooled,
@@ -151,14 +153,20 @@ Reader = WordReader | SubwordReader
 
 
 def _rows(tables: Arrays, index: np.ndarray) -> np.ndarray:
-    return tables["codes"][index] * tables["scales"][index][..., None]
+    rows = tables["codes"].take(index, 0).astype(np.float32)
+    rows *= tables["scales"].take(index)[..., None]
+    return rows
 
 
 def numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The distinct words; each sentence as their numbers, from 1; the lengths."""
     words = list(dict.fromkeys(chain.from_iterable(sentences)))
     number = dict(zip(words, range(1, len(words) + 1), strict=True)).__getitem__
-    return words, *padded([list(map(number, keys)) for keys in sentences])
+    lengths = np.array(list(map(len, sentences)))
+    is_word = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.zeros(is_word.shape, np.int64)
+    ids[is_word] = np.fromiter(map(number, chain.from_iterable(sentences)), np.int64)
+    return words, ids, lengths
 
 
 def _spelling(words: Sequence[str]) -> np.ndarray:

@@ -7,7 +7,7 @@ form, spacing and invisible characters therefore never reach a network.
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 
 Span = tuple[int, int]
 
@@ -22,10 +22,12 @@ _AUXILIARY = (
 
 
 def _word_pattern(letter: str) -> re.Pattern[str]:
+    # The first line only saves time: it passes over spaces, and takes a plain word at once.
     return re.compile(
-        rf"""(?:{_AUXILIARY})(?=n'?t\b) | can(?=not\b)
+        rf"""(?=\S) ( [a-z]++(?=[ .,?]|\Z)(?<!nt)(?<!not)
+           | (?:{_AUXILIARY})(?=n'?t\b) | can(?=not\b)
            | \d+(?:[.,:]\d+)+{letter}* | (?<=[a-z])(?:n't|'(?:s|re|ve|ll|d|m))\b
-           | {letter}+ | \S""",
+           | {letter}+ | \S )""",
         re.VERBOSE,
     )
 
@@ -57,7 +59,9 @@ def word_keys(text: str) -> list[str]:
 def word_spans(text: str, count: int | None = None) -> list[Span]:
     """Where each word of `word_keys(text)`, or each of the first `count`, starts and ends."""
     if _is_plain(text):
-        return list(map(re.Match.span, islice(_ASCII_WORD.finditer(text.lower()), count)))
+        gaps_and_words = _ASCII_WORD.split(text.lower(), maxsplit=count or 0)
+        edges = list(accumulate(map(len, gaps_and_words)))
+        return list(zip(edges[::2], edges[1::2], strict=False))[:count]
     pieces = [_fold(char) for char in text]
     origin = [i for i, piece in enumerate(pieces) for _ in piece]
     matches = islice(_WORD.finditer("".join(pieces)), count)

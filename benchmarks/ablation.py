@@ -1,34 +1,42 @@
-"""What tells a role swap from a passive: PNet's actions, or its hidden states?
+"""What do PNet's actions, its hidden states and REINFORCE add?
 
     python benchmarks/ablation.py base --data $DATA
 
-Each is knocked out of the trained network in turn, in torch, with nothing trained again.
+Actions and states are knocked out of the trained network in turn, with nothing trained again.
+Then the model goes through the stage `reinforce` once more, with its rewards and without them.
 """
 
 import argparse
-import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import judging_sets
 import numpy as np
 import torch
+from judging_sets import Pairs
 from torch import Tensor, nn
 
 from skelsim.metrics import auc
 from skelsim.model.loading import locate
 from skelsim.nn.indexing import word_mask
-from skelsim.nn.relations import same_logits
+from skelsim.nn.network import Network
+from skelsim.nn.relations import entailment_log_chances, same_logits
+from skelsim.pipeline.shipped.build import Builder
+from skelsim.pipeline.shipped.sources import Sources
 from skelsim.results import ROLES
 from skelsim.runtime.folder import read_folder
-from skelsim.tables import open_table
-from skelsim.training.inputs.examples import Example, keys_of
+from skelsim.runtime.network import open_reader
+from skelsim.runtime.readers import Reader
+from skelsim.training.inputs.examples import Example, RoleExample, forms_of
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import stored_network
 from skelsim.training.validation import judge
 
-VALIDATION = Path(__file__).parent.parent / "labels" / "validation.tsv"
+LABELS = Path(__file__).parent.parent / "labels"
 PAWS_SAMPLE = 1000
+HUMAN = ("questions", "news", "negation", "entailment")
+CLASSES = ("entailment", "contradiction", "neutral")
 # Takes and returns PNet's states or log π, (batch, words, ·), given the mask (batch, words).
 Change = Callable[[Tensor, Tensor], Tensor]
 
@@ -62,6 +70,10 @@ KNOCKOUTS: dict[str, tuple[Change, Change]] = {
     "States: their mean": (averaged, unchanged),
     "States, and actions shuffled": (averaged, shuffled),
 }
+RETRAINED = {
+    "Trained on, without rewards": ["policy.rewards=[]"],
+    "Trained on, with REINFORCE": [],
+}
 
 
 def knock_out(
@@ -71,36 +83,72 @@ def knock_out(
     return tuple(change(output, mask) for change, output in zip(changes, outputs, strict=True))
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with open_table(path) as table:
-        return [dict(zip(table.columns, row.cells, strict=True)) for row in table]
+def examples_of(pairs: Pairs) -> list[Example]:
+    return [Example(forms_of(a), forms_of(b)) for a, b in zip(pairs.a, pairs.b, strict=True)]
+
+
+def figures(network: Network, reader: Reader, sets: dict[str, Pairs]) -> dict[str, float]:
+    found = {}
+    for name, pairs in sets.items():
+        judged = judge(network, reader, examples_of(pairs))
+        logits = same_logits(judged).numpy()
+        if name == "entailment":
+            entails = entailment_log_chances(judged)[:, 0].exp()
+            contradicts = judged.contradicts.sigmoid()
+            said = torch.stack([entails, contradicts, 1 - entails - contradicts]).argmax(0)
+            found["entailment, accuracy"] = np.mean(np.array(CLASSES)[said] == pairs.labels)
+        elif name == "validation":
+            for kind in ("roles", "passive"):
+                right = (logits >= 0) == (pairs.labels == "same")
+                found[f"{kind}, right"] = right[pairs.kinds == kind].mean()
+        else:
+            found[f"{name}, AUC"] = auc(logits, pairs.labels.astype(float))
+    return found
+
+
+class WithoutEdits(Sources):
+    """The training data that needs no parser: natural pairs, families, STS-B and the treebank."""
+
+    _fault_edits = ()
+
+    def _edits(self) -> list:
+        return []
+
+    _long_edits = _edits
+
+    @property
+    def _roles(self) -> list[RoleExample]:
+        return self._treebank("train")
+
+
+def variants(model: Path, sources: Sources) -> Iterator[tuple[str, Path, tuple[Change, Change]]]:
+    """Each row's name, model folder and knockout."""
+    for name, changes in KNOCKOUTS.items():
+        yield name, model, changes
+    reader, data = open_reader(read_folder(model)), sources.for_pairs()
+    for name, settings in RETRAINED.items():
+        stage = Builder(sources, settings).stage("reinforce", reader, data, model)
+        yield name, stage, KNOCKOUTS["Nothing"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", help="a shipped model's name, or a folder")
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, default=Path("work"), help="for the trained stages")
     arguments = parser.parse_args()
-    network, reader = stored_network(read_folder(locate(arguments.model)), read_recipe("fine-tune"))
-    ours = [row for row in read_rows(VALIDATION) if row["kind"] in ("roles", "passive")]
-    paws = random.Random(0).sample(read_rows(arguments.data / "paws" / "dev.tsv.gz"), PAWS_SAMPLE)
-    examples = [Example(keys_of(row["text_a"]), keys_of(row["text_b"])) for row in ours + paws]
-    passive = np.array([row["kind"] == "passive" for row in ours])
-    paraphrase = np.array([row["label"] == "1" for row in paws])
-
-    print(
-        f"| Knocked out | {(~passive).sum()} role swaps, right | {passive.sum()} passives, right "
-        f"| Passives against swaps, AUC | {PAWS_SAMPLE:,} of PAWS dev, AUC |\n|---|---|---|---|---|"
-    )
-    for name, changes in KNOCKOUTS.items():
+    sets = {name: judging_sets.human(arguments.data, name) for name in HUMAN}
+    sets["PAWS"] = judging_sets.numbered(arguments.data / "paws" / "dev.tsv.gz", most=PAWS_SAMPLE)
+    sets["validation"] = judging_sets.cases(LABELS / "validation.tsv")
+    sources = WithoutEdits(arguments.data, LABELS, arguments.work, Path(), Path())
+    for row, (name, model, changes) in enumerate(variants(locate(arguments.model), sources)):
+        network, reader = stored_network(read_folder(model), read_recipe("fine-tune"))
         torch.manual_seed(0)
         with network.encoder.pnet.register_forward_hook(partial(knock_out, changes)):
-            logits = same_logits(judge(network, reader, examples)).numpy()
-        on_ours, on_paws = np.split(logits, [len(ours)])
-        right = (on_ours >= 0) == passive
-        figures = [right[~passive].mean(), right[passive].mean()]
-        figures += [auc(on_ours, passive), auc(on_paws, paraphrase)]
-        print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
+            found = figures(network, reader, sets)
+        if not row:
+            print(f"| Knocked out | {' | '.join(found)} |\n{'|---' * (1 + len(found))}|")
+        print(f"| {name} | {' | '.join(f'{x:.3f}' for x in found.values())} |", flush=True)
 
 
 if __name__ == "__main__":

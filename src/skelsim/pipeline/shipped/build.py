@@ -65,12 +65,12 @@ class Builder:
         words = Tokenizer.from_str(vocabulary).get_vocab()
         reader = FormReader(vocabulary, tables | thesaurus_tables(self.sources.wordnet, words))
         if not start and self._recipe("base").network.skeleton == "roles":
-            start = self._stage("roles", reader, self.sources.for_roles(), None)
+            start = self.stage("roles", reader, self.sources.for_roles(), None)
         data = self.sources.for_pairs()
-        stage = self._stage("base", reader, data, start)
+        stage = self.stage("base", reader, data, start)
         data = self.sources.with_decoys(data)
-        stage = self._stage("decoys", reader, data, stage)
-        return self.calibrated(self._stage("reinforce", reader, data, stage))
+        stage = self.stage("decoys", reader, data, stage)
+        return self.calibrated(self.stage("reinforce", reader, data, stage))
 
     def calibrated(self, stage: Path) -> Path:
         """The stage's network, with the constants that held-out pairs choose."""
@@ -104,7 +104,7 @@ class Builder:
         network = read_recipe("base", self.settings).network
         return read_recipe(name, self.settings).model_copy(update={"network": network})
 
-    def _stage(self, name: str, reader: FormReader, data: Data, start: Path | None) -> Path:
+    def stage(self, name: str, reader: FormReader, data: Data, start: Path | None) -> Path:
         """Train from `start`, unless the work folder holds the result."""
         recipe = self._recipe(name)
         if recipe.policy.rewards:

@@ -1,6 +1,6 @@
 """The policy starts untrained, and has one reward term to learn from."""
 
-from math import log
+from math import exp, log
 from types import SimpleNamespace
 
 import pytest
@@ -8,11 +8,12 @@ import torch
 from scipy.stats import binom
 
 from skelsim.config import ModelConfig, NetworkConfig
+from skelsim.errors import InputError
 from skelsim.nn.network import Network
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.training.inputs.examples import Example, pair_targets
-from skelsim.training.recipe import PolicySettings
-from skelsim.training.reinforce import reinforce_step
+from skelsim.training.recipe import PolicySettings, read_recipe
+from skelsim.training.reinforce import reinforce_step, supervised_step
 
 WORDS, KINDS = 10, 8
 
@@ -31,23 +32,83 @@ def random_batch():
     return Inputs(vectors, torch.full((32,), WORDS), prior, ids=words)
 
 
-def learned(rewards, steps, **curve):
+TARGETS = pair_targets([Example(("a",), ("b",), score=1)] * 16, "cpu")
+
+
+def toy_network():
     torch.manual_seed(0)
     shape = NetworkConfig(widths=(4,), policy_width=16, state_noise=0)
     network = Network(ModelConfig(reader="words", network=shape), SimpleNamespace(width=KINDS))
     network.encoder.represent = lambda policy, actions, lengths: Encoded(actions, actions)
     network.comparer = LikesOddWords()
-    targets = pair_targets([Example(("a",), ("b",), score=1)] * 16, "cpu")
+    return network
+
+
+def trained(step, steps):
+    network = toy_network()
     optimiser = torch.optim.Adam(network.parameters(), 0.01)
     for _ in range(steps):
-        loss, _ = reinforce_step(
-            network, random_batch(), targets, PolicySettings(rewards=rewards, **curve), 1
-        )
+        loss, _ = step(network, random_batch(), TARGETS)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
     batch = random_batch()
     return batch.ids, network.encoder.policy(batch).log_policy[..., 1].exp()
+
+
+def learned(rewards, steps, **more):
+    settings = PolicySettings(rewards=rewards, **more)
+    return trained(lambda *batch: reinforce_step(*batch, settings, 1), steps)
+
+
+def test_warming_up_teaches_each_words_lambda():
+    words, chance = trained(lambda *batch: supervised_step(*batch, True, warm_policy=True), 80)
+    assert chance[words < 2].mean().item() == pytest.approx(0.9, abs=0.03)
+    assert chance[words >= 2].mean().item() == pytest.approx(0.1, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        {"baseline": "none", "samples": 1},
+        {"baseline": "greedy", "scored_samples": 3},
+        {"baseline": "others", "scored_samples": 3},
+    ],
+)
+def test_each_estimators_mean_is_the_true_gradient(estimator):
+    """With every word odd and a chance p of each, a pair's loss is the square of the share of its
+    20 words that are left out: (1 - p)² + p(1 - p) / 20. Its slope by the logit, at p = ½, is -¼.
+    The policy's loss is a mean over sentences, which halves that.
+    """
+    network, sides = toy_network(), 8000
+    output = network.encoder.pnet.output
+    for weight in output.parameters():
+        torch.nn.init.zeros_(weight)
+    odd = torch.ones(sides, WORDS)
+    inputs = Inputs(torch.zeros(sides, WORDS, KINDS), torch.full((sides,), WORDS), odd, ids=odd)
+    targets = pair_targets([Example(("a",), ("b",), score=1)] * (sides // 2), "cpu")
+    settings = PolicySettings(rewards=("loss",), **({"samples": 3} | estimator))
+    reinforce_step(network, inputs, targets, settings, 1)[0].backward()
+    assert output.bias.grad.item() == pytest.approx(-1 / 8, abs=0.02)
+
+
+def test_the_entropy_term_keeps_the_policy_undecided():
+    """The least of |a - λ| - w H, with λ = 0.1, is at the logit -0.8 / w."""
+    words, chance = learned(("pos",), 100, entropy=0.8)
+    assert chance[words >= 2].mean().item() == pytest.approx(1 / (1 + exp(1)), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "setting, message",
+    [
+        ("baseline=others", "scored_samples of 2"),
+        ("samples=1", "2 or more"),
+        ("scored_samples=40", "40 or more"),
+    ],
+)
+def test_a_baseline_without_enough_samples_is_refused(setting, message):
+    with pytest.raises(InputError, match=message):
+        read_recipe("paper-as-lstm", [f"policy.{setting}"])
 
 
 def test_rpos_alone_teaches_the_tags_with_a_high_lambda():

@@ -140,12 +140,15 @@ class Trainer:
                     rates = [self.data.prior(keys) for pair in pairs for keys in (pair.a, pair.b)]
                     prior = torch.tensor(padded(rates, np.float32)[0], device=device)
                     inputs = inputs._replace(prior=prior)
-                delta = self._delta(progress)
+                delta = self.delta(progress)
                 loss, terms = reinforce_step(network, inputs, targets, policy, delta)
             else:
-                pretraining = progress.epoch < self.recipe.training.pretrain_epochs
+                settings = self.recipe.training
+                pretraining = progress.epoch < settings.pretrain_epochs
                 untrained = pretraining and network.encoder.config.skeleton == "binary"
-                loss, terms = supervised_step(network, inputs, targets, by_rule=untrained)
+                loss, terms = supervised_step(
+                    network, inputs, targets, untrained, settings.warm_policy
+                )
         if roles:
             inputs = as_inputs(self.reader.read([example.keys for example in roles]), device)
             wanted = torch.tensor(padded([example.roles for example in roles])[0], device=device)
@@ -178,7 +181,7 @@ class Trainer:
         joint = epoch >= self.recipe.training.pretrain_epochs
         return learned and joint and bool(self.recipe.policy.rewards)
 
-    def _delta(self, progress: Progress) -> float:
+    def delta(self, progress: Progress) -> float:
         """δ of eq. 2: the mean loss of pre-training, or 1 where there was none."""
         epochs = range(1, self.recipe.training.pretrain_epochs + 1)
         losses = [record["loss"] for record in progress.history if record["epoch"] in epochs]

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -40,6 +40,8 @@ class TrainingSettings(Settings):
     seed: NonNegativeInt = 0
     # Epochs on fixed skeletons, which come before `epochs` and set δ.
     pretrain_epochs: NonNegativeInt = 0
+    # In those epochs, PNet learns each word's λ, so that it starts from the same skeletons.
+    warm_policy: bool = False
     epochs: PositiveInt = 30
     # Stop after this many epochs with no better validation figure. 0: keep the last epoch.
     patience: NonNegativeInt = 6
@@ -78,7 +80,14 @@ class PolicySettings(Settings):
 
     rewards: tuple[Literal["pos", "length", "loss"], ...] = ("pos", "length", "loss")
     # Action sequences drawn for Rpos and Reward_L, which cost no pass through the network.
-    samples: Annotated[int, Field(ge=2)] = 32
+    samples: PositiveInt = 32
+    # How many of them the network scores, for the similarity loss.
+    scored_samples: PositiveInt = 1
+    # What that loss is set against: the greedy actions' (self-critical), or the other scored
+    # samples' mean (leave-one-out). With "none", as in the paper, no reward has a baseline.
+    baseline: Literal["greedy", "others", "none"] = "greedy"
+    # The weight of a reward for the policy's mean entropy at a word.
+    entropy: NonNegativeFloat = 0.0
     # Eq. 3: the curve, and the slope and intercept of the lines below and above it.
     alpha: PositiveFloat = 0.4
     beta: float = 0.08
@@ -87,6 +96,15 @@ class PolicySettings(Settings):
     # The weights of the policy's loss and of the supervised role loss, beside the similarity loss.
     weight: NonNegativeFloat = 1.0
     role_weight: NonNegativeFloat = 0.0
+
+    @model_validator(mode="after")
+    def _has_enough_samples(self) -> Self:
+        if self.baseline == "others" and self.scored_samples < 2:
+            raise ValueError('the baseline "others" needs scored_samples of 2 or more')
+        fewest = max(self.scored_samples, 1 if self.baseline == "none" else 2)
+        if self.samples < fewest:
+            raise ValueError(f"samples must be {fewest} or more, not {self.samples}")
+        return self
 
 
 class Recipe(Settings):

@@ -4,15 +4,17 @@ import random
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
-from skelsim.reproduce.claims import Difference, bootstrap, verdict
-from skelsim.reproduce.datasets import Source, fetch
-from skelsim.reproduce.plan import TUNED, TUNED_BILSTM
+from skelsim.reproduce.claims import verdict
+from skelsim.reproduce.datasets import Source, fetch, role_pairs
+from skelsim.reproduce.intervals import Difference, bootstrap
+from skelsim.reproduce.plan import Run
 from skelsim.reproduce.report import report
 from skelsim.reproduce.runs import Runner
 from skelsim.training.inputs.skeletons import reference_skeletons
@@ -53,14 +55,23 @@ def data(tmp_path_factory):
 
 def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_path, capsys):
     results = reproduce(Plan(data, tmp_path, quick=True))
-    assert capsys.readouterr().err.startswith("40 of 40 runs to go")
-    assert list(results["tables"]) == [*(f"table{n}" for n in range(1, 7)), "figure7"]
+    assert capsys.readouterr().err.startswith("47 of 47 runs to go")
+    assert list(results["tables"]) == [
+        *(f"table{n}" for n in range(1, 7)),
+        "figure7",
+        "uses",
+        "estimators",
+    ]
     assert all((tmp_path / f"figure{n}.png").stat().st_size > 5000 for n in (6, 7))
     assert (
         "| Dependency Tree-LSTM (Tai et al. 2015) | 0.8676 |"
         in (tmp_path / "report.md").read_text()
     )
-    assert len(results["claims"]) == 20
+    assert len(results["claims"]) == 22
+    assert "untested" not in {claim["verdict"] for claim in results["claims"]}
+    assert len(results["tables"]["uses"]) == 5
+    plain, default, *_ = results["tables"]["estimators"]
+    assert float(plain["variance, PNet untrained"]) > 5 * float(default["variance, PNet untrained"])
 
     def stored(name):
         return json.loads((tmp_path / "runs" / f"{name}-0.json").read_text())
@@ -76,18 +87,36 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
     (tmp_path / "runs" / "stsb-bilstm-0.json").write_text(json.dumps(older))
     (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
     partly = report(Runner(Plan(data, tmp_path, only=["table3"], quick=True)))
-    assert [row["model"] for row in partly["tables"]["table3"]] == [
-        "BiLSTM",
-        "AS-LSTM",
-        TUNED,
-        TUNED_BILSTM,
-    ]
-    assert (partly["missing"], partly["claims"]) == (["CC-LSTM on stsb, seed 0"], [])
+    assert [row["model"] for row in partly["tables"]["table3"]] == ["BiLSTM", "AS-LSTM"]
+    assert partly["missing"] == ["CC-LSTM on stsb, seed 0"]
+    assert [row["seeds done"] for row in partly["runs"]] == ["1 of 1", "0 of 1", "1 of 1"]
+    assert all("CC-LSTM" not in g["what"] for c in partly["claims"] for g in c["differences"])
+    assert {claim["verdict"] for claim in partly["claims"]} <= {"untested", "not held"}
     again = reproduce(Plan(data, tmp_path, only=["table3"], quick=True))
-    assert capsys.readouterr().err.startswith("1 of 5 runs to go")
+    assert capsys.readouterr().err.startswith("1 of 3 runs to go")
     assert again["tables"] == {"table3": results["tables"]["table3"]}
     with pytest.raises(InputError, match="another size"):
         reproduce(Plan(data, tmp_path, only=["table3"], vectors="base"))
+
+
+def test_a_width_scales_the_papers_and_the_default_is_the_papers(tmp_path):
+    def widths(setup, **size):
+        network = Plan(tmp_path, tmp_path, **size).recipe(Run("sick", setup, 0)).network
+        return network.widths, network.policy_width
+
+    assert widths("AS-LSTM") == ((900, 300), 200)
+    assert widths("AS-LSTM", width=96) == ((96, 32), 32)
+    assert widths("CC-LSTM (300)", width=96) == ((32,), 32)
+    assert widths("MaLSTM", width=96)[0] == (50,)
+    with pytest.raises(InputError, match="12 or more, not 2"):
+        widths("AS-LSTM", width=2)
+
+
+def test_the_role_pairs_are_the_validation_sets_passives_and_swaps():
+    lines = (Path(__file__).parents[2] / "labels/validation.tsv").read_text().splitlines()
+    rows = [line.split("\t") for line in lines if line.startswith(("passive\t", "roles\t"))]
+    expected = [(a, b, kind == "passive") for kind, a, b, _ in rows]
+    assert [pair[:3] for pair in role_pairs()] == expected
 
 
 def test_an_unknown_experiment_lists_the_choices(tmp_path):
@@ -105,6 +134,8 @@ def test_the_bootstrap_tells_a_real_gap_from_noise():
     assert verdict([gap]) == "held"
     assert verdict([gap, bootstrap("", labels, good, as_good)]) == "within noise"
     assert verdict([gap, bootstrap("", labels, poor, 0.85)]) == "not held"
+    assert verdict([gap, None]) == "untested"
+    assert verdict([None, bootstrap("", labels, poor, 0.85)]) == "not held"
     assert verdict([Difference("", *[float("nan")] * 3)]) == "within noise"
 
 

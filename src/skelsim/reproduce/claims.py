@@ -1,82 +1,61 @@
 """The paper's claims, each as differences that should be above zero."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from skelsim.metrics import pearson, spearman
-from skelsim.reproduce.plan import RULE, SMALL_BILSTM, TUNED, TUNED_BILSTM
+from skelsim.metrics import spearman
+from skelsim.reproduce.intervals import Difference, bootstrap
+from skelsim.reproduce.plan import ESTIMATORS, PLAIN_REINFORCE, RULE, TUNED, TUNED_BILSTM
 from skelsim.reproduce.tables import PUBLISHED, Outcome
 
-_RESAMPLES = 1000
 # all-MiniLM-L6-v2's Spearman on STS-B test, from benchmarks/accuracy.py.
 _PRETRAINED = 0.820
 _SKELETON_MODELS = ("CC-LSTM", "AS-LSTM")
+# None stands for a difference whose runs are not done.
+Differences = Sequence[Difference | None]
 
 
-class Difference(NamedTuple):
-    """A difference with its 95% interval, which is a point for a plain count."""
-
-    what: str
-    value: float
-    low: float
-    high: float
-
-
-def verdict(differences: list[Difference]) -> str:
+def verdict(differences: Differences) -> str:
     """Held if every interval is above zero, and not held if any is below it."""
-    if any(difference.high < 0 for difference in differences):
+    known = [difference for difference in differences if difference]
+    if any(difference.high < 0 for difference in known):
         return "not held"
-    return "held" if all(difference.low > 0 for difference in differences) else "within noise"
+    if len(known) < len(differences):
+        return "untested"
+    return "held" if all(difference.low > 0 for difference in known) else "within noise"
 
 
-def bootstrap(
-    what: str,
-    labels: np.ndarray,
-    first: np.ndarray | float,
-    second: np.ndarray | float,
-    metric: Any = pearson,
-) -> Difference:
-    """metric(first) - metric(second), resampling the pairs, for both alike, and each one's seeds.
-
-    Each side is predictions, (seeds, pairs), or a published figure.
-    """
-    rng = np.random.default_rng(0)
-
-    def figure(side: np.ndarray | float, pairs: np.ndarray, draw: bool) -> float:
-        if not isinstance(side, np.ndarray):
-            return side
-        seeds = side[rng.integers(len(side), size=len(side))] if draw else side
-        return float(np.mean([metric(y[pairs], labels[pairs]) for y in seeds]))
-
-    every = np.arange(len(labels))
-    draws = (rng.choice(every, len(every)) for _ in range(_RESAMPLES))
-    gaps = [figure(first, pairs, True) - figure(second, pairs, True) for pairs in draws]
-    low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-    return Difference(what, figure(first, every, False) - figure(second, every, False), low, high)
-
-
-def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
+def claims(outcome: Outcome) -> Iterator[tuple[str, Differences]]:
     """The claims that rest on this experiment."""
 
-    def above(first: str, second: str, subset: str | None = None) -> Difference:
+    def above(first: str, second: str, subset: str | None = None) -> Difference | None:
+        if not outcome.has(first, second):
+            return None
         kept = outcome.subsets[subset] if subset else slice(None)
         sides = (outcome.predictions(setup)[:, kept] for setup in (first, second))
         return bootstrap(f"{first} - {second}", outcome.labels[kept], *sides)
 
+    def above_published(name: str) -> Difference | None:
+        if not outcome.has("AS-LSTM"):
+            return None
+        ours = outcome.predictions("AS-LSTM")
+        return bootstrap(f"AS-LSTM - {name}", outcome.labels, ours, PUBLISHED[name][0])
+
+    def below_pretrained(model: str) -> Difference | None:
+        if not outcome.has(model):
+            return None
+        what, ours = f"all-MiniLM-L6-v2 - {model}, Spearman", outcome.predictions(model)
+        return bootstrap(what, outcome.labels, _PRETRAINED, ours, spearman)
+
     match outcome.experiment:
         case "table1":
-            ours = outcome.predictions("AS-LSTM")
             yield (
                 "On SICK, AS-LSTM beats the models trained on the same data",
                 [
                     *(above("AS-LSTM", other) for other in ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM")),
-                    *(
-                        bootstrap(f"AS-LSTM - {k}", outcome.labels, ours, v[0])
-                        for k, v in PUBLISHED.items()
-                    ),
+                    *map(above_published, PUBLISHED),
                 ],
             )
             yield (
@@ -105,25 +84,15 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
         case "table3":
             yield (
                 "On STS-B, both are below pretrained transformers",
-                [
-                    bootstrap(
-                        f"all-MiniLM-L6-v2 - {m}, Spearman",
-                        outcome.labels,
-                        _PRETRAINED,
-                        outcome.predictions(m),
-                        spearman,
-                    )
-                    for m in _SKELETON_MODELS
-                ],
+                [below_pretrained(model) for model in _SKELETON_MODELS],
             )
             yield (
                 "On STS-B, both are above a model trained on the train split alone",
                 [above(model, "BiLSTM") for model in _SKELETON_MODELS],
             )
-            yield "Ours: on STS-B, tuned AS-LSTM beats tuned BiLSTM", [above(TUNED, TUNED_BILSTM)]
         case "table4":
             yield "CC-LSTM suits MSRvid", [above("CC-LSTM", "AS-LSTM")]
-        case "table5" | "table6":
+        case "table5" | "table6" if outcome.results:
             yield from _tag_claims(outcome)
         case "figure7":
             yield "Reward_L adds to the loss alone", [above("L", "N")]
@@ -134,7 +103,11 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
                 [_sooner(outcome, *pair) for pair in (("L", "N"), ("P", "N"), ("P", "L"))],
             )
             yield "All three rewards peak sooner than P", [_sooner(outcome, "A", "P")]
-            yield "BiLSTM overfits sooner", [_sooner(outcome, SMALL_BILSTM, "A")]
+            yield "BiLSTM overfits sooner", [_sooner(outcome, "BiLSTM (900)", "A")]
+        case "estimators":
+            for name in ESTIMATORS:
+                if name != PLAIN_REINFORCE:
+                    yield f"Ours: {name} beats plain REINFORCE", [above(name, PLAIN_REINFORCE)]
 
 
 def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
@@ -157,8 +130,10 @@ def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
         )
 
 
-def _sooner(outcome: Outcome, first: str, second: str) -> Difference:
-    """With so few seeds, the interval is the whole range of differences between them."""
+def _sooner(outcome: Outcome, first: str, second: str) -> Difference | None:
+    """With so few seeds, the interval is the whole range of differences. One seed gives none."""
+    if any(len(outcome.results.get(setup, ())) < 2 for setup in (first, second)):
+        return None
     early, late = ([run["best_epoch"] for run in outcome.results[s]] for s in (first, second))
     gaps = np.subtract.outer(late, early)
     what = f"epochs that {first} is ahead of {second}"

@@ -116,6 +116,12 @@ def read_dataset(data: Path, name: str, most: int | None = None) -> Dataset:
     return Dataset(splits[0], splits[1], splits[2], lowest=1 if name == "sick" else 0)
 
 
+def role_pairs() -> list[Pair]:
+    """Passives, labelled 1, and role swaps, labelled 0: those of labels/validation.tsv."""
+    pairs = read_labelled(Path(__file__).with_name("role_pairs.tsv"), "text_a", "text_b", "verdict")
+    return [Pair(*row, 0) for row in zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)]
+
+
 def fetch(folder: Path, source: Source, host: str = HOST) -> None:
     """Download the files that `folder` lacks, after showing their licence."""
     missing = {name: file for name, file in source.files.items() if not (folder / name).exists()}

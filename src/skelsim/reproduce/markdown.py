@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from skelsim.reproduce.intervals import Difference
 from skelsim.reproduce.tables import TITLES, Rows
 
 _CAPTIONS = {
@@ -11,32 +12,42 @@ _CAPTIONS = {
 }
 _NOTES = {
     "table1": "A width in brackets is one network alone. A -dev model also trains on the "
-    "validation pairs, for as many epochs as its twin chose. A tuned model trains for longer, "
-    "with [our own settings](#where-we-had-to-choose).",
+    "validation pairs, for as many epochs as its twin chose. A tuned model has "
+    "[our own settings](#where-we-had-to-choose).",
+    "table5": "PNet starts from λ, and Rpos holds it near, so these shares are not found from the "
+    "similarity loss alone.",
     "table6": "The reference skeletons are model-labelled: they come from a parser's trees.",
-    "figure7": "N has the similarity loss alone, L adds Reward_L, P adds Rpos, and A adds both.",
+    "figure7": "N has the similarity loss alone, L adds Reward_L, P adds Rpos, and A adds both. "
+    "Each is AS-LSTM (900) with a PNet that starts untrained.",
+    "uses": "Pearson on SICK test, with 95% intervals. All three have the same widths, schedule "
+    "and stopping rule. Long pairs have over 13 words on both sides. The passives and role swaps "
+    "are model-labelled pairs of `labels/validation.tsv`, scored after training on SICK alone. "
+    "Their AUC is the chance that a passive scores above a swap, so 0.5 is a guess.",
+    "estimators": "The paper names no baseline and no number of samples. A, our default, is "
+    "self-critical. All have the three rewards and the ablation's network. The variance is that "
+    "of PNet's gradient over draws of the actions, summed over its weights. Every estimator's is "
+    "measured on A's kept network, with its first PNet and with its last.",
 }
 _JUDGING = (
     "Each difference has a 95% paired bootstrap interval over test pairs and seeds; with one seed, "
     "it leaves out the luck of training. A claim *held* if every interval lies above zero, is "
     "*not held* if any lies below, and is *within noise* otherwise. Differences are of Pearson's r "
-    "unless they say otherwise; those of epochs give their range over the seeds."
+    "unless they say otherwise; those of epochs give their range over the seeds, and need two. A "
+    "claim is *untested* while runs that could decide it are missing."
 )
 
 
-def markdown(results: dict[str, Any], pictures: str = "") -> str:
-    """pictures: what to put before the figures' file names."""
+def markdown(results: dict[str, Any], pictures: str = "", summary: str = "") -> str:
+    """pictures: what to put before the figures' file names. summary: the first paragraph."""
     parts = [
         "# The paper, reproduced",
+        summary,
         f"Made by `skelsim reproduce`. Size: {results['size']}. "
-        f"Word vectors: {results['vectors']}. Seeds: {results['seeds']}, and 3 at least for the "
-        "reward ablation. Epochs count pre-training.",
+        f"Word vectors: {results['vectors']}. Each run goes on until validation stops improving. "
+        "[The runs](#the-runs) lists every row's seeds and epochs.",
     ]
     if results["size"] == "quick":
         parts.append("These networks are tiny and barely trained: they say nothing of the paper.")
-    if results["missing"]:
-        missing = "; ".join(results["missing"])
-        parts.append(f"Not run, and left out with the claims that rest on them: {missing}.")
     judged = [
         {"claim": claim["claim"], "verdict": claim["verdict"]}
         | {"differences": "<br>".join(map(_difference, claim["differences"]))}
@@ -48,14 +59,18 @@ def markdown(results: dict[str, Any], pictures: str = "") -> str:
         parts += [f"## {TITLES[name]}", _table(rows), _NOTES.get(name, "")]
     for name in results["figures"]:
         parts += [f"## {_CAPTIONS[name]}", f"![{_CAPTIONS[name]}]({pictures}{name}.png)"]
+    left = len(results["missing"])
+    parts += [
+        "## The runs",
+        f"Runs not done: {left}. Epochs count pre-training.",
+        _table(results["runs"]),
+    ]
     choices = Path(__file__).with_name("choices.md").read_text(encoding="utf-8")
     return "\n\n".join(filter(None, [*parts, "## Where we had to choose", choices]))
 
 
 def _difference(gap: dict[str, Any]) -> str:
-    if gap["low"] == gap["high"]:
-        return f"{gap['what']}: {_cell(gap['value'])}"
-    return f"{gap['what']}: {_cell(gap['value'])} ({_cell(gap['low'])} to {_cell(gap['high'])})"
+    return f"{gap['what']}: {Difference(**gap).text}"
 
 
 def _table(rows: Rows) -> str:

@@ -17,10 +17,8 @@ class Setup(NamedTuple):
     recipe: str
     settings: tuple[str, ...] = ()
     plain: str | None = None
-    # In all, where the data set's number does not suit it.
-    epochs: int | None = None
-    # How many times the data set's number of epochs it may take.
-    longer: int = 1
+    # The part of the training pairs that it sees.
+    share: float = 1.0
 
 
 class Run(NamedTuple):
@@ -33,13 +31,16 @@ class Run(NamedTuple):
 
 OURS = "large, fine-tuned (ours)"
 RULE = "AS-LSTM, rule-made skeletons (ours)"
+TUNED, TUNED_BILSTM = "AS-LSTM, tuned (ours)", "BiLSTM, tuned (ours)"
+PAPER_WIDTH = 900
+COMPARED = ("BiLSTM", "CC-LSTM", "AS-LSTM")
+SHARES = {"a third": 1 / 3, "a tenth": 1 / 10}
 _MODELS = ("LSTM", "BiLSTM", "MaLSTM", "CC-LSTM", "AS-LSTM")
-_SHORT_RUNS = ("LSTM", "BiLSTM", "CC-LSTM", "AS-LSTM")
-# The most epochs of a run, pre-training included.
-_EPOCHS = {"sick": 8, "stsb": 6, "msrvid": 12}
-# So few epochs can't make up for the paper's dropout of 0.5 on the input.
-_DROPOUT = ("training.dropout=0.3", "training.hidden_dropout=0.3")
-# Chosen at smaller widths, on SICK's validation pairs and a fifth of its training pairs.
+# Patience ends a run, long before this many epochs.
+_UNTIL_NO_GAIN = ("training.epochs=150", "training.patience=4")
+# With a share of the pairs, an epoch has about a third of the steps, and the rate falls as fast.
+_SHORT_EPOCHS = ("training.decay=0.983", "training.patience=6")
+# Chosen on SICK's validation pairs and a fifth of its training pairs.
 _TUNED = (
     "input.word2vec=10",
     "training.dropout=0.25",
@@ -47,46 +48,48 @@ _TUNED = (
     "training.window_forget_bias=3",
     "training.learning_rate=0.002",
     "training.average=2",
-    "training.patience=3",
 )
-TUNED, TUNED_BILSTM = "AS-LSTM, tuned (ours)", "BiLSTM, tuned (ours)"
-_REWARDS = {"N": "", "L": '"length"', "P": '"pos"', "A": '"pos", "length"'}
-# The ablation has less dropout still, for networks so small.
-_SMALL = (
-    "network.widths=[100]",
-    "network.policy_width=100",
-    "training.dropout=0.1",
-    "training.patience=3",
-)
-_SMALL_EPOCHS = 8
-SMALL_BILSTM = "BiLSTM (100)"
+_REWARDS = {"N": "", "L": '"length", ', "P": '"pos", ', "A": '"pos", "length", '}
+# A PNet that had learned λ would bring Rpos into every row.
+_ABLATION = ("network.widths=[900]", "training.warm_policy=false")
+PLAIN_REINFORCE = "one sample, no baseline"
+# Row A of the ablation has the default estimator, which is self-critical.
+ESTIMATORS = {
+    PLAIN_REINFORCE: ("policy.samples=1", "policy.baseline=none"),
+    "A": (),
+    "leave-one-out of 4": ("policy.scored_samples=4", "policy.baseline=others"),
+    "self-critical with entropy": ("policy.entropy=0.05",),
+}
 SETUPS = {
-    **{name: Setup(f"paper-{name.lower()}", _DROPOUT) for name in _SHORT_RUNS},
-    "MaLSTM": Setup("paper-malstm", epochs=30),
-    "MaLSTM-dev": Setup("paper-malstm", plain="MaLSTM"),
-    **{f"{name}-dev": Setup(f"paper-{name.lower()}", _DROPOUT, name) for name in _MODELS[3:]},
+    **{name: Setup(f"paper-{name.lower()}") for name in _MODELS},
+    **{f"{name}-dev": Setup(f"paper-{name.lower()}", plain=name) for name in _MODELS[2:]},
     **{
-        f"{name} ({width})": Setup(
-            f"paper-{name.lower()}", (*_DROPOUT, f"network.widths=[{width}]")
-        )
-        for name in ("LSTM", "CC-LSTM", "AS-LSTM")
+        f"{name} ({width})": Setup(f"paper-{name.lower()}", (f"network.widths=[{width}]",))
+        for name in ("LSTM", *COMPARED)
         for width in (300, 900)
     },
     **{
-        name: Setup(
-            "paper-as-lstm", (*_SMALL, f'policy.rewards=["loss", {more}]'), epochs=_SMALL_EPOCHS
-        )
+        f"{name}, {part}": Setup(f"paper-{name.lower()}", _SHORT_EPOCHS, share=share)
+        for name in COMPARED
+        for part, share in SHARES.items()
+    },
+    **{name: Setup("paper-as-lstm", (*_ABLATION, *more)) for name, more in ESTIMATORS.items()},
+    **{
+        name: Setup("paper-as-lstm", (*_ABLATION, f'policy.rewards=[{more}"loss"]'))
         for name, more in _REWARDS.items()
     },
-    SMALL_BILSTM: Setup("paper-bilstm", _SMALL, epochs=_SMALL_EPOCHS),
-    RULE: Setup("paper-as-lstm", (*_DROPOUT, "network.skeleton=fixed")),
-    TUNED: Setup("paper-as-lstm", _TUNED, longer=2),
-    TUNED_BILSTM: Setup("paper-bilstm", _TUNED, longer=2),
+    RULE: Setup("paper-as-lstm", ("network.skeleton=fixed",)),
+    TUNED: Setup("paper-as-lstm", _TUNED),
+    TUNED_BILSTM: Setup("paper-bilstm", _TUNED),
     # SICK has enough pairs to train the word input too.
     OURS: Setup(
         "fine-tune",
-        ("training.learning_rate=0.0015", "training.average=1", 'training.freeze=["encoder.pnet"]'),
-        epochs=20,
+        (
+            "training.epochs=20",
+            "training.learning_rate=0.0015",
+            "training.average=1",
+            'training.freeze=["encoder.pnet"]',
+        ),
     ),
 }
 # Each experiment's data set and setups.
@@ -105,18 +108,29 @@ EXPERIMENTS = {
         ],
     ),
     "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
-    "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM", TUNED, TUNED_BILSTM]),
+    "table3": ("stsb", ["BiLSTM", "CC-LSTM", "AS-LSTM"]),
     "table4": ("msrvid", ["CC-LSTM", "AS-LSTM"]),
     "table5": ("sick", ["AS-LSTM"]),
     "table6": ("sick", ["AS-LSTM"]),
     "figure6": ("sick", []),
-    "figure7": ("sick", [*_REWARDS, SMALL_BILSTM]),
+    "figure7": ("sick", [*_REWARDS, "BiLSTM (900)"]),
+    "uses": ("sick", [*COMPARED, *(f"{m}, {part}" for part in SHARES for m in COMPARED)]),
+    "estimators": ("sick", [*ESTIMATORS]),
 }
 _ABLATION_SEEDS = 3
 QUICK_PAIRS = 160
-_QUICK = ("training.epochs=2", "training.learning_rate=0.01", "input.common_words=0")
-_QUICK_NETWORK = ("network.policy_width=16", "network.scm_width=16")
-_QUICK_SHRINK = 25
+_QUICK = (
+    "training.epochs=2",
+    "training.learning_rate=0.01",
+    "input.common_words=0",
+    "network.scm_width=16",
+)
+_QUICK_WIDTH = 36
+
+
+def _is_an_aside(setup: str) -> bool:
+    """No claim rests on it, so one seed is enough."""
+    return bool(SETUPS[setup].plain) or setup == OURS
 
 
 @dataclass(frozen=True)
@@ -126,6 +140,7 @@ class Plan:
     only: some of EXPERIMENTS; by default all. seeds: of each run; the ablation has 3 at least.
     quick: tiny networks on a sample, over base's word vectors, to try the whole path.
     vectors: as for training.
+    width: what stands for the paper's 900. Its 300 becomes a third of that, and PNet no wider.
     """
 
     data: Path
@@ -135,12 +150,15 @@ class Plan:
     quick: bool = False
     vectors: str | None = None
     device: str | None = None
+    width: int = PAPER_WIDTH
 
     def __post_init__(self) -> None:
         if unknown := [name for name in self.only if name not in EXPERIMENTS]:
             raise InputError(f'there is no "{unknown[0]}". Choose from: {", ".join(EXPERIMENTS)}.')
         if self.seeds < 1:
             raise InputError(f"seeds must be 1 or more, not {self.seeds}.")
+        if self.width < 12:
+            raise InputError(f"the width must be 12 or more, not {self.width}.")
 
     @property
     def experiments(self) -> list[str]:
@@ -148,23 +166,31 @@ class Plan:
 
     @property
     def all_runs(self) -> list[Run]:
-        return list(dict.fromkeys(run for name in self.experiments for run in self.runs(name)))
+        """Seed by seed, and those that no claim rests on last, so that any stop leaves a report."""
+        runs = dict.fromkeys(run for name in self.experiments for run in self.runs(name))
+        return sorted(runs, key=lambda run: (_is_an_aside(run.setup), run.seed))
 
     def runs(self, experiment: str) -> list[Run]:
         """The experiment's runs; a "-dev" one comes after its twin."""
         dataset, setups = EXPERIMENTS[experiment]
         seeds = max(self.seeds, _ABLATION_SEEDS) if experiment == "figure7" else self.seeds
-        return [Run(dataset, setup, seed) for setup in setups for seed in range(seeds)]
+        return [
+            Run(dataset, setup, seed)
+            for setup in setups
+            for seed in range(1 if _is_an_aside(setup) else seeds)
+        ]
 
     def recipe(self, run: Run, *more: str) -> Recipe:
         """The run's recipe at this plan's size."""
         setup = SETUPS[run.setup]
-        given = read_recipe(setup.recipe, setup.settings)
-        most = setup.epochs or setup.longer * _EPOCHS[run.dataset]
-        epochs = most - given.training.pretrain_epochs
-        settings = [*setup.settings, f"training.seed={run.seed}", f"training.epochs={epochs}"]
-        if self.quick:
-            widths = given.network.widths
-            small = f"network.widths={[max(width // _QUICK_SHRINK, 4) for width in widths]}"
-            settings += [*_QUICK, *_QUICK_NETWORK, small]
-        return read_recipe(setup.recipe, [*settings, *more])
+        schedule = () if run.setup == OURS else _UNTIL_NO_GAIN
+        settings = [*schedule, *setup.settings, f"training.seed={run.seed}"]
+        given = read_recipe(setup.recipe, settings).network
+        width = _QUICK_WIDTH if self.quick else self.width
+        # These two have sizes of their own.
+        if setup.recipe not in ("fine-tune", "paper-malstm"):
+            settings += [
+                f"network.widths={[each * width // PAPER_WIDTH for each in given.widths]}",
+                f"network.policy_width={min(given.policy_width, width // 3)}",
+            ]
+        return read_recipe(setup.recipe, [*settings, *(_QUICK if self.quick else ()), *more])

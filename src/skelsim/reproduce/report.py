@@ -8,9 +8,9 @@ from skelsim.errors import InputError
 from skelsim.reproduce.claims import claims, verdict
 from skelsim.reproduce.figures import FIGURES
 from skelsim.reproduce.markdown import markdown
-from skelsim.reproduce.plan import Plan
+from skelsim.reproduce.plan import PAPER_WIDTH, Plan
 from skelsim.reproduce.runs import Runner
-from skelsim.reproduce.tables import TITLES, Outcome
+from skelsim.reproduce.tables import TITLES, Outcome, run_rows
 from skelsim.results import to_json
 
 
@@ -22,10 +22,9 @@ def reproduce(plan: Plan) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"can't create {plan.output}: {error.strerror}.") from None
     left = runner.left()
-    minutes = sum(map(runner.longest_seconds, left)) / 60
+    minutes = sum(map(runner.likely_seconds, left)) / 60
     print(
-        f"{len(left)} of {len(plan.all_runs)} runs to go: about {minutes:,.0f} minutes, "
-        "less what early stopping saves.",
+        f"{len(left)} of {len(plan.all_runs)} runs to go: about {minutes:,.0f} minutes.",
         file=sys.stderr,
     )
     for number, run in enumerate(left, 1):
@@ -41,26 +40,35 @@ def report(runner: Runner) -> dict[str, Any]:
     """Write results.json, report.md and the pictures, from the runs that are done."""
     plan = runner.plan
     results: dict[str, Any] = {
-        "size": "quick" if plan.quick else "the paper's",
+        "size": "quick" if plan.quick else _size(plan.width),
         "vectors": Path(runner.vectors or "GloVe").name,
         "seeds": plan.seeds,
         "missing": [f"{r.setup} on {r.dataset}, seed {r.seed}" for r in runner.left()],
         "tables": {},
         "figures": [name for name in plan.experiments if name in FIGURES],
         "claims": [],
+        "runs": run_rows(runner),
     }
     for name in plan.experiments:
         outcome = Outcome(runner, name)
-        if name in TITLES and outcome.results:
-            results["tables"][name] = outcome.rows()
+        if name in TITLES and outcome.results and (rows := outcome.rows()):
+            results["tables"][name] = rows
         if name in FIGURES:
             FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
-        if not outcome.can_be_judged:
-            continue
         results["claims"] += [
-            {"claim": claim, "verdict": verdict(gaps), "differences": [g._asdict() for g in gaps]}
+            {
+                "claim": claim,
+                "verdict": verdict(gaps),
+                "differences": [g._asdict() for g in gaps if g],
+            }
             for claim, gaps in claims(outcome)
         ]
     (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
     (plan.output / "report.md").write_text(markdown(results), encoding="utf-8")
     return results
+
+
+def _size(width: int) -> str:
+    if width == PAPER_WIDTH:
+        return "the paper's"
+    return f"widths of {width} and {width // 3} stand for the paper's 900 and 300"

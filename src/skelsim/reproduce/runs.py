@@ -1,6 +1,8 @@
 """Carrying out runs. Each leaves one JSON file, and a run whose file is there is not repeated."""
 
+import copy
 import json
+import random
 import re
 import tempfile
 from collections.abc import Sequence
@@ -12,8 +14,10 @@ from typing import Any
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
 from skelsim.model.loading import locate
-from skelsim.reproduce.datasets import Dataset, read_dataset
-from skelsim.reproduce.plan import OURS, QUICK_PAIRS, SETUPS, Plan, Run
+from skelsim.reproduce.compiled import compile_lstms
+from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs
+from skelsim.reproduce.plan import COMPARED, ESTIMATORS, OURS, QUICK_PAIRS, SETUPS, Plan, Run
+from skelsim.reproduce.variance import gradient_variance
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
@@ -27,6 +31,8 @@ from skelsim.training.validation import choose_actions, judge
 RUN_FORMAT = 1
 Result = dict[str, Any]
 _TIMED_PAIRS = 96
+_USUAL_EPOCHS = 25
+_VARIANCE_BATCHES = 8
 
 
 class Runner:
@@ -70,10 +76,10 @@ class Runner:
             )
         return result
 
-    def longest_seconds(self, run: Run) -> float:
-        """How long the run takes if it never stops early, from timing a few of its steps."""
+    def likely_seconds(self, run: Run) -> float:
+        """About how long the run takes, from timing a few of its steps."""
         recipe = self.plan.recipe(run, "training.pretrain_epochs=0", "training.epochs=1")
-        shape = f"{run.dataset} {recipe.network} {run.setup == OURS}"
+        shape = f"{run.dataset} {recipe.network} {run.setup == OURS} {SETUPS[run.setup].share}"
         with tempfile.TemporaryDirectory() as folder:
             if shape not in self._seconds:
                 trainer = self._trainer(run, recipe, Path(folder, "timed.pt"))
@@ -82,7 +88,7 @@ class Runner:
                 timed = replace(trainer, data=Data(sample), quiet=True).fit()
                 self._seconds[shape] = timed.history[-1]["seconds"] * len(pairs) / len(sample)
         schedule = self.plan.recipe(run).training
-        return self._seconds[shape] * (schedule.pretrain_epochs + schedule.epochs)
+        return self._seconds[shape] * min(schedule.pretrain_epochs + schedule.epochs, _USUAL_EPOCHS)
 
     def _train(self, run: Run) -> Result:
         dataset, recipe = self.dataset(run.dataset), self.plan.recipe(run)
@@ -94,19 +100,42 @@ class Runner:
         trainer = self._trainer(run, recipe, self.path(run).with_suffix(".pt"))
         if plain:
             trainer.data = Data([*trainer.data.pairs, *trainer.data.dev])
+        untrained = copy.deepcopy(trainer.network.encoder.pnet)
         progress = trainer.fit()
-        test = dataset.examples(dataset.test)
-        scores = judge(trainer.network, trainer.reader, test).score.double().numpy()
-        result = {
+
+        def predict(pairs: list[Pair]) -> list[float]:
+            judged = judge(trainer.network, trainer.reader, dataset.examples(pairs))
+            scores = dataset.lowest + (5 - dataset.lowest) * judged.score.double().numpy()
+            return scores.round(3).tolist()
+
+        result: Result = {
             "history": progress.history,
             "best_epoch": progress.best_epoch,
-            "predictions": (dataset.lowest + (5 - dataset.lowest) * scores).round(3).tolist(),
+            "predictions": predict(dataset.test),
         }
-        if (run.dataset, run.setup) == ("sick", "AS-LSTM"):
-            sentences = [keys for pair in test for keys in (pair.a, pair.b)]
+        if run.dataset == "sick" and run.setup in COMPARED:
+            result["roles"] = predict(role_pairs())
+        if run.dataset == "sick" and run.setup == "AS-LSTM":
+            sentences = [keys_of(text) for pair in dataset.test for text in pair[:2]]
             actions = choose_actions(trainer.network, trainer.reader, sentences)
             result["skeletons"] = ["".join(map(str, row)) for row in actions]
+        if run.setup == "A":
+            delta = trainer.delta(progress)
+            result["variance"] = {"trained": self._variances(run, trainer, delta)}
+            trainer.network.encoder.pnet = untrained
+            result["variance"]["untrained"] = self._variances(run, trainer, delta)
         return result
+
+    def _variances(self, run: Run, trainer: Trainer, delta: float) -> dict[str, float]:
+        """Each estimator's, on this one network and the same few training batches."""
+        pairs, size = trainer.data.pairs, trainer.recipe.training.batch
+        rng = random.Random(0)
+        batches = [rng.sample(pairs, min(size, len(pairs))) for _ in range(_VARIANCE_BATCHES)]
+        policies = {name: self.plan.recipe(run._replace(setup=name)).policy for name in ESTIMATORS}
+        return {
+            name: gradient_variance(trainer.network, trainer.reader, batches, policy, delta)
+            for name, policy in policies.items()
+        }
 
     def _trainer(self, run: Run, recipe: Recipe, checkpoint: Path) -> Trainer:
         dataset = self.dataset(run.dataset)
@@ -117,8 +146,14 @@ class Runner:
             reader = self._reader(run.dataset, recipe.input)
             config = ModelConfig(reader="words", network=recipe.network, levels=6 - dataset.lowest)
             network = new_network(config, reader, recipe)
-        data = Data(dataset.examples(dataset.train), dataset.examples(dataset.dev))
-        return Trainer(network.to(self.device), reader, recipe, data, checkpoint)
+        compile_lstms(network.to(self.device))
+        pairs, share = dataset.examples(dataset.train), SETUPS[run.setup].share
+        if share < 1:
+            # The models of one seed see the same pairs, in epochs of about a third of the whole.
+            pairs = random.Random(run.seed).sample(pairs, round(share * len(pairs)))
+            pairs = [replace(pair, repeat=round(1 / 3 / share)) for pair in pairs]
+        data = Data(pairs, dataset.examples(dataset.dev))
+        return Trainer(network, reader, recipe, data, checkpoint)
 
     def _dataset(self, name: str) -> Dataset:
         return read_dataset(self.plan.data, name, QUICK_PAIRS if self.plan.quick else None)

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from skelsim.metrics import pearson, spearman
-from skelsim.reproduce.plan import EXPERIMENTS, OURS, SETUPS
+from skelsim.metrics import auc, pearson, spearman
+from skelsim.reproduce.datasets import role_pairs
+from skelsim.reproduce.intervals import bootstrap
+from skelsim.reproduce.plan import COMPARED, ESTIMATORS, EXPERIMENTS, SHARES
 from skelsim.reproduce.runs import Result, Runner
 from skelsim.text.tagger import tag
 from skelsim.training.inputs.examples import keys_of
@@ -23,7 +25,9 @@ TITLES = {
     "table4": "Table 4. MSRvid test",
     "table5": "Table 5. The share of each tag's words in a skeleton, on SICK test",
     "table6": "Table 6. Agreement with the reference skeletons, on SICK test",
-    "figure7": "The reward ablation, at width 100, on SICK",
+    "figure7": "The reward ablation, on SICK",
+    "uses": "Where a skeleton should help",
+    "estimators": "REINFORCE's estimators, on SICK",
 }
 # Pearson, Spearman and MSE on SICK test.
 PUBLISHED = {
@@ -49,11 +53,9 @@ class Outcome:
                 found[run.setup].append(self.runner.result(run))
         return dict(found)
 
-    @property
-    def can_be_judged(self) -> bool:
-        """Whether every run that a claim rests on is done."""
-        runs = set(self.runner.plan.runs(self.experiment)).intersection(self.runner.left())
-        return all(SETUPS[run.setup].plain or run.setup == OURS for run in runs)
+    def has(self, *setups: str) -> bool:
+        """Whether each has a seed that is done."""
+        return all(setup in self.results for setup in setups)
 
     @cached_property
     def test(self) -> list:
@@ -80,6 +82,8 @@ class Outcome:
             "table5": lambda: self._by_tag(agreement=False),
             "table6": lambda: self._by_tag(agreement=True),
             "figure7": self._ablation,
+            "uses": self._uses,
+            "estimators": self._estimators,
         }
         return tables.get(self.experiment, self._scores)()
 
@@ -91,8 +95,8 @@ class Outcome:
                 (pearson(y, self.labels), spearman(y, self.labels), np.mean((y - self.labels) ** 2))
                 for y in self.predictions(setup)
             ]
-            figures[setup] = *np.mean(each, 0).tolist(), _epochs(results)
-        names = "model", "Pearson", "Spearman", "MSE", "epoch kept"
+            figures[setup] = *np.mean(each, 0).tolist(), len(results)
+        names = "model", "Pearson", "Spearman", "MSE", "seeds"
         return [dict(zip(names, (name, *row), strict=True)) for name, row in figures.items()]
 
     def _by_length(self) -> Rows:
@@ -104,7 +108,8 @@ class Outcome:
                 )
                 for name, kept in self.subsets.items()
             }
-            for setup in self.results
+            | {"seeds": len(results)}
+            for setup, results in self.results.items()
         ]
 
     def _by_tag(self, agreement: bool) -> Rows:
@@ -127,22 +132,77 @@ class Outcome:
         ]
 
     def _ablation(self) -> Rows:
+        return [{"rewards": setup} | self._over_seeds(setup) for setup in self.results]
+
+    def _estimators(self) -> Rows:
+        measured = [result["variance"] for result in self.results.get("A", ())]
         rows = []
-        for setup, results in self.results.items():
-            each = [pearson(y, self.labels) for y in self.predictions(setup)]
-            rows.append(
-                {
-                    "rewards": setup,
-                    "test Pearson": float(np.mean(each)),
-                    "standard deviation": float(np.std(each, ddof=1)),
-                    "epoch kept": _epochs(results),
-                }
-            )
+        for name in filter(self.has, ESTIMATORS):
+            row: dict[str, Any] = {"estimator": name}
+            for pnet in ("untrained", "trained"):
+                each = [variances[pnet][name] for variances in measured]
+                row[f"variance, PNet {pnet}"] = f"{np.mean(each):.2g}" if each else None
+            rows.append(row | self._over_seeds(name))
+        return rows
+
+    def _over_seeds(self, setup: str) -> dict[str, Any]:
+        each = [pearson(y, self.labels) for y in self.predictions(setup)]
+        deviation = float(np.std(each, ddof=1)) if len(each) > 1 else None
+        return {
+            "test Pearson": float(np.mean(each)),
+            "standard deviation": deviation,
+            "seeds": len(each),
+        }
+
+    def _uses(self) -> Rows:
+        rows = []
+        if self.has(*COMPARED):
+            long = self.subsets["long"]
+            whole = [self.predictions(model) for model in COMPARED]
+            roles = [np.array([run["roles"] for run in self.results[m]]) for m in COMPARED]
+            passive = np.array([pair.label > 0.5 for pair in role_pairs()])
+            rows += [
+                _compared("all pairs", self.labels, whole),
+                _compared(
+                    f"{long.sum()} long pairs", self.labels[long], [y[:, long] for y in whole]
+                ),
+                _compared("passives above role swaps, AUC", passive, roles, auc),
+            ]
+        for part in SHARES:
+            setups = [f"{model}, {part}" for model in COMPARED]
+            if self.has(*setups):
+                each = [self.predictions(setup) for setup in setups]
+                rows.append(_compared(f"{part} of the training pairs", self.labels, each))
         return rows
 
 
-def _epochs(results: list[Result]) -> str:
-    return ", ".join(f"{run['best_epoch']} of {run['history'][-1]['epoch']}" for run in results)
+def run_rows(runner: Runner) -> Rows:
+    """Each row of the plan: how many of its seeds are done, and where each one stopped."""
+    planned = defaultdict(list)
+    for run in runner.plan.all_runs:
+        planned[run.dataset, run.setup].append(run)
+    rows = []
+    for (dataset, setup), runs in planned.items():
+        done = [runner.result(run) for run in runs if runner.path(run).exists()]
+        epochs = [f"{run['best_epoch']} of {run['history'][-1]['epoch']}" for run in done]
+        seeds = f"{len(done)} of {len(runs)}"
+        rows.append(
+            {"data": dataset, "model": setup, "seeds done": seeds, "epoch kept": ", ".join(epochs)}
+        )
+    return rows
+
+
+def _compared(
+    case: str, labels: np.ndarray, predictions: list[np.ndarray], metric: Any = pearson
+) -> dict[str, Any]:
+    """The figure of each of COMPARED, and each skeleton model's gain on the BiLSTM."""
+    row: dict[str, Any] = {"case": case}
+    for model, seeds in zip(COMPARED, predictions, strict=True):
+        row[model] = float(np.mean([metric(y, labels) for y in seeds]))
+    for model, seeds in zip(COMPARED[1:], predictions[1:], strict=True):
+        gain = bootstrap(f"{model} - BiLSTM", labels, seeds, predictions[0], metric)
+        row[gain.what] = gain.text
+    return row | {"seeds": ", ".join(str(len(seeds)) for seeds in predictions)}
 
 
 def _bits(strings: list[str]) -> np.ndarray:

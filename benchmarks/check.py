@@ -43,10 +43,13 @@ def overlap(case: Case, length: int) -> float:
 def ranking(name: str, scores: Sequence[float], cases: list[Case]) -> Figures:
     labels = np.array([case.supported for case in cases])
     held_out = np.array([case.held_out for case in cases])
+    kept, truth = np.array(scores)[held_out], labels[held_out]
+    resamples = np.random.default_rng(0).integers(len(kept), size=(200, len(kept)))
     return {
         f"{name}: rows": len(cases),
         f"{name}: AUC": auc(scores, labels),
-        f"{name}: AUC, held-out half": auc(np.array(scores)[held_out], labels[held_out]),
+        f"{name}: AUC, held-out half": auc(kept, truth),
+        f"{name}: its standard error": float(np.std([auc(kept[i], truth[i]) for i in resamples])),
     }
 
 

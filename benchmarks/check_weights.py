@@ -22,11 +22,12 @@ from skelsim.jobs.check.weights import Signals
 # Each set's weight, in rows, and how many of its rows are read.
 MIXTURES = {
     "PHRASE": {"answers": (400, 800)},
-    "STATEMENT": {"summaries": (200, 200), "entailment": (40, 300)},
+    "STATEMENT": {"summaries": (200, 200), "entailment": (100, 300)},
 }
 # A phrase has no order to break; a statement's missing words are in its score and its `quoted`.
 UNUSED = {"PHRASE": ("spliced", "entails_reworded", "contradicts"), "STATEMENT": ("near",)}
-RIDGE = 0.1
+# On signals of unit variance. Cross-validation within the choosing half preferred it to 0.1 and 5.
+RIDGE = 30
 
 
 def measured(
@@ -42,16 +43,29 @@ def measured(
     return np.array([trial.signals for trial in trials(leads, model)]), np.array(labels)
 
 
-def fitted(signals: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> Signals:
-    """Newton's method. The last signal is the constant, whose weight is free."""
-    ridge = RIDGE * np.diag([1.0] * (signals.shape[1] - 1) + [0.0])
+def regression(
+    signals: np.ndarray, labels: np.ndarray, shares: np.ndarray, ridge: np.ndarray
+) -> np.ndarray:
+    """A logistic regression's weights, by Newton's method. `ridge` has each one's penalty."""
     weights = np.zeros(signals.shape[1])
     for _ in range(25):
         chances = 1 / (1 + np.exp(-signals @ weights))
-        slope = signals.T @ (shares * (chances - labels)) + ridge @ weights
-        curve = (signals.T * (shares * chances * (1 - chances))) @ signals + ridge
+        slope = signals.T @ (shares * (chances - labels)) + ridge * weights
+        curve = (signals.T * (shares * chances * (1 - chances))) @ signals + np.diag(ridge + 1e-6)
         weights -= np.linalg.solve(curve, slope)
-    return Signals(*weights.round(2).tolist())
+    return weights
+
+
+def fitted(signals: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> Signals:
+    """Weights that are held small, and so near to equal; then one scale and a bias for them all.
+
+    The last signal is the constant.
+    """
+    variances = np.cov(signals.T, aweights=shares).diagonal()
+    weights = regression(signals, labels, shares, RIDGE * variances)
+    summed = np.column_stack([signals[:, :-1] @ weights[:-1], signals[:, -1]])
+    scale, bias = regression(summed, labels, shares, np.zeros(2))
+    return Signals(*np.append(scale * weights[:-1], bias).round(2).tolist())
 
 
 def chosen(name: str, data: Path, models: list[skelsim.Model]) -> Signals:

@@ -35,24 +35,24 @@ class Signals(NamedTuple):
 
 
 PHRASE = Signals(
-    near=4.34,
-    quoted=0.97,
+    near=3.15,
+    quoted=1.28,
     spliced=0.0,
-    score=1.42,
-    entails=0.1,
+    score=2.33,
+    entails=0.21,
     entails_reworded=0.0,
     contradicts=0.0,
-    bias=-2.21,
+    bias=-1.6,
 )
 STATEMENT = Signals(
     near=0.0,
-    quoted=0.78,
-    spliced=-6.9,
-    score=3.45,
-    entails=0.42,
-    entails_reworded=0.46,
-    contradicts=-0.14,
-    bias=-2.17,
+    quoted=0.95,
+    spliced=-6.55,
+    score=3.18,
+    entails=0.32,
+    entails_reworded=0.56,
+    contradicts=-0.22,
+    bias=-2.0,
 )
 
 # The least `entails` for a claim in the evidence's own words and order; for one in other words or

@@ -167,7 +167,7 @@ def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[tuple]:
     neighbourhoods = index.neighbourhoods(queries.texts, SearchOptions(k=1, match="loose"))
     for near, wanted in zip(neighbourhoods, queries.groups, strict=True):
         for group_by in (None, "group"):
-            found, records = near.signals(group_by), near.records
+            found, records = near.signals(group_by, index.model), near.records
             if group_by is None:
                 found = found._replace(vote=0 * found.vote)
             order = np.argsort(-(found.contrast + found.letters + 2 * found.vote))

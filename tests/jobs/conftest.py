@@ -1,5 +1,6 @@
 import hashlib
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ class Overlap:
     """
 
     threads, has_relation = 1, True
+    _runtime = SimpleNamespace(reader=None)
 
     def __init__(self, fingerprint="overlap-1", has_verdict=True):
         self.name, self.fingerprint, self.has_verdict = "overlap", fingerprint, has_verdict
@@ -32,6 +34,9 @@ class Overlap:
         sums = [sum(map(word_vector, set(text.lower().split()) - {"not"})) for text in texts]
         vectors = np.array(sums, np.float32).reshape(-1, 256)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _embed(self, sentences):
+        return np.array([sum(map(word_vector, keys)) for keys in sentences])
 
     def compare(self, a, b):
         left, right = set(a.lower().split()), set(b.lower().split())

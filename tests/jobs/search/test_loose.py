@@ -63,13 +63,21 @@ def test_letters_find_a_word_with_a_typing_error(model):
 
 
 def test_letter_cosines_are_those_of_tf_idf_on_each_words_grams():
-    texts = ["Ab cde!", "cde", "a", "?"]
+    texts = [["ab", "cde"], ["cde"], ["a"], []]
     grams = [{" ab", "ab ", " ab ", " cd", "cde", "de ", " cde", "cde "}]
     grams += [{" cd", "cde", "de ", " cde", "cde "}, {" a "}, set()]
     weight = {g: np.log(5 / sum(g in one for one in grams)) + 1 for one in grams for g in one}
     norms = [sum(weight[gram] ** 2 for gram in one) ** 0.5 for one in grams]
     shared = sum(weight[gram] ** 2 for gram in grams[1]) / (norms[0] * norms[1])
     assert confidence._letter_cosines(texts)[0] == pytest.approx([1, shared, 0, 0], abs=1e-6)
+
+
+def test_a_row_is_covered_by_the_share_of_its_words_that_the_query_has(model):
+    rows = [["late"], ["parcel", "refund"], [], ["link"]]
+    found = confidence._covered([["parcel", "late", "today"], *rows], model)
+    # This model's words weigh the same, and two of them have a cosine near zero.
+    assert found == pytest.approx([1, 0.5, 0, 0], abs=0.12)
+    assert confidence._covered([[], *rows], model).tolist() == [0, 0, 0, 0]
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

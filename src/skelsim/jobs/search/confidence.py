@@ -1,11 +1,14 @@
 """The chance that a row meets a query's need, from its vector, its letters and its neighbours."""
 
 from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from skelsim.runtime.arrays import unit
+from skelsim.model import Model
+from skelsim.model.word_vectors import word_vectors
+from skelsim.runtime.arrays import norms, unit
 from skelsim.text.words import word_keys
 
 
@@ -13,20 +16,24 @@ class Signals(NamedTuple):
     """What speaks for each of a query's nearest rows. As weights, each is one number.
 
     contrast: the cosine of the vectors, without what the whole index has in common.
+    cosine: the plain one. Its weight is negative: what it adds to `contrast` fits every row.
+    covered: how much of the row's words the query has, or has the like of.
     letters: the cosine of the letter n-grams, which sees rare names and survives typing errors.
     vote: how much of the query the rows with this row's answer explain.
     bias: one.
     """
 
     contrast: np.ndarray | float
+    cosine: np.ndarray | float
+    covered: np.ndarray | float
     letters: np.ndarray | float
     vote: np.ndarray | float
     bias: np.ndarray | float
 
 
 # Logistic regressions on both shipped encoders: `benchmarks/jobs.py --only calibration` fits them.
-ALONE = Signals(contrast=5.3, letters=2.1, vote=0.0, bias=-3.8)
-GROUPED = Signals(contrast=2.9, letters=1.1, vote=4.3, bias=-3.7)
+ALONE = Signals(contrast=8.7, cosine=-4.5, covered=1.4, letters=1.6, vote=0.0, bias=-3.6)
+GROUPED = Signals(contrast=5.4, cosine=-3.0, covered=0.3, letters=1.1, vote=4.2, bias=-3.5)
 
 _LETTERS_SHARE, _KERNEL_SHARPNESS, _RIDGE = 0.4, 2.0, 0.3
 # The mean of few rows says little about what they share, so it counts as if this many were zero.
@@ -44,7 +51,11 @@ def confidences(found: Signals, weights: Signals) -> np.ndarray:
 
 
 def signals(
-    texts: Sequence[str], vectors: np.ndarray, centre: np.ndarray, answers: Sequence[Hashable]
+    texts: Sequence[str],
+    vectors: np.ndarray,
+    centre: np.ndarray,
+    answers: Sequence[Hashable],
+    model: Model,
 ) -> Signals:
     """`texts`, `vectors`: the query's, then the rows'. `answers`: the rows'. Each signal: (rows,).
 
@@ -55,7 +66,8 @@ def signals(
     vectors = vectors.astype(np.float64)
     cosines = vectors @ vectors.T
     centred = unit(vectors - centre)
-    letters = _letter_cosines(texts)
+    words = [[key for key in word_keys(text) if key.isalnum()] for text in texts]
+    letters = _letter_cosines(words)
     blend = (1 - _LETTERS_SHARE) * cosines + _LETTERS_SHARE * letters
     kernel = np.expm1(_KERNEL_SHARPNESS * blend) / np.expm1(_KERNEL_SHARPNESS)
     shares = np.linalg.solve(kernel[1:, 1:] + _RIDGE * np.eye(rows), kernel[0, 1:])
@@ -63,13 +75,30 @@ def signals(
     groups = [numbers.setdefault(answer, len(numbers)) for answer in answers]
     return Signals(
         contrast=centred[1:] @ centred[0],
+        cosine=cosines[0, 1:],
+        covered=_covered(words, model),
         letters=letters[0, 1:],
         vote=np.bincount(groups, shares)[groups],
         bias=np.ones(rows),
     )
 
 
-def _letter_cosines(texts: Sequence[str]) -> np.ndarray:
+def _covered(texts: Sequence[list[str]], model: Model) -> np.ndarray:
+    """For each later text, the weighted mean of its words' best cosines with the first's."""
+    query, *rows = texts
+    if not query or not any(rows):
+        return np.zeros(len(rows))
+    keys, places = np.unique(np.array(list(chain(*texts)), object), return_inverse=True)
+    vectors = word_vectors(model, keys.tolist())
+    asked, places = places[: len(query)], places[len(query) :]
+    best = (unit(vectors) @ unit(vectors[np.unique(asked)]).T).max(1).clip(0)
+    owners = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    weights = norms(vectors)[places]
+    totals = np.bincount(owners, weights, len(rows))
+    return np.bincount(owners, weights * best[places], len(rows)) / np.maximum(totals, 1e-6)
+
+
+def _letter_cosines(texts: Sequence[list[str]]) -> np.ndarray:
     """The (texts, texts) cosines of their TF-IDF n-grams.
 
     Rarity is counted among these texts alone, so an index needs no statistics of its own.
@@ -83,9 +112,9 @@ def _letter_cosines(texts: Sequence[str]) -> np.ndarray:
     return weighted @ weighted.T
 
 
-def _letter_grams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _letter_grams(texts: Sequence[list[str]]) -> tuple[np.ndarray, np.ndarray]:
     """Each run of three or four letters in a word, its ends included: its text, and its hash."""
-    spaced = [f" {' '.join(filter(str.isalnum, word_keys(text)))} " for text in texts]
+    spaced = [f" {' '.join(words)} " for words in texts]
     letters = np.frombuffer(f"{''.join(spaced)} ".encode("utf-32-le"), np.uint32).astype(np.uint64)
     owners = np.repeat(np.arange(len(texts)), list(map(len, spaced)))[: len(letters) - 3]
     first, second, third, fourth = (letters[i : len(letters) - 3 + i] for i in range(4))

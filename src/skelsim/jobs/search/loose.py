@@ -28,10 +28,10 @@ class Neighbourhood:
     vectors: np.ndarray
     centre: np.ndarray
 
-    def signals(self, group_by: str | None) -> confidence.Signals:
+    def signals(self, group_by: str | None, model: Model) -> confidence.Signals:
         texts = [self.query, *(record.text for record in self.records)]
         answers = [answer_of(record, group_by) for record in self.records]
-        return confidence.signals(texts, self.vectors, self.centre, answers)
+        return confidence.signals(texts, self.vectors, self.centre, answers, model)
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ def loosely_matched(
     queries, rankings = [], []
     for near in neighbourhoods:
         queries.append(near.query)
-        rankings.append(_candidates(near, options.group_by) if near.records else [])
+        rankings.append(_candidates(near, options.group_by, model) if near.records else [])
     # An opposite falls back and lets another row up, so the model is asked in rounds.
     while asked := _unsettled(queries, rankings, options.k, least):
         results = compared(((query, one.record.text) for query, one in asked), model)
@@ -71,8 +71,8 @@ def loosely_matched(
         yield matches
 
 
-def _candidates(near: Neighbourhood, group_by: str | None) -> list[_Candidate]:
-    records, found = near.records, near.signals(group_by)
+def _candidates(near: Neighbourhood, group_by: str | None, model: Model) -> list[_Candidate]:
+    records, found = near.records, near.signals(group_by, model)
     weights = confidence.ALONE if group_by is None else confidence.GROUPED
     chances = confidence.confidences(found, weights).round(6)
     best: dict[str | int, _Candidate] = {}

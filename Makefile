@@ -1,10 +1,12 @@
 BIN := .venv/bin
+# The tests start many processes, and without cached bytecode each would compile torch anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 help: ## List these targets
 	@grep -h '##' Makefile | grep -v grep | sed 's/:.*##/\t/'
 
 test: .venv/ready ## Run the tests, setting up .venv first
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 # Playwright 1.66 sends a command that Firefox ESR lacks, so an older one drives it.
 firefox: .venv/ready ## Run the page's tests in Firefox

@@ -20,6 +20,8 @@ class Roles:
         ("log in", "log out", Reason("antonym", "in", "out"), 0.3, True),
         ("speed it up now", "slow the talk down", Reason("antonym", "up", "down"), 0.01, True),
         ("keep my score up", "stop it going down", Reason("antonym", "up", "down"), 0.3, False),
+        ("my shop", "my offline shop", Reason("antonym", "shop", "offline"), 0.01, False),
+        ("from on to off", "from off to on", Reason("antonym", "on", "off"), 0.01, True),
         ("I received it", "I did not receive it", Reason("negation", "", "not"), 0.01, True),
         ("where is my box", "my box has not come", Reason("negation", "", "not"), 0.01, False),
         ("Ann paid Bo", "Bo paid Ann", Reason("roles", "Ann … Bo", "Bo … Ann"), 0.01, True),

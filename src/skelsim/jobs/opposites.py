@@ -32,7 +32,7 @@ def are_opposites(a: str, b: str, comparison: Comparison, model: Model) -> bool:
             # With other words around it, a negation is mostly a way to put a need: "My parcel has
             # not arrived" asks "Where is my parcel?"
             found = _stems(a) == _stems(b) and (comparison.same or 0) <= _MOST_SAME
-        elif reason.kind == "antonym" and reason.a and reason.b:
+        elif reason.kind == "antonym" and _is_replacement(a, b, reason):
             found = (comparison.same or 0) <= _MOST_SAME or not _other_stems(a, b, reason)
         elif reason.kind == "content" and (comparison.contradicts or 0) >= _CONTRADICTS_FROM:
             alike = len(_other_stems(a, b, reason)) <= _MOST_OTHER_STEMS
@@ -43,6 +43,13 @@ def are_opposites(a: str, b: str, comparison: Comparison, model: Model) -> bool:
         if found:
             return True
     return False
+
+
+def _is_replacement(a: str, b: str, reason: Reason) -> bool:
+    """False for "stores" against "offline", where the other text has "offline stores"."""
+    only_a, only_b = word_set(reason.a) - word_set(b), word_set(reason.b) - word_set(a)
+    # "From on to off" and "from off to on" have each other's words.
+    return bool(reason.a and reason.b) and bool(only_a) == bool(only_b)
 
 
 def _is_about_actions(a: str, b: str, reason: Reason, model: Model) -> bool:

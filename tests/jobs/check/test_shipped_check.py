@@ -1,5 +1,7 @@
 """Clear cases, on which the shipped `base` decides."""
 
+from dataclasses import replace
+
 import pytest
 
 import skelsim
@@ -58,3 +60,12 @@ def test_the_spelling_of_a_value_does_not_change_the_support(base):
 def test_a_near_copy_that_says_something_else_is_not(base, claim):
     (result,) = skelsim.check(REPORT, claim, base)
     assert result.verdict != "supported" and result.sentences[0].reasons
+
+
+def test_one_word_against_itself_is_no_reason(base, monkeypatch):
+    source, claim = "Acme sells ladders.", "Acme sells paint."
+    itself = skelsim.Reason("roles", "Acme", "Acme", (0,), (0,))
+    found = replace(base.compare(source, claim), reasons=(itself,))
+    monkeypatch.setattr(base, "compare_many", lambda texts_a, _: [found] * len(texts_a))
+    (sentence,) = skelsim.check(source, claim, base)[0].sentences
+    assert list(map(str, sentence.reasons)) == ["content: ladders → paint"]

@@ -32,7 +32,8 @@ def explain(
     absent = set(lacking(claim, covered)).difference(*(mark.b for mark in marks))
     by_model = [Mark(why.kind, why.words_a, why.words_b) for why in comparison.reasons]
     for mark in by_model:
-        swapped = mark.kind == "roles" and mark.a and mark.b and not marks
+        # One word against itself, as a long passage can give, shows nothing.
+        swapped = mark.kind == "roles" and mark.a and len(mark.b) > 1 and not marks
         if swapped or (mark.kind in _NAMED_KINDS and mark.a and not absent.isdisjoint(mark.b)):
             marks.append(mark)
             absent.difference_update(mark.b)

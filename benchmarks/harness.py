@@ -2,6 +2,7 @@
 
 import csv
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -41,6 +42,12 @@ def command(*arguments: str | Path) -> tuple[float, float]:
         [sys.executable, "-c", _COMMAND, *arguments], capture_output=True, check=True
     )
     return time.perf_counter() - started, int(done.stdout.split()[-1]) / 1024
+
+
+def cpu_seconds() -> float:
+    """The processor time of all commands so far, which other work on the machine changes least."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 class Bench:

@@ -8,7 +8,6 @@ import csv
 import gzip
 import json
 import random
-import resource
 import tempfile
 import warnings
 from collections import defaultdict
@@ -17,7 +16,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
-from harness import Figures, command
+from harness import Figures, command, cpu_seconds
 
 import skelsim
 from skelsim.documents import sentence_spans
@@ -143,11 +142,6 @@ def speed(data: Path, _: Path) -> Figures:
         figures[f"{key}: CPU seconds"] = cpu_seconds() - before
         figures[f"{key}: MB"] = peak
     return figures
-
-
-def cpu_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import random
 from itertools import islice, product
 
 import numpy as np
-from harness import PEER, Bench, Figures, command, median_ms, seconds
+from harness import PEER, Bench, Figures, command, cpu_seconds, median_ms, seconds
 from templated import templated_rows
 
 import skelsim
@@ -28,9 +28,11 @@ def million(bench: Bench) -> Figures:
 def dedupe(bench: Bench) -> Figures:
     """`skelsim dedupe` on 100,000 sentences, against the peer's rate of only encoding them."""
     path = bench.file(["text"], ([text] for text in bench.corpus[:100_000]))
+    before = cpu_seconds()
     took, peak = command("dedupe", path, "-o", bench.folder / "kept.csv")
+    figures = {"seconds": took, "CPU seconds": cpu_seconds() - before, "MB": peak}
     share = took / (100_000 / bench.peer_sentences_a_second)
-    return {"seconds": took, "MB": peak, f"share of the time that {PEER} takes to encode": share}
+    return figures | {f"share of the time that {PEER} takes to encode": share}
 
 
 def templated(bench: Bench) -> Figures:
@@ -38,15 +40,22 @@ def templated(bench: Bench) -> Figures:
     figures = {}
     for name, texts in (("ordinary", bench.corpus[:20_000]), ("templated", templated_rows(20_000))):
         path = bench.file(["text"], ([text] for text in texts))
+        before = cpu_seconds()
         figures[f"seconds, {name}"], _ = command("dedupe", path, "-o", bench.folder / "kept.csv")
-    return figures | {"ratio": figures["seconds, templated"] / figures["seconds, ordinary"]}
+        figures[f"CPU seconds, {name}"] = cpu_seconds() - before
+    for clock in ("seconds", "CPU seconds"):
+        figures[f"ratio of {clock}"] = (
+            figures[f"{clock}, templated"] / figures[f"{clock}, ordinary"]
+        )
+    return figures
 
 
 def group(bench: Bench) -> Figures:
     """`skelsim group` on 100,000 sentences."""
     path = bench.file(["text"], ([text] for text in bench.corpus[:100_000]))
+    before = cpu_seconds()
     took, peak = command("group", path, "-o", bench.folder / "grouped.csv")
-    return {"seconds": took, "MB": peak}
+    return {"seconds": took, "CPU seconds": cpu_seconds() - before, "MB": peak}
 
 
 def search(bench: Bench) -> Figures:

@@ -9,6 +9,7 @@ import openai
 import pytest
 from huggingface_hub import InferenceClient
 from huggingface_hub.errors import HfHubHTTPError
+from langchain_openai import OpenAIEmbeddings
 from pytest import approx
 
 TEXTS = ["Open a window.", "Lock the back door, please.", "The train leaves at noon."]
@@ -121,6 +122,27 @@ def test_a_blank_or_overlong_text_gets_a_vector_and_fails_no_batch(embed, model)
     assert vectors[[0, 4, 3]] == approx(model.encode(TEXTS), abs=1e-3)
     assert np.abs(vectors[[0, 3, 4]] @ vectors[1]).max() < 0.3
     assert answer.warnings == ["input[1] is blank, and so are 1 more."]
+
+
+def test_langchains_openai_client_embeds_a_loaders_texts(server, model):
+    client = OpenAIEmbeddings(
+        base_url=f"{server.url}/v1", api_key=server.key, check_embedding_ctx_length=False
+    )
+    vectors = np.array(client.embed_documents(LOADED))
+    assert vectors[[0, 4, 3]] == approx(model.encode(TEXTS), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("provider", "path"), [("jina", "/v1/rerank"), ("text-embeddings-inference", "/rerank")]
+)
+def test_a_client_of_jina_and_of_tei_ranks_a_loaders_texts(server, model, provider, path):
+    # Here, since it imports torch.
+    from rerankers.models.api_rankers import APIRanker
+
+    client = APIRanker("any", server.key, provider, url=server.url + path)
+    best, *_, last = client.rank(QUERY, LOADED).results
+    assert (best.document.text, last.score) == (TEXTS[1], 0)
+    assert best.score == approx(model.compare(QUERY, TEXTS[1]).score / 5, abs=1e-4)
 
 
 def test_blank_documents_rank_last_and_an_overlong_one_is_read_to_its_end(rerank):

@@ -14,6 +14,8 @@ FLAGS = ["--disable-background-networking", "--disable-component-update", "--dis
 FLAGS += ["--disable-gpu", "--disable-quic", "--no-first-run"]
 # Firefox's list of downloads would open, and take the keyboard.
 PREFERENCES = {"browser.download.alwaysOpenPanel": False, "browser.download.panel.shown": True}
+# Playwright waits for ever for a page that comes back from Firefox's cache.
+PREFERENCES["browser.sessionhistory.max_total_viewers"] = 0
 PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
 BROWSER = os.environ.get("SKELSIM_BROWSER", "chromium")
 PATIENCE_MS = 60_000
@@ -24,8 +26,8 @@ expect.set_options(timeout=PATIENCE_MS)
 class User:
     """What people do on the page."""
 
-    def __init__(self, page, server):
-        self.page, self.server = page, server
+    def __init__(self, page, server, downloads):
+        self.page, self.server, self.downloads = page, server, downloads
 
     def open(self, view="compare"):
         self.page.goto(f"{self.server.url}/#{view}")
@@ -88,9 +90,24 @@ class User:
         self.page.locator("thead").get_by_role("button", name=name, exact=True).click()
 
     def download(self, kind):
+        """The saved file's name and content."""
+        button = self.page.get_by_role("button", name=f"Download {kind}")
+        if BROWSER == "firefox":
+            button.press("Enter")
+            return self._take_saved_file()
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=f"Download {kind}").press("Enter")
+            button.press("Enter")
         return started.value.suggested_filename, started.value.path().read_bytes()
+
+    def _take_saved_file(self):
+        """Firefox saves it, and doesn't tell Playwright. Until then, it is empty or a part."""
+        for _ in range(PATIENCE_MS // 100):
+            self.page.wait_for_timeout(100)
+            match list(self.downloads.iterdir()):
+                case [path] if path.suffix != ".part" and (content := path.read_bytes()):
+                    path.unlink()
+                    return path.name, content
+        pytest.fail("nothing was downloaded")
 
     def downloaded_rows(self):
         return list(csv.DictReader(io.StringIO(self.download("CSV")[1].decode("utf-8-sig"))))
@@ -118,14 +135,22 @@ def workbook(sheets):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="package")
+def browser(downloads):
     program = next(filter(None, map(shutil.which, PROGRAMS[BROWSER])), None)
     if not program:
         pytest.skip(f"needs {BROWSER} on PATH")
     with sync_playwright() as playwright:
         if BROWSER == "firefox":
             yield playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program, firefox_user_prefs=PREFERENCES
+                channel="moz-firefox",
+                executable_path=program,
+                firefox_user_prefs=PREFERENCES,
+                downloads_path=downloads,
             )
         else:
             yield playwright.chromium.launch(executable_path=program, args=FLAGS)
@@ -150,23 +175,23 @@ def shared_page(new_page):
 
 
 @pytest.fixture
-def user(shared_page, server):
+def user(shared_page, server, downloads):
     """On a page that is used again and again, since a new one costs more than most tests."""
     with watched(shared_page, server):
-        yield User(shared_page, server)
+        yield User(shared_page, server, downloads)
     shared_page.unroute_all(behavior="ignoreErrors")
     shared_page.goto(f"{server.url}/static/icon.svg")
     shared_page.evaluate("sessionStorage.clear()")
 
 
 @pytest.fixture
-def new_user(new_page):
+def new_user(new_page, downloads):
     """For a test that needs its own server, clock or screen."""
 
     @contextmanager
     def visiting(server, **options):
         with new_page(**options) as page, watched(page, server):
-            yield User(page, server)
+            yield User(page, server, downloads)
 
     return visiting
 

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 SAME = ("Where is my parcel?", "where is my parcel?")
+# Every request of the page must then keep to that path, the probes of /health among them.
+UNDER_A_PATH = ("--root-path", "/tools/sim")
 
 
 def hurry_until(page, locator):
@@ -35,7 +37,7 @@ def test_a_verdict_is_marked_from_the_first_key_until_its_answer_comes(user):
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to freeze a process")
 def test_a_hung_server_times_out_and_a_restarted_one_is_asked_again(start, new_user):
-    with start() as first, new_user(first) as user:
+    with start(*UNDER_A_PATH) as first, new_user(first) as user:
         page, note = user.page, user.page.locator("#compare-note")
         page.clock.install()
         user.open()
@@ -52,6 +54,6 @@ def test_a_hung_server_times_out_and_a_restarted_one_is_asked_again(start, new_u
         page.locator("#b").fill("The canteen shuts at two.")
         expect(note).to_contain_text("can't be reached. This will update when it is back.")
         expect(page.locator("#result.stale #verdict")).to_have_text("Same")
-        with start("--port", urlsplit(first.url).port):
+        with start(*UNDER_A_PATH, "--port", urlsplit(first.url).port):
             expect(page.locator("#result:not(.stale) #verdict")).to_have_text("Different")
             expect(note).to_be_empty()

@@ -54,8 +54,10 @@ def serve(
         root_path=root_path,
         cors_origins=cors_origins,
     )
-    # The first call is the slow one.
-    model.compare("The server starts.", "A server is starting.")
+    # The first call is slow, and so is the first doubt about a language: no client should wait.
+    with warnings.catch_warnings(action="ignore", category=SkelsimWarning):
+        model.compare("The server starts.", "A server is starting.")
+        model.compare("The server starts.", "El servidor está arrancando.")
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if not (api_key or ipaddress.ip_address(address).is_loopback):

@@ -3,8 +3,11 @@
 import os
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from .conftest import BROWSER
 
 TICKETS = "id,text\n1,The tap leaks.\n2,the tap leaks.\n3,The tap does not leak.\n"
 
@@ -35,6 +38,7 @@ def tour(user):
     go_to("Check")
     press("button", "Try an example")
     expect(page.locator("#check-result")).to_be_focused()
+    expect(page.locator("#check-summary")).to_contain_text("1 contradicted · 1 unsupported")
     user.tab_to(page.locator(".claim").first)
     page.keyboard.press("Space")
     expect(page.locator("#check-source mark")).to_contain_text("opens at nine")
@@ -68,6 +72,9 @@ def test_a_dark_phone_never_scrolls_sideways_and_axe_finds_nothing_serious(new_u
             assert serious_faults(user.page) == [], view
 
 
+@pytest.mark.skipif(
+    BROWSER == "firefox", reason="its screenshot adds a style that the page forbids"
+)
 def test_the_screenshots_show_a_whole_comparison_and_a_whole_review(new_user, server, tmp_path):
     folder = Path(os.environ.get("SKELSIM_SCREENSHOTS", tmp_path))
     tickets = Path(__file__).parents[3] / "examples" / "tickets.csv"

@@ -75,8 +75,12 @@ def test_another_language_gets_a_warning_and_is_not_called_the_same(user):
     page = user.open()
     expect(page.locator("footer")).to_contain_text("English only")
     user.compare("Pago aceptado", "Pago rechazado")
-    expect(page.locator("#compare-note.warning")).to_contain_text("English")
+    expect(page.locator("#compare-note.warning")).to_have_text(
+        "Neither sentence looks like English, so the result is not reliable."
+    )
     expect(page.locator("#verdict")).to_have_text("Different")
+    user.compare("Payment accepted", "Pago rechazado")
+    expect(page.locator("#compare-note")).to_contain_text("Sentence B doesn't look like English")
     user.compare("Payment accepted", "Payment refused")
     expect(page.locator("#compare-note")).to_be_empty()
 
@@ -145,6 +149,10 @@ def test_the_drawing_labels_its_sides_and_keeps_words_and_emoji_whole(user):
     user.compare("The cat chased the mouse.", "The mouse chased the cat.")
     before, after = page.locator("#reasons bdi").all_text_contents()[:2]
     assert before != after and "cat" in before and "mouse" in after
+
+    user.compare("The cat chased the mouse.", "The cat was chased by the mouse.")
+    before, after = page.locator("#reasons bdi").all_text_contents()[:2]
+    assert "chased the" in before and "chased by" in after
 
     user.compare(f"We can swim {family} 🇬🇧 👍🏽.", f"We can't swim {family} 🇬🇧 👍🏽.")
     expect(page.locator("#skeleton-b .text")).to_have_text(

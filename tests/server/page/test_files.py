@@ -57,6 +57,16 @@ def test_numbers_sort_as_numbers_beside_words_and_ids_are_not_the_default_column
     expect(user.column("amount")).to_have_text(["1,200", "10", "2.5", "2.25", "-3", "n/a", ""])
 
 
+def test_a_long_cell_is_folded_and_downloaded_whole(user):
+    page, long = user.open("files"), "The printer jams every morning. " * 60 + "Call Sam."
+    user.choose("faq.csv", f"text_a,text_b\nIt rains.,{long}\nIt rains.,It snows.\n")
+    user.run("score")
+    expect(page.locator("tbody tr").nth(1)).to_be_in_viewport()
+    page.get_by_role("button", name="More", exact=True).press("Enter")
+    expect(user.column("text_b").first).to_contain_text(long)
+    assert user.downloaded_rows()[0]["text_b"] == long
+
+
 def test_another_sheet_is_previewed_with_its_own_columns(user):
     page = user.open("files")
     pairs = [["note", "ref", "text_a", "text_b"], ["x", 4, "It rains.", "It rains."]]

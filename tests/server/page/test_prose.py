@@ -1,5 +1,6 @@
 """The Documents and Check views."""
 
+import pytest
 from playwright.sync_api import expect
 
 import skelsim
@@ -68,3 +69,15 @@ def test_each_sentence_has_its_verdict_and_its_evidence_a_click_away(user, model
         expect(page.locator("#check-detail .kind")).to_have_text([r.kind for r in sentence.reasons])
         colours.add(control.evaluate("control => getComputedStyle(control).textDecorationColor"))
     assert len(colours) == 3
+
+
+@pytest.mark.parametrize(("view", "route"), [("documents", "diff"), ("check", "check")])
+def test_a_long_job_shows_progress_and_can_be_cancelled(user, view, route):
+    page = user.open(view)
+    page.route(f"**/v1/{route}", lambda _: None)
+    with page.expect_request(f"**/v1/{route}"):
+        page.get_by_role("button", name="Try an example").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(f"#{view}-note")).to_have_text("Cancelled.")
+    expect(page.locator(f"#{view}-result")).to_be_hidden()

@@ -9,7 +9,7 @@ import { showSentences } from "./evidence.js";
 const EXAMPLE = [
   "The museum opens at nine on weekdays. Tickets cost $12, and children under six enter for free. " +
     "Photography is not allowed in the galleries. The café is on the second floor.",
-  "The museum opens at nine on weekdays. Photography is allowed in the galleries. Guided tours start every hour.",
+  "The museum opens at nine on weekdays. Photography is allowed in the galleries. The gift shop sells postcards.",
 ];
 const VERDICTS = ["supported", "contradicted", "unsupported"];
 const NAMES = { "sources[0]": "The source", "claims[0]": "The answer" };

@@ -16,7 +16,7 @@ const EXAMPLES = {
   "More detail": ["The invoice was paid by card.", "The invoice was paid."],
   Paraphrase: ["How do I reset my password?", "How can I reset my password?"],
 };
-const NAMES = { a: "Sentence A", b: "Sentence B", "text a": "Sentence A", "text b": "Sentence B" };
+const NAMES = { a: "Sentence A", b: "Sentence B" };
 const TYPING_PAUSE_MS = 120;
 const ANSWER_LIMIT_MS = 60000;
 const fields = [byId("a"), byId("b")];
@@ -55,7 +55,7 @@ function showFailure(failure) {
 function show(answer) {
   const { score, same, verdict, warnings } = answer;
   const readings = answer.skeletons.map(read);
-  say(note, warnings.map((text) => inPageWords(text, NAMES)), "warning");
+  say(note, doubts(warnings), "warning");
   result.hidden = false;
   setStale(result, false);
   byId("score").textContent = score.toFixed(2);
@@ -71,6 +71,15 @@ function show(answer) {
   }
   redraw = () => drawSkeletons(answer, readings);
   redraw();
+}
+
+/** The server tells of another language once for each text, and once for all. One line will do. */
+function doubts(warnings) {
+  const sides = ["A", "B"].filter((side) => warnings.includes(`text ${side.toLowerCase()} is not English`));
+  const others = warnings.filter((text) => !(sides.length && text.includes("English")));
+  const which = sides.length > 1 ? "Neither sentence looks" : `Sentence ${sides[0]} doesn't look`;
+  const language = sides.length ? [`${which} like English, so the result is not reliable.`] : [];
+  return [...language, ...others.map((text) => inPageWords(text, NAMES))];
 }
 
 /** Select a reason's words in the boxes, and bring them into view in the drawing. */

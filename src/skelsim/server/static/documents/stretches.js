@@ -64,7 +64,7 @@ function changed(change, placers) {
   const { kind, direction, moved, segments } = change;
   const side = (own, tag, other) => {
     const shown = segments.filter((segment) => segment.kind !== other);
-    return make("p", "prose", ...shown.map(({ kind, text }) => (kind === own ? make(tag, "", text) : text)));
+    return make("p", "prose", ...shown.flatMap(({ kind, text }) => (kind === own ? marked(tag, text) : text)));
   };
   const notes = [direction && `The new text ${direction === "contradicts" ? "contradicts the old" : direction}`];
   notes.push(moved && kind !== "moved" && "It also moved");
@@ -75,6 +75,13 @@ function changed(change, placers) {
   row.classList.toggle("of-meaning", changesMeaning(change));
   row.tabIndex = -1;
   return row;
+}
+
+/** The spaces around the words stay outside the mark. */
+function marked(tag, text) {
+  const words = text.trim();
+  const start = text.indexOf(words);
+  return [text.slice(0, start), make(tag, "", words), text.slice(start + words.length)];
 }
 
 function placeWords({ heading, line, page }) {

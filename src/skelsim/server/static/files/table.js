@@ -1,15 +1,29 @@
 // A table of rows: sortable, and shown a page at a time.
-import { button, byId, make, number } from "../shared/dom.js";
+import { button, byId, make, number, shortened } from "../shared/dom.js";
 import { byValues } from "./sorting.js";
 
 const PAGE_ROWS = 100;
+// One long text would otherwise make its row taller than the table.
+const CELL_CHARACTERS = 120;
 const table = byId("table");
 let columns, order, listed;
 
 /** A cell is text, or for a number or a date `{text, value, format}`. */
 export const cellText = (cell) => cell?.text ?? cell ?? "";
 
-export const textCell = (text, className = "") => make("td", `${className}${text.length > 24 ? " long" : ""}`, text);
+export function textCell(text, className = "") {
+  const short = shortened(text, CELL_CHARACTERS);
+  const shown = new Text(short);
+  const cell = make("td", `${className}${text.length > 24 ? " long" : ""}`, shown);
+  const toggle = ({ target }) => {
+    const opening = shown.data === short;
+    shown.data = opening ? text : short;
+    target.textContent = opening ? "Less" : "More";
+    target.setAttribute("aria-expanded", opening);
+  };
+  if (short !== text) cell.append(" ", button("More", toggle, "unfold"));
+  return cell;
+}
 
 /** The table's columns for a file's own. */
 export function inputColumns({ columns, rows }) {

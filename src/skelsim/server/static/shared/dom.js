@@ -15,6 +15,13 @@ export function button(label, onClick, className = "") {
   return element;
 }
 
+/** The text's first words, if it has over `most` characters. */
+export function shortened(text, most) {
+  const characters = [...text.slice(0, 2 * most + 2)];
+  if (characters.length <= most) return text;
+  return `${characters.slice(0, most).join("").replace(/\s+\S{0,20}$/, "")} …`;
+}
+
 /** `replaceChildren` for a list of any length, which a spread into arguments is not. */
 export function fillWith(element, children) {
   const fragment = new DocumentFragment();

@@ -1,7 +1,9 @@
 // A comparison's reasons, as the items of a list.
-import { counted, make } from "./dom.js";
+import { counted, make, shortened } from "./dom.js";
 
-const side = (words) => (words ? make("bdi", "", words) : make("span", "none", "nothing"));
+const QUOTE_CHARACTERS = 80;
+
+const side = (words) => (words ? make("bdi", "", shortened(words, QUOTE_CHARACTERS)) : make("span", "none", "nothing"));
 
 export const quote = ({ a, b }) => make("span", "", side(a), make("span", "arrow", " → "), side(b));
 export const reasonItem = (reason, ...rest) => make("li", "", make("span", "kind", reason.kind), " ", ...rest);

@@ -1,5 +1,5 @@
 // The server's messages and results, in the page's words.
-import { capital } from "./dom.js";
+import { capital, shortened } from "./dom.js";
 
 // The library's advice names the command's flags. Here, the same choices are controls.
 const ADVICE = [
@@ -9,6 +9,7 @@ const ADVICE = [
   [/ -[abc]\b/, "Choose other columns above."],
   [/--model\b/, "Ask whoever runs the server for another model."],
 ];
+const PHRASE_CHARACTERS = 120;
 const NAMES_A_FLAG = /(?:with|use|Use|or|by|in|and) (?:--[a-z][a-z-]+|-[abc])\b/;
 const HAS_ADVICE = /(?:^|[.;:] )(?:Choose|Shorten|Save|Try|Give|Split|Send|Ask|Write|Remove|Delete|Open|Type|Enter|Use|If) /i;
 
@@ -19,7 +20,7 @@ export function inPageWords(message, names = {}) {
     return ADVICE.find(([flag]) => flag.test(sentence))?.[1] ?? "";
   });
   const text = sentences.filter(Boolean).join(" ").replace(/first is row \d+/, "$& of the file");
-  const [subject, rest] = text.match(/^(upload[.a-z]*|text [ab]\b|\S*)(.*)$/s).slice(1);
+  const [subject, rest] = text.match(/^(upload[.a-z]*|\S*)(.*)$/s).slice(1);
   const known = subject.startsWith("upload") ? "upload" : subject;
   // The server's messages start in lower case, as the command's do. Some have no full stop.
   const opening = Object.hasOwn(names, known) ? names[known] : subject.replace(/^[a-z]+$/, capital);
@@ -36,7 +37,7 @@ export function explained(failure, names, advice) {
 export function relationWords({ relation, reasons }, [first, second]) {
   const more = (name, side) => {
     const words = [...new Set(reasons.map((reason) => reason[side]).filter(Boolean))];
-    return `${name} says more${words.length ? `: ${words.join("; ")}` : ""}`;
+    return `${name} says more${words.length ? `: ${shortened(words.join("; "), PHRASE_CHARACTERS)}` : ""}`;
   };
   const words = {
     same: "Each follows from the other",

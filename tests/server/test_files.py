@@ -1,6 +1,7 @@
 import gzip
 import io
 
+import docx
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -8,6 +9,7 @@ import xlsxwriter
 from fastapi.testclient import TestClient
 from pytest import approx
 from python_calamine import CalamineWorkbook
+from reportlab.pdfgen.canvas import Canvas
 
 import skelsim
 from skelsim.jobs.score.table import score_file
@@ -71,6 +73,18 @@ def test_dedupe_gives_the_librarys_answer(client, model):
 def test_parquet_is_read_within_the_memory_limit(client):
     found = client.post("/v1/files/preview", content=parquet(["Lock the door."])).json()
     assert found["rows"] == [["Lock the door."]]
+
+
+def test_word_and_pdf_files_are_read_within_the_memory_limit(client, tmp_path):
+    word, pdf = docx.Document(), Canvas(str(tmp_path / "terms.pdf"))
+    word.add_paragraph("Pay within 30 days.")
+    word.save(tmp_path / "terms.docx")
+    pdf.drawString(72, 700, "Pay within 30 days.")
+    pdf.save()
+    for name in ("terms.docx", "terms.pdf"):
+        content = (tmp_path / name).read_bytes()
+        answer = client.post("/v1/files/document", params={"name": name}, content=content)
+        assert answer.json()["text"].strip() == "Pay within 30 days."
 
 
 def test_a_files_name_is_never_a_path(client, tmp_path):

@@ -88,6 +88,7 @@ def test_groups_are_the_librarys_and_follow_a_merge_by_hand(user, model):
     for found in rows:
         group = next(group for group in want.groups if int(found["id"]) - 10 in group.rows)
         assert (found["group_size"], found["group_example"]) == (str(group.size), group.example)
+    assert rows[0]["text"] == rows[0]["group_example"]
     sizes = [int(found["group_size"]) for found in rows]
     assert sizes == sorted(sizes, reverse=True)
 

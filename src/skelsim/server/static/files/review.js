@@ -35,7 +35,8 @@ export function showReview(job, answer, onChange) {
   const [text] = others.splice(column - 1, 1);
   const group = {
     name: "Group",
-    value: (row) => groups[row],
+    // Within a group, its example comes first.
+    value: (row) => groups[row] && groups[row] + (merges.isMerged(row) ? 0.5 : 0),
     cell: (row) => make("td", "added", ...groupLabel(merges, row, groups[row])),
   };
   const ours = [

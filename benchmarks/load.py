@@ -1,10 +1,11 @@
 """Load `skelsim serve` with concurrent clients, each sending one compare request after another.
 
-    python benchmarks/load.py --data $DATA
+    python benchmarks/load.py --data $DATA --against b5031c3
 
 Prints JSON: the rate, the latencies, the errors, the server's memory over time (on Linux) and how
 a sample of the answers compares with the library's. Under `fairness`: one client's short requests
-on an idle server, and while others send the longest texts. Exits with 1 on any error or mismatch.
+on an idle server, and while others send the longest texts. Under `against`: an earlier commit's
+server, in turns with this one. Exits with 1 on any error or mismatch.
 """
 
 import argparse
@@ -15,9 +16,11 @@ import random
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
@@ -167,6 +170,73 @@ async def fairness(port: int, sentences: list[str], seconds: float) -> dict[str,
     }
 
 
+async def rates(
+    ports: dict[str, int], sentences: list[str], clients: int, seconds: float
+) -> dict[str, Any]:
+    """Each server's requests a second on the same pairs, a spell at a time."""
+    pairs = {name: distinct_pairs(sentences) for name in ports}
+    runs = {name: Run() for name in ports}
+    elapsed = dict.fromkeys(ports, 0.0)
+    for _ in range(SPELLS):
+        for name, port in ports.items():
+            started = time.perf_counter()
+            until = started + seconds / SPELLS
+            await asyncio.gather(
+                *(client(port, pairs[name], until, runs[name]) for _ in range(clients))
+            )
+            elapsed[name] += time.perf_counter() - started
+    found = {name: len(run.seconds) / elapsed[name] for name, run in runs.items()}
+    return {
+        name: {
+            "requests_per_second": round(rate, 1),
+            "ratio": round(rate / found["earlier"], 2),
+            "errors": dict(runs[name].errors),
+        }
+        for name, rate in found.items()
+    }
+
+
+@contextmanager
+def serving(model: str | Path, threads: str | None, source: Path | None = None) -> Iterator[int]:
+    """A server's port. `source` holds the package to run in place of the installed one."""
+    command = [sys.executable, "-m", "skelsim", "serve", "--host", HOST, "--port", "0"]
+    command += ["--model", str(model)] + (["--threads", threads] if threads else [])
+    environment = os.environ | {"SKELSIM_API_KEY": ""}
+    if source:
+        environment["PYTHONPATH"] = str(source)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
+        assert server.stderr
+        try:
+            if not (line := server.stderr.readline()).startswith("Serving on"):
+                sys.exit(line + server.stderr.read())
+            yield int(line.rpartition(":")[2])
+        finally:
+            server.terminate()
+        sys.stderr.write(server.stderr.read())
+
+
+def against(options: argparse.Namespace, sentences: list[str]) -> dict[str, Any]:
+    """This server also runs the earlier one's model, which tells the code's part from the rest."""
+    archive = subprocess.check_output(
+        ["git", "archive", f"{options.against}:src"], cwd=Path(__file__).parents[1]
+    )
+    with ExitStack() as stack:
+        source = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+        (config,) = source.glob(f"skelsim/*/{options.model}/config.json")
+        servers = {
+            "earlier": serving(options.model, options.threads, source),
+            "this": serving(options.model, options.threads),
+            "this_with_earlier_model": serving(config.parent, options.threads),
+        }
+        ports = {name: stack.enter_context(server) for name, server in servers.items()}
+        return {
+            "commit": options.against,
+            "rates": asyncio.run(rates(ports, sentences, options.clients, options.seconds / 2)),
+            "fairness": asyncio.run(fairness(ports["earlier"], sentences, options.seconds / 2)),
+        }
+
+
 def mismatches(model: skelsim.Model, sample: list[tuple[Pair, bytes]]) -> int:
     """How many answers differ from the library's for the same pair on its own."""
     wrong = 0
@@ -189,30 +259,24 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=64)
     parser.add_argument("--model", default="base")
     parser.add_argument("--threads", help="the server's --threads")
+    parser.add_argument("--against", metavar="COMMIT", help="also run this commit's server")
     options = parser.parse_args()
     corpus = [line for lines in read_corpus(options.data).values() for line in lines]
     sentences = random.Random(0).sample(corpus, min(SENTENCES, len(corpus)))
-    command = [sys.executable, "-m", "skelsim", "serve", "--host", HOST, "--port", "0"]
-    command += ["--model", options.model]
-    command += ["--threads", options.threads] if options.threads else []
-    environment = os.environ | {"SKELSIM_API_KEY": ""}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
-        try:
-            assert server.stderr
-            if not (line := server.stderr.readline()).startswith("Serving on"):
-                sys.exit(line + server.stderr.read())
-            port, pairs = int(line.rpartition(":")[2]), distinct_pairs(sentences)
-            report = asyncio.run(load(port, pairs, options.clients, options.seconds))
-            report["fairness"] = asyncio.run(fairness(port, sentences, options.seconds))
-        finally:
-            server.terminate()
-        sys.stderr.write(server.stderr.read())
+    with serving(options.model, options.threads) as port:
+        pairs = distinct_pairs(sentences)
+        report = asyncio.run(load(port, pairs, options.clients, options.seconds))
+        report["fairness"] = asyncio.run(fairness(port, sentences, options.seconds))
+    parts = [report, report["fairness"]]
+    if options.against:
+        report["against"] = against(options, sentences)
+        parts += report["against"]["rates"].values()
     sample = report.pop("sample")
     report["mean_words"] = round(np.mean([len(text.split()) for text in sentences]), 1)
     report["checked"] = len(sample)
     report["mismatches"] = mismatches(skelsim.load(options.model, threads=1), sample)
     print(json.dumps(report, indent=2))
-    sys.exit(bool(report["errors"] or report["fairness"]["errors"] or report["mismatches"]))
+    sys.exit(any(part["errors"] for part in parts) or bool(report["mismatches"]))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from skelsim.pipeline import reference
 from skelsim.pipeline.parses import Token, Tree
 from skelsim.pipeline.reference import fit_length_curve
 from skelsim.text.tagger import WEIGHTS
+from skelsim.training.inputs import skeletons
 from skelsim.training.inputs.skeletons import reference_skeletons, skeleton_rates
 
 
@@ -43,7 +44,8 @@ def test_rates_come_from_trial_sentences_and_rare_tags_from_the_treebank(tmp_pat
     )
     (tmp_path / "ud-ewt/en_ewt-ud-train.conllu.gz").write_bytes(gzip.compress(rows.encode()))
     reference.write_reference(tmp_path, tmp_path, tmp_path, tmp_path)
-    monkeypatch.setattr(reference, "_FOLDER", tmp_path)
+    monkeypatch.setattr(skeletons, "RATES", tmp_path / skeletons.RATES.name)
+    monkeypatch.setattr(skeletons, "SKELETONS", tmp_path / skeletons.SKELETONS.name)
     assert skeleton_rates() == {"DT": 0, "NN": 1, "VBZ": 1}
     assert reference_skeletons() == {2: ("01", "01"), 7: ("01", "01")}
 

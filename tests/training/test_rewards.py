@@ -4,6 +4,8 @@ import pytest
 import torch
 from pytest import approx
 
+from skelsim.nn.tensors import Judgement
+from skelsim.training.inputs.examples import Example, pair_targets
 from skelsim.training.losses import similarity_loss, sparse_target
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.rewards import length_cost, pos_cost
@@ -15,8 +17,9 @@ def test_sparse_target_splits_a_score_between_its_two_levels():
 
 
 def test_the_loss_is_the_kl_to_the_sparse_target_and_nothing_for_an_unknown_score():
-    outputs = {"levels": torch.tensor([[0.25, 0.25, 0.5]] * 2).log()}
-    loss = similarity_loss(outputs, {"target_score": torch.tensor([0.75, float("nan")])})
+    judged = Judgement(torch.zeros(2), levels=torch.tensor([[0.25, 0.25, 0.5]] * 2).log())
+    examples = [Example(("a",), ("b",), score) for score in (0.75, float("nan"))]
+    loss = similarity_loss(judged, pair_targets(examples, torch.device("cpu")))
     assert loss == approx([0.5 * log(2), 0])
 
 

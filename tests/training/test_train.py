@@ -213,8 +213,8 @@ def test_torch_and_the_runtime_agree_on_base_and_parity_notices_when_they_do_not
     examples = [Example(keys_of("Ann paid Bo five euros."), keys_of("Bo did not pay €5"))]
     check_parity(network, runtime, examples)
     with torch.no_grad():
-        network.comparer.same.bias += 0.01
-    with pytest.raises(ExportError, match="same"):
+        network.comparer.entails.bias += 0.01
+    with pytest.raises(ExportError, match="entails"):
         check_parity(network, runtime, examples)
 
 

@@ -30,16 +30,8 @@ def figures(model: str | Path, rows: list[dict[str, str]]) -> dict[str, float]:
     return {"AUC": auc([result.same for result in results], same), "accuracy": right / len(rows)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="base")
-    parser.add_argument("--seed", type=int, default=0, help="chooses the 300 pairs")
-    parser.add_argument("--output", type=Path, default=RESULTS)
-    arguments = parser.parse_args()
-    warnings.simplefilter("ignore", skelsim.SkelsimWarning)
-    rows = read_rows(arguments.data / "human" / "questions.tsv.gz")
-    random.Random(arguments.seed).shuffle(rows)
+def one_run(start: str, rows: list[dict[str, str]]) -> dict[str, object]:
+    """Tune on the first rows, and measure on the rest."""
     with tempfile.TemporaryDirectory() as folder:
         train, tuned = Path(folder, "train.csv"), Path(folder, "tuned")
         with train.open("w", encoding="utf-8", newline="") as file:
@@ -47,13 +39,31 @@ def main() -> None:
             writer.writeheader()
             writer.writerows(rows[:TRAINING_PAIRS])
         started = time.process_time()
-        report = fine_tune(arguments.model, Job(train, tuned, threads=1))
-        found = {"seconds of one core": time.process_time() - started, "epoch": report.best_epoch}
-        found["general pairs, before and after"] = report.general
-        for name, model in (("before", arguments.model), ("after", tuned)):
-            found[name] = figures(model, rows[TRAINING_PAIRS:])
-    arguments.output.write_text(json.dumps(found, indent=2) + "\n")
-    print(json.dumps(found, indent=2))
+        report = fine_tune(start, Job(train, tuned, threads=1))
+        return {
+            "seconds of one core": time.process_time() - started,
+            "epoch": report.best_epoch,
+            "general pairs, before and after": report.general,
+            "before": figures(start, rows[TRAINING_PAIRS:]),
+            "after": figures(tuned, rows[TRAINING_PAIRS:]),
+        }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--model", default="base")
+    parser.add_argument("--draws", type=int, default=3, help="of the 300 pairs")
+    parser.add_argument("--output", type=Path, default=RESULTS)
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", skelsim.SkelsimWarning)
+    runs = []
+    for seed in range(arguments.draws):
+        rows = read_rows(arguments.data / "human" / "questions.tsv.gz")
+        random.Random(seed).shuffle(rows)
+        runs.append(one_run(arguments.model, rows))
+        arguments.output.write_text(json.dumps(runs, indent=2) + "\n")
+        print(json.dumps(runs[-1]), flush=True)
 
 
 if __name__ == "__main__":

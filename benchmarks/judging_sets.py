@@ -9,8 +9,7 @@ import numpy as np
 from skelsim.pipeline.shipped.human import human_rows
 from skelsim.tables import open_table, read_labelled
 
-# The most pairs of a set. The cross-encoder that we compare with judges about ten a second.
-HUMAN_SAMPLE = 600
+# The most pairs of a set.
 GRADED_SAMPLE = 1500
 PAWS_SAMPLE = 2000
 
@@ -34,7 +33,7 @@ def numbered(path: Path, label: str | None = None, most: int | None = None) -> P
 
 def human(data: Path, name: str) -> Pairs:
     """From the half of the set that nothing was chosen or calibrated on."""
-    return _named(human_rows(data, name, "reporting")[:HUMAN_SAMPLE], "label")
+    return _named(human_rows(data, name, "reporting"), "label")
 
 
 def cases(path: Path, label: str = "verdict") -> Pairs:

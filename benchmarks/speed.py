@@ -60,7 +60,8 @@ def pairs(bench: Bench) -> Figures:
 
 def questions(bench: Bench) -> Figures:
     """Pairs of people's questions a second: ours with reasons, the cross-encoder both ways."""
-    a, b, *_ = judging_sets.human(bench.data, "questions")
+    asked = judging_sets.human(bench.data, "questions")
+    a, b = asked.a[:600], asked.b[:600]
     cross, both_ways = peers.nli_cross_encoder(), [*zip(a + b, b + a, strict=True)]
     cross.predict(both_ways[:8])
     figures = {"cross-encoder": len(a) / seconds(cross.predict, both_ways)}

@@ -35,6 +35,7 @@ from skelsim.training.validation import judge
 
 LABELS = Path(__file__).parent.parent / "labels"
 PAWS_SAMPLE = 1000
+HUMAN_SAMPLE = 600
 HUMAN = ("questions", "news", "negation", "entailment")
 CLASSES = ("entailment", "contradiction", "neutral")
 # Takes and returns PNet's states or log π, (batch, words, ·), given the mask (batch, words).
@@ -137,7 +138,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, default=Path("work"), help="for the trained stages")
     arguments = parser.parse_args()
-    sets = {name: judging_sets.human(arguments.data, name) for name in HUMAN}
+    sets = {name: judging_sets.human(arguments.data, name, HUMAN_SAMPLE) for name in HUMAN}
     sets["PAWS"] = judging_sets.numbered(arguments.data / "paws" / "dev.tsv.gz", most=PAWS_SAMPLE)
     sets["validation"] = judging_sets.cases(LABELS / "validation.tsv")
     sources = WithoutEdits(arguments.data, LABELS, arguments.work, Path(), Path())

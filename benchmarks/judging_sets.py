@@ -31,9 +31,9 @@ def numbered(path: Path, label: str | None = None, most: int | None = None) -> P
     return Pairs(a, b, np.array(labels))
 
 
-def human(data: Path, name: str) -> Pairs:
+def human(data: Path, name: str, most: int | None = None) -> Pairs:
     """From the half of the set that nothing was chosen or calibrated on."""
-    return _named(human_rows(data, name, "reporting"), "label")
+    return _named(human_rows(data, name, "reporting")[:most], "label")
 
 
 def cases(path: Path, label: str = "verdict") -> Pairs:

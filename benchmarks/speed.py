@@ -60,8 +60,7 @@ def pairs(bench: Bench) -> Figures:
 
 def questions(bench: Bench) -> Figures:
     """Pairs of people's questions a second: ours with reasons, the cross-encoder both ways."""
-    asked = judging_sets.human(bench.data, "questions")
-    a, b = asked.a[:600], asked.b[:600]
+    a, b, *_ = judging_sets.human(bench.data, "questions", most=600)
     cross, both_ways = peers.nli_cross_encoder(), [*zip(a + b, b + a, strict=True)]
     cross.predict(both_ways[:8])
     figures = {"cross-encoder": len(a) / seconds(cross.predict, both_ways)}

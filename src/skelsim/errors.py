@@ -1,7 +1,12 @@
 """The errors and the warning that skelsim raises."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
+
+_hushed = ContextVar("hushed", default=False)
 
 
 class SkelsimError(Exception):
@@ -24,9 +29,20 @@ class SkelsimWarning(UserWarning):
     """The job went through, but the result needs a second look."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, stacklevel: int = 1) -> None:
     """Tell the user of a guess that was made, or of something that was left out."""
-    warnings.warn(message, SkelsimWarning, stacklevel=2)
+    if not _hushed.get():
+        warnings.warn(message, SkelsimWarning, stacklevel=stacklevel + 1)
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Drop this thread's warnings. `warnings.catch_warnings` would drop other threads' too."""
+    token = _hushed.set(True)
+    try:
+        yield
+    finally:
+        _hushed.reset(token)
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -1,13 +1,12 @@
 """From pairs of texts to Comparisons."""
 
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from skelsim.config import ModelConfig
-from skelsim.errors import SkelsimWarning
+from skelsim.errors import warn
 from skelsim.model.batching import Batcher
 from skelsim.model.outcome import Chances, Outcome, joined
 from skelsim.model.outputs import read_outcomes
@@ -60,7 +59,7 @@ class Comparer:
         strange = {text for text, words in keys.items() if self._rules.is_strange(text, words)}
         if strange:
             message = "some texts don't look like English, so their results are not reliable"
-            warnings.warn(message, SkelsimWarning, stacklevel=4)
+            warn(message, stacklevel=4)
         return keys, strange
 
     def forms(self, text: str, keys: Keys) -> Keys:

@@ -69,3 +69,10 @@ def test_one_word_against_itself_is_no_reason(base, monkeypatch):
     monkeypatch.setattr(base, "compare_many", lambda texts_a, _: [found] * len(texts_a))
     (sentence,) = skelsim.check(source, claim, base)[0].sentences
     assert list(map(str, sentence.reasons)) == ["content: ladders → paint"]
+
+
+def test_a_source_contradicts_only_what_it_speaks_of(base):
+    source = "The museum opens at 9 am every day. Entry is free for children."
+    claims = ["Guided tours start every hour.", "Children must pay."]
+    verdicts = [result.verdict for result in skelsim.check(source, claims, base)]
+    assert verdicts == ["unsupported", "contradicted"]

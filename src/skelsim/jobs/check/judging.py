@@ -14,6 +14,8 @@ from skelsim.results import Comparison
 
 # The share of its support that a claim keeps if it fails: under SUPPORTED_FROM, and still in order.
 _KEPT = {UNSUPPORTED: 0.49, CONTRADICTED: 0.25}
+# Evidence that has less than this share of a claim is about something else, and can't deny it.
+_ABOUT_IT_FROM = 0.2
 
 
 @dataclass(frozen=True)
@@ -50,4 +52,5 @@ def _is_contradicted(trial: Trial, found: list[Objection]) -> bool:
     clashing = {position for mark in clashes for position in mark.b}
     if clashes and clashing.issuperset(lacking(trial.claim, trial.covered)):
         return True
-    return trial.comparison.relation == "contradicts" and not trial.claim.is_phrase
+    is_about_it = trial.covered.found >= _ABOUT_IT_FROM and not trial.claim.is_phrase
+    return is_about_it and trial.comparison.relation == "contradicts"

@@ -1,14 +1,13 @@
 """How alike two passages are: enough to tell which became which, not what they mean."""
 
 import math
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from skelsim.documents.document import LINK_MARK
-from skelsim.errors import SkelsimWarning
+from skelsim.errors import hushed
 from skelsim.jobs.diff.order import Pair
 from skelsim.jobs.diff.version import Version
 from skelsim.jobs.nearest import Vectors
@@ -28,9 +27,8 @@ class _Side:
         self.links = {i for i in sentences if version.texts[i].startswith(LINK_MARK)}
         texts = [version.wordings[i] for i in sentences]
         self.stems = {i: _stems(text) for i, text in zip(sentences, texts, strict=True)}
-        with warnings.catch_warnings():
-            # An address or a line of code is not English, and still pairs well enough.
-            warnings.simplefilter("ignore", SkelsimWarning)
+        # An address or a line of code is not English, and still pairs well enough.
+        with hushed():
             self.matrix = model.encode(["-" if is_blank(text) else text for text in texts])
         self.vectors = dict(zip(sentences, self.matrix, strict=True))
 

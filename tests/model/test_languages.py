@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import skelsim
-from skelsim.model.languages import Languages
+from skelsim.model.rules.languages import Languages
 from skelsim.text.words import word_keys
 
 
@@ -61,7 +61,7 @@ def test_jargon_and_names_are_not_another_language(is_foreign, text):
 
 def test_plain_english_never_loads_the_detector():
     program = (
-        "import sys; from skelsim.model.languages import Languages;"
+        "import sys; from skelsim.model.rules.languages import Languages;"
         "Languages(lambda key: True).is_foreign('cancel my order', ('cancel', 'my', 'order'));"
         "sys.exit('py3langid' in sys.modules)"
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from skelsim.config import Decisions
 from skelsim.model.outcome import Mark
-from skelsim.model.unreadable import absent
+from skelsim.model.rules.unreadable import absent
 from skelsim.results import KINDS, ROLES
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Protocol
 
 from skelsim.config import Decisions
-from skelsim.model import unreadable
-from skelsim.model.languages import Languages
 from skelsim.model.outcome import Mark, Outcome
+from skelsim.model.rules import unreadable
+from skelsim.model.rules.languages import Languages
 from skelsim.runtime.arrays import Keys
 from skelsim.text.signs import clashing_signs
 

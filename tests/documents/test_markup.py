@@ -79,3 +79,8 @@ def test_a_strike_tag_that_is_never_closed_hides_only_its_paragraph(tmp_path):
 def test_a_comment_that_never_ends_hides_nothing(tmp_path):
     (tmp_path / "a.html").write_text("<p>Pay <!-- within <b>30 days")
     assert read_document(tmp_path / "a.html").text == "Pay <!-- within <b>30 days"
+
+
+def test_a_raised_ordinal_is_no_power(tmp_path):
+    (path := tmp_path / "terms.html").write_text("<p>10<sup>6</sup> by the 1<sup>st</sup></p>")
+    assert read_document(path).text == "10^6 by the 1st"

@@ -78,3 +78,10 @@ def test_a_scan_is_refused_and_a_few_scanned_pages_are_named(tmp_path):
 def test_a_password_is_named_as_the_cause(tmp_path):
     with pytest.raises(InputError, match="needs a password"):
         read_document(drawn(tmp_path / "a.pdf", ["Pay now."], encrypt="secret"))
+
+
+def test_a_power_is_not_joined_to_its_number(tmp_path):
+    markup = 'At most 10<super size="7" rise="4">12</super> of the 106 kinds.'
+    story = [Paragraph(markup, getSampleStyleSheet()["BodyText"])]
+    SimpleDocTemplate(str(tmp_path / "limit.pdf")).build(story)
+    assert read_document(tmp_path / "limit.pdf").text == "At most 10^12 of the 106 kinds."

@@ -7,9 +7,10 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 from skelsim.documents import read_document
-from skelsim.errors import InputError
+from skelsim.errors import InputError, SkelsimWarning
 
 NAMESPACES = (
     nsdecls("w", "r") + ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -87,3 +88,61 @@ def test_a_small_file_that_unpacks_to_too_much_is_refused(tmp_path):
         archive.writestr("word/more.xml", b" " * 31_000_000)
     with pytest.raises(InputError, match="more than 30,000,000 characters of XML"):
         read_document(path)
+
+
+def test_a_power_is_not_joined_to_its_number(tmp_path):
+    up = '<w:vertAlign w:val="superscript"/>'
+    xml = run("10") + run("1", up) + run("2", up) + run(" by the 1") + run("st", up)
+    assert read_document(saved(docx.Document(), tmp_path, xml)).text == "10^12 by the 1st"
+
+
+@pytest.mark.parametrize(
+    ("font", "code", "sign"),
+    [
+        ("Symbol", "F0B3", "≥"),
+        ("Symbol", "00a3", "≤"),
+        ("Wingdings", "F0A3", "\uf0a3"),
+        ("Symbol", "none", "\ufffd"),
+    ],
+)
+def test_an_inserted_symbol_is_read(tmp_path, font, code, sign):
+    xml = f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>' + run(" 5 bar")
+    assert read_document(saved(docx.Document(), tmp_path, xml)).text == f"{sign} 5 bar"
+
+
+def test_a_link_that_is_a_field_gives_its_address(tmp_path):
+    def field(*parts):
+        return "".join(f"<w:r><w:instrText>{part}</w:instrText></w:r>" for part in parts)
+
+    path = saved(
+        docx.Document(),
+        tmp_path,
+        field('HYPERLINK "https://exam', 'ple.com/pay"') + run("Pay."),
+        f"""<w:fldSimple w:instr='HYPERLINK "https://example.org"'>{run("Ask.")}</w:fldSimple>""",
+        field(r'HYPERLINK \l "top"') + run("Up."),
+        field('HYPERLINK "mailto:a@example.com"') + run("Mail a@example.com."),
+    )
+    assert read_document(path).text.split("\n\n") == [
+        "Pay.",
+        "[link] https://example.com/pay",
+        "Ask.",
+        "[link] https://example.org",
+        "Up.",
+        "Mail a@example.com.",
+    ]
+
+
+def test_pictures_with_no_text_are_refused_as_a_scan(tmp_path):
+    Image.new("L", (8, 8)).save(tmp_path / "page.png")
+    document = docx.Document()
+    document.add_picture(str(tmp_path / "page.png"))
+    with pytest.raises(InputError, match="looks scanned"):
+        read_document(saved(document, tmp_path))
+    assert read_document(saved(document, tmp_path, run("Our logo."))).text == "Our logo."
+
+
+def test_an_embedded_file_is_not_left_out_silently(tmp_path):
+    document = docx.Document()
+    document.element.body.insert(0, parse_xml(f'<w:altChunk {NAMESPACES} r:id="rId99"/>'))
+    with pytest.warns(SkelsimWarning, match="embeds another file"):
+        assert read_document(saved(document, tmp_path, run("Terms."))).text == "Terms."

@@ -76,6 +76,12 @@ def link_paragraph(address: str, words: str, line: int | None, page: int | None)
     return Paragraph([Piece(LINK_MARK + address, line, page)])
 
 
+def superscript(before: str, raised: str) -> str:
+    """Raised text as it is typed after the text before it: 10^6 is not 106, but 1st is 1st."""
+    is_power = before[-1:].isdigit() and raised.strip().lower() not in ("", "st", "nd", "rd", "th")
+    return f"^{raised}" if is_power else raised
+
+
 def assemble(paragraphs: Iterable[Paragraph], name: str) -> Document:
     """The paragraphs as one text: an empty line between them, and single spaces within them."""
     parts: list[str] = []

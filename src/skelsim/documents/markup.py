@@ -4,7 +4,7 @@ import re
 from html import escape
 from html.parser import HTMLParser
 
-from skelsim.documents.document import Paragraph, Piece, link_paragraph
+from skelsim.documents.document import Paragraph, Piece, link_paragraph, superscript
 from skelsim.errors import InputError
 
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
@@ -76,6 +76,7 @@ class _HtmlReader(HTMLParser):
         self._open_link: tuple[str, int] | None = None
         self._unread: str | None = None
         self._in_heading = self._in_pre = False
+        self._opens_superscript = False
         self._line_shift = 0
 
     def feed_at(self, line: int, html: str) -> None:
@@ -105,8 +106,8 @@ class _HtmlReader(HTMLParser):
             self.handle_data(" | ")
         elif tag == "br":
             self.handle_data(" ")
-        elif tag == "sup" and self._pieces and self._pieces[-1].text[-1:].isdigit():
-            self.handle_data("^")
+        elif tag == "sup":
+            self._opens_superscript = True
         elif tag == "img":
             self.handle_data(f" {dict(attrs).get('alt') or ''} ")
         elif tag == "a":
@@ -120,10 +121,15 @@ class _HtmlReader(HTMLParser):
             self._unread = None
         elif tag == "a":
             self._end_link()
+        elif tag == "sup":
+            self._opens_superscript = False
 
     def handle_data(self, data: str) -> None:
         if self._unread:
             return
+        if self._opens_superscript and self._pieces:
+            data = superscript(self._pieces[-1].text, data)
+        self._opens_superscript = False
         first = self.getpos()[0] + self._line_shift
         for count, text in enumerate(data.split("\n")):
             if count and self._in_pre:

@@ -16,6 +16,7 @@ from skelsim.errors import InputError, warn
 # PDFium gives this for a hyphen at the end of a line, and no line break after it.
 _LINE_END_HYPHEN = "\x02"
 _LINE = re.compile(rf"\S[^\r\n{_LINE_END_HYPHEN}]*{_LINE_END_HYPHEN}?")
+_AFTER_A_DIGIT = re.compile(r"(?<=\d)(?=[-−]?\d)")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 # Word's bullets come from symbol fonts, with codes for private use.
 _BULLETS = str.maketrans("\uf0b7\uf0a7", "•▪")
@@ -79,7 +80,7 @@ def _lines(page: pdfium.PdfPage, text: pdfium.PdfTextPage, number: int) -> Itera
         samples = [match.start() + start for start in starts]
         baseline = sorted(_baseline(text, index) for index in samples)[1]
         yield PrintedLine(
-            text=_readable(words),
+            text=_readable(_with_powers(words, text, match.start())),
             page=number,
             left=text.get_charbox(match.start())[0],
             right=text.get_charbox(match.start() + len(words) - 1)[2],
@@ -88,6 +89,19 @@ def _lines(page: pdfium.PdfPage, text: pdfium.PdfTextPage, number: int) -> Itera
             is_bold=all(_is_bold(text, index) for index in samples),
             in_margin=not bottom + margin < baseline < top - margin,
         )
+
+
+def _with_powers(words: str, text: pdfium.PdfTextPage, start: int) -> str:
+    """With ^ before the small, raised digits that follow a number: 10^6 is not 106."""
+
+    def mark(gap: re.Match[str]) -> str:
+        index = start + gap.start()
+        size = _size(text, index - 1)
+        is_small = _size(text, index) < 0.9 * size
+        is_power = is_small and _baseline(text, index) - _baseline(text, index - 1) > 0.2 * size
+        return "^" if is_power else ""
+
+    return _AFTER_A_DIGIT.sub(mark, words)
 
 
 def _readable(words: str) -> str:

@@ -4,6 +4,7 @@ python-docx opens the file. Its own `paragraphs` leave out tracked insertions, c
 text boxes and footnotes, where an edit would go unseen, so the text is taken from the XML.
 """
 
+import re
 import zipfile
 from collections.abc import Iterator
 from io import BytesIO
@@ -13,10 +14,10 @@ import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from skelsim.documents.document import Paragraph, Piece, link_paragraph
+from skelsim.documents.document import Paragraph, Piece, link_paragraph, superscript
 from skelsim.documents.limits import MAX_BYTES, MAX_MARKUP_CHARACTERS, refuse_over
 from skelsim.documents.plain import could_be_heading
-from skelsim.errors import InputError
+from skelsim.errors import InputError, warn
 
 _PARAGRAPH, _RUN, _TEXT, _ROW, _CELL = map(qn, ["w:p", "w:r", "w:t", "w:tr", "w:tc"])
 _VALUE = qn("w:val")
@@ -25,6 +26,11 @@ _MATH_TEXT = qn("m:t")
 _PAGE_MARK = qn("w:lastRenderedPageBreak")
 _CHARACTERS = {qn(f"w:{tag}"): " " for tag in ("tab", "ptab", "br", "cr")}
 _CHARACTERS[qn("w:noBreakHyphen")] = "-"
+# Signs of the Symbol font, by their codes. Any other symbol keeps its code, for private use.
+_SYMBOL_FONT = str.maketrans(
+    "\uf0b3\uf0a3\uf0b9\uf0bb\uf0b1\uf0b4\uf0b8\uf0b0\uf06d\uf02d", "≥≤≠≈±×÷°μ-"
+)
+_LINK_FIELD = re.compile(r'HYPERLINK\s+"([^"]+)"')
 # A fallback repeats a text box for older programs.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
@@ -57,6 +63,7 @@ def word_paragraphs(content: bytes, name: str) -> list[Paragraph]:
             "Save it as docx or PDF."
         ) from error
     paragraphs = _Story(document.part, headings).read(document.element)
+    _tell_what_is_unread(document.element, bool(paragraphs), name)
     seen = set()
     for title, part, root in others:
         found = _Story(part, headings).read(root)
@@ -65,6 +72,14 @@ def word_paragraphs(content: bytes, name: str) -> list[Paragraph]:
             seen.add(texts)
             paragraphs += [Paragraph([Piece(text)], region=title) for text in texts]
     return paragraphs
+
+
+def _tell_what_is_unread(root: Any, has_text: bool, name: str) -> None:
+    """Or two such files would differ in nothing."""
+    if root.xpath("boolean(.//w:altChunk)"):
+        warn(f"{name} embeds another file, whose words are not read. Save it again in Word.")
+    elif not has_text and root.xpath("boolean(.//w:drawing | .//w:pict)"):
+        raise InputError(f"{name} looks scanned: it has pictures and no text. Run OCR on it first.")
 
 
 def _refuse_a_huge_archive(content: bytes, name: str) -> None:
@@ -96,6 +111,29 @@ def _setting(element: Any, group: str, name: str) -> str | None:
 
 def _is_on(run: Any, name: str) -> bool:
     return _setting(run, "w:rPr", name) not in (None, "0", "false", "off")
+
+
+def _is_raised(run: Any) -> bool:
+    return _setting(run, "w:rPr", "w:vertAlign") == "superscript"
+
+
+def _run_text(text: Any) -> str:
+    """Of a w:t element. The first of the raised runs after a number marks a power."""
+    run = text.getparent()
+    if text.text and _is_raised(run):
+        for before in run.itersiblings(_RUN, preceding=True):
+            if words := before.findtext(_TEXT):
+                return superscript("" if _is_raised(before) else words, text.text)
+    return text.text or ""
+
+
+def _symbol(element: Any) -> str:
+    """What Insert > Symbol leaves: a font, and a code in it."""
+    code = element.get(qn("w:char"), "")
+    if not re.fullmatch(r"(?:F0|00)?[2-9A-F][0-9A-F]", code, re.IGNORECASE):
+        return "\ufffd"
+    character = chr(0xF000 + int(code[-2:], 16))
+    return character.translate(_SYMBOL_FONT) if element.get(qn("w:font")) == "Symbol" else character
 
 
 class _Story:
@@ -131,6 +169,7 @@ class _Story:
         if text := Paragraph(pieces).text:
             self._paragraphs.append(Paragraph(pieces, self._is_heading(element, text)))
             self._paragraphs.extend(self._links(element))
+            self._paragraphs.extend(self._field_links(element, text))
             self._line += 1
         for box in boxes:
             self._visit(box)
@@ -143,7 +182,9 @@ class _Story:
             if child.tag == _RUN and (_is_on(child, "w:strike") or _is_on(child, "w:dstrike")):
                 continue
             if child.tag in (_TEXT, _MATH_TEXT):
-                yield Piece(child.text or "", self._line, self._page)
+                yield Piece(_run_text(child), self._line, self._page)
+            elif child.tag == qn("w:sym"):
+                yield Piece(_symbol(child), self._line, self._page)
             elif child.tag in _CHARACTERS:
                 yield Piece(_CHARACTERS[child.tag], self._line, self._page)
             elif child.tag == _PAGE_MARK and self._page:
@@ -172,6 +213,15 @@ class _Story:
             if relation is not None:
                 words = "".join(text.text or "" for text in link.iter(_TEXT))
                 yield link_paragraph(relation.target_ref, words, self._line, self._page)
+
+    def _field_links(self, element: Any, text: str) -> Iterator[Paragraph]:
+        """Word writes some links as a field, whose code may be cut into several runs."""
+        codes = [code.text or "" for code in element.iter(qn("w:instrText"))]
+        codes += [field.get(qn("w:instr"), "") for field in element.iter(qn("w:fldSimple"))]
+        for address in _LINK_FIELD.findall("".join(codes)):
+            shown = (word.strip("().,;") for word in text.split())
+            if address.removeprefix("mailto:") not in shown:
+                yield link_paragraph(address, text, self._line, self._page)
 
 
 def _is_simple_row(element: Any) -> bool:

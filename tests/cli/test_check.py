@@ -67,6 +67,7 @@ def test_markup_and_escapes_stay_text(capsys, tmp_path):
         ([*POLICY, POLICY[1]], "is a file, and with --source-file"),
         ([*POLICY, " "], "is empty"),
         (["--source-file", "missing.md", "A claim."], "missing.md"),
+        (["terms.docx"], "give: --source-file terms.docx CLAIM"),
         ([EXAMPLES / "faq.csv"], "Choose one with --source"),
     ],
 )

@@ -63,6 +63,7 @@ def check(
         from skelsim.jobs.rows import save_table
         from skelsim.tables import open_table
 
+        _refuse_a_document(given)
         with (
             open_table(given, sheet=sheet, encoding=encoding, header=header) as table,
             files.running(ray, bar=not files.streams_to_terminal(output)) as run,
@@ -83,6 +84,14 @@ def _refuse_table_flags(flags: dict[str, object]) -> None:
             raise InputError(
                 f"{flag} is for a table, and --source-file checks one claim. Leave one of them out."
             )
+
+
+def _refuse_a_document(path: str) -> None:
+    if path.lower().endswith((".docx", ".pdf")):
+        raise InputError(
+            f"{path} is a document, not a table. To check a claim against it, give: "
+            f"--source-file {path} CLAIM"
+        )
 
 
 def _document(path: str, encoding: str | None) -> str:

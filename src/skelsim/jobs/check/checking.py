@@ -116,7 +116,7 @@ def _one_each(texts: object, name: str, count: int) -> list[object]:
     if len(listed) != count:
         raise InputError(
             f"{name} has {len(listed)} texts and claims has {count}, but they are checked pair by "
-            f"pair. To use one for every claim, give {name} as a string."
+            f"pair. Give one for each claim; in Python, one string stands for them all."
         )
     return listed
 

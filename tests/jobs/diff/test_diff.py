@@ -236,3 +236,13 @@ def test_a_model_with_no_relation_says_so_and_one_with_no_verdict_is_refused():
     assert (change.relation, change.direction) == (None, None)
     with pytest.raises(InputError, match="diff needs a verdict"):
         skelsim.diff(PAY, LAW, folder / "words")
+
+
+@pytest.mark.parametrize("amount", ["5%", "£5", "5 mg", "5 days"])
+def test_a_dropped_or_added_unit_is_a_change(changes, amount):
+    full, bare = [f"The limit is {amount}."], ["The limit is 5."]
+    for old, new, relation in ((full, bare, "entails"), (bare, full, "entailed_by")):
+        (change,) = changes(old, new)
+        assert (change.kind, change.relation) == ("changed", relation)
+    (change,) = changes(["The limit is 2 kg."], ["The limit is 2,000 grams."])
+    assert change.kind == "reworded"

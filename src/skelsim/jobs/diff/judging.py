@@ -8,6 +8,7 @@ from skelsim.jobs.diff.changes import Change, direction_of
 from skelsim.jobs.run import Run
 from skelsim.model import Model
 from skelsim.results import Comparison, Reason
+from skelsim.text.values import find_values, same_value
 from skelsim.text.words import is_blank, word_keys
 
 # Stricter than a verdict's 0.5: a change of meaning filed as a rewording may never be read.
@@ -50,8 +51,12 @@ def _sorted_by(result: Comparison, edit: Edit, threshold: float) -> Change:
     change, old, new = edit
     relation = result.relation
     if (result.same or 0) >= threshold:
-        return replace(change, kind="reworded", relation=relation and "same", same=result.same)
-    if relation == "same":
+        lost, gained = _has_lone_unit(old, new), _has_lone_unit(new, old)
+        if not (lost or gained):
+            return replace(change, kind="reworded", relation=relation and "same", same=result.same)
+        if relation:
+            relation = "related" if lost and gained else "entails" if lost else "entailed_by"
+    elif relation == "same":
         relation = _relation_in_doubt(result, threshold)
     labels = _label_length(change.old, old), _label_length(change.new, new)
     return replace(
@@ -62,6 +67,19 @@ def _sorted_by(result: Comparison, edit: Edit, threshold: float) -> Change:
         reasons=tuple(_shifted(reason, *labels) for reason in result.reasons),
         more_reasons=result.more_reasons,
     )
+
+
+def _has_lone_unit(text: str, other: str) -> bool:
+    """Whether `other` gives one of the text's quantities only as a bare number: 5 for 5%.
+
+    A comparison lets that pass, as in an answer to "how much?". In a document it is a change.
+    """
+    ours, theirs = (find_values(word_keys(side), extended=True) for side in (text, other))
+    for value in ours:
+        twins = [twin for twin in theirs if same_value(value, twin)]
+        if value.kind == "quantity" and twins and all(twin.kind == "number" for twin in twins):
+            return True
+    return False
 
 
 def _relation_in_doubt(result: Comparison, threshold: float) -> str:

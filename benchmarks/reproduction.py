@@ -13,6 +13,7 @@ from skelsim.reproduce.runs import Runner
 
 ROOT = Path(__file__).parent.parent
 RESULTS = "benchmarks/results/paper"
+SEEDS, WIDTH = 3, 96
 
 
 def main() -> None:
@@ -20,11 +21,13 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--vectors", default="en_core_web_lg-3.8.0", help="what the runs used")
     arguments = parser.parse_args()
-    results = report(Runner(Plan(arguments.data, ROOT / RESULTS, vectors=arguments.vectors)))
+    plan = Plan(arguments.data, ROOT / RESULTS, seeds=SEEDS, vectors=arguments.vectors, width=WIDTH)
+    results = report(Runner(plan))
     (ROOT / RESULTS / "report.md").unlink()
     for picture in (ROOT / RESULTS).glob("*.png"):
         picture.replace(ROOT / "docs" / "images" / picture.name)
-    page = markdown(results, pictures="images/")
+    summary = (ROOT / RESULTS / "summary.md").read_text(encoding="utf-8").strip()
+    page = markdown(results, pictures="images/", summary=summary)
     (ROOT / "docs" / "reproduction.md").write_text(page, encoding="utf-8")
 
 

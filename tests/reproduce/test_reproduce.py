@@ -55,7 +55,7 @@ def data(tmp_path_factory):
 
 def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_path, capsys):
     results = reproduce(Plan(data, tmp_path, quick=True))
-    assert capsys.readouterr().err.startswith("47 of 47 runs to go")
+    assert capsys.readouterr().err.startswith("46 of 46 runs to go")
     assert list(results["tables"]) == [
         *(f"table{n}" for n in range(1, 7)),
         "figure7",

@@ -107,7 +107,7 @@ def claims(outcome: Outcome) -> Iterator[tuple[str, Differences]]:
         case "estimators":
             for name in ESTIMATORS:
                 if name != PLAIN_REINFORCE:
-                    yield f"Ours: {name} beats plain REINFORCE", [above(name, PLAIN_REINFORCE)]
+                    yield f'Ours: "{name}" beats plain REINFORCE', [above(name, PLAIN_REINFORCE)]
 
 
 def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:

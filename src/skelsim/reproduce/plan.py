@@ -29,7 +29,6 @@ class Run(NamedTuple):
     seed: int
 
 
-OURS = "large, fine-tuned (ours)"
 RULE = "AS-LSTM, rule-made skeletons (ours)"
 TUNED, TUNED_BILSTM = "AS-LSTM, tuned (ours)", "BiLSTM, tuned (ours)"
 PAPER_WIDTH = 900
@@ -81,16 +80,6 @@ SETUPS = {
     RULE: Setup("paper-as-lstm", ("network.skeleton=fixed",)),
     TUNED: Setup("paper-as-lstm", _TUNED),
     TUNED_BILSTM: Setup("paper-bilstm", _TUNED),
-    # SICK has enough pairs to train the word input too.
-    OURS: Setup(
-        "fine-tune",
-        (
-            "training.epochs=20",
-            "training.learning_rate=0.0015",
-            "training.average=1",
-            'training.freeze=["encoder.pnet"]',
-        ),
-    ),
 }
 # Each experiment's data set and setups.
 EXPERIMENTS = {
@@ -104,7 +93,6 @@ EXPERIMENTS = {
             RULE,
             TUNED,
             TUNED_BILSTM,
-            OURS,
         ],
     ),
     "table2": ("sick", [f"{m} ({w})" for m in ("LSTM", "CC-LSTM", "AS-LSTM") for w in (300, 900)]),
@@ -126,11 +114,6 @@ _QUICK = (
     "network.scm_width=16",
 )
 _QUICK_WIDTH = 36
-
-
-def _is_an_aside(setup: str) -> bool:
-    """No claim rests on it, so one seed is enough."""
-    return bool(SETUPS[setup].plain) or setup == OURS
 
 
 @dataclass(frozen=True)
@@ -166,29 +149,27 @@ class Plan:
 
     @property
     def all_runs(self) -> list[Run]:
-        """Seed by seed, and those that no claim rests on last, so that any stop leaves a report."""
+        """Seed by seed, so that any stop leaves a report. The "-dev" runs come last."""
         runs = dict.fromkeys(run for name in self.experiments for run in self.runs(name))
-        return sorted(runs, key=lambda run: (_is_an_aside(run.setup), run.seed))
+        return sorted(runs, key=lambda run: (bool(SETUPS[run.setup].plain), run.seed))
 
     def runs(self, experiment: str) -> list[Run]:
-        """The experiment's runs; a "-dev" one comes after its twin."""
+        """The experiment's runs; no claim rests on a "-dev" one, so it has one seed."""
         dataset, setups = EXPERIMENTS[experiment]
         seeds = max(self.seeds, _ABLATION_SEEDS) if experiment == "figure7" else self.seeds
         return [
             Run(dataset, setup, seed)
             for setup in setups
-            for seed in range(1 if _is_an_aside(setup) else seeds)
+            for seed in range(1 if SETUPS[setup].plain else seeds)
         ]
 
     def recipe(self, run: Run, *more: str) -> Recipe:
         """The run's recipe at this plan's size."""
         setup = SETUPS[run.setup]
-        schedule = () if run.setup == OURS else _UNTIL_NO_GAIN
-        settings = [*schedule, *setup.settings, f"training.seed={run.seed}"]
+        settings = [*_UNTIL_NO_GAIN, *setup.settings, f"training.seed={run.seed}"]
         given = read_recipe(setup.recipe, settings).network
         width = _QUICK_WIDTH if self.quick else self.width
-        # These two have sizes of their own.
-        if setup.recipe not in ("fine-tune", "paper-malstm"):
+        if given.encoder != "malstm":
             settings += [
                 f"network.widths={[each * width // PAPER_WIDTH for each in given.widths]}",
                 f"network.policy_width={min(given.policy_width, width // 3)}",

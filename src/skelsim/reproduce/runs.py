@@ -13,19 +13,17 @@ from typing import Any
 
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
-from skelsim.model.loading import locate
 from skelsim.reproduce.compiled import compile_lstms
 from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs
-from skelsim.reproduce.plan import COMPARED, ESTIMATORS, OURS, QUICK_PAIRS, SETUPS, Plan, Run
+from skelsim.reproduce.plan import COMPARED, ESTIMATORS, QUICK_PAIRS, SETUPS, Plan, Run
 from skelsim.reproduce.variance import gradient_variance
-from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
 from skelsim.training.fit import Data, Trainer
 from skelsim.training.inputs.examples import keys_of
 from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import InputSettings, Recipe
-from skelsim.training.train import choose_device, new_network, stored_network
+from skelsim.training.train import choose_device, new_network
 from skelsim.training.validation import choose_actions, judge
 
 RUN_FORMAT = 1
@@ -79,7 +77,7 @@ class Runner:
     def likely_seconds(self, run: Run) -> float:
         """About how long the run takes, from timing a few of its steps."""
         recipe = self.plan.recipe(run, "training.pretrain_epochs=0", "training.epochs=1")
-        shape = f"{run.dataset} {recipe.network} {run.setup == OURS} {SETUPS[run.setup].share}"
+        shape = f"{run.dataset} {recipe.network} {SETUPS[run.setup].share}"
         with tempfile.TemporaryDirectory() as folder:
             if shape not in self._seconds:
                 trainer = self._trainer(run, recipe, Path(folder, "timed.pt"))
@@ -139,13 +137,9 @@ class Runner:
 
     def _trainer(self, run: Run, recipe: Recipe, checkpoint: Path) -> Trainer:
         dataset = self.dataset(run.dataset)
-        if run.setup == OURS:
-            folder = read_folder(locate("base" if self.plan.quick else "large"))
-            network, reader = stored_network(folder, recipe)
-        else:
-            reader = self._reader(run.dataset, recipe.input)
-            config = ModelConfig(reader="words", network=recipe.network, levels=6 - dataset.lowest)
-            network = new_network(config, reader, recipe)
+        reader = self._reader(run.dataset, recipe.input)
+        config = ModelConfig(reader="words", network=recipe.network, levels=6 - dataset.lowest)
+        network = new_network(config, reader, recipe)
         compile_lstms(network.to(self.device))
         pairs, share = dataset.examples(dataset.train), SETUPS[run.setup].share
         if share < 1:

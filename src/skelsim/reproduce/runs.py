@@ -13,10 +13,9 @@ from typing import Any
 
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
-from skelsim.reproduce.compiled import compile_lstms
+from skelsim.nn.compiled import compile_lstms
 from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs
 from skelsim.reproduce.plan import COMPARED, ESTIMATORS, QUICK_PAIRS, SETUPS, Plan, Run
-from skelsim.reproduce.variance import gradient_variance
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
 from skelsim.training.fit import Data, Trainer
@@ -25,6 +24,7 @@ from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import InputSettings, Recipe
 from skelsim.training.train import choose_device, new_network
 from skelsim.training.validation import choose_actions, judge
+from skelsim.training.variance import gradient_variance
 
 RUN_FORMAT = 1
 Result = dict[str, Any]

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from skelsim.config import ModelConfig, NetworkConfig
+from skelsim.nn.compiled import CompiledLstm, compile_lstms
 from skelsim.nn.network import Network
 from skelsim.nn.tensors import Inputs
-from skelsim.reproduce.compiled import CompiledLstm, compile_lstms
 from skelsim.training.inputs.examples import Example, pair_targets
 from skelsim.training.recipe import PolicySettings
 from skelsim.training.reinforce import reinforce_step

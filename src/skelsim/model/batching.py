@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from skelsim.runtime.arrays import length_batches
+from skelsim.runtime.turns import in_turns
 
 Item = TypeVar("Item")
 
@@ -29,7 +30,7 @@ class Batcher:
         work = ([items[i] for i in batch] for batch in batches)
         if min(self.threads, len(batches)) > 1:
             with ThreadPoolExecutor(self.threads) as pool:
-                answers = list(pool.map(run, work))
+                answers = list(pool.map(in_turns(run), work))
         else:
             answers = list(map(run, work))
         results: list[Any] = [None] * len(items)

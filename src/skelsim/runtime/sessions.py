@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from skelsim.runtime.folder import Arrays
+from skelsim.runtime.turns import out_of_turn
 
 
 class Graph:
@@ -35,5 +36,7 @@ class Graph:
         self.shapes = {node.name: node.shape for node in self._session.get_outputs()}
 
     def __call__(self, arrays: Arrays) -> Arrays:
-        outputs = self._session.run([*self.shapes], {name: arrays[name] for name in self._inputs})
+        inputs = {name: arrays[name] for name in self._inputs}
+        with out_of_turn():
+            outputs = self._session.run([*self.shapes], inputs)
         return dict(zip(self.shapes, outputs, strict=True))

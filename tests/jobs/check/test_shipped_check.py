@@ -38,6 +38,25 @@ def test_a_pronoun_does_not_draw_in_the_next_sentence(base):
     )
 
 
+@pytest.mark.parametrize(
+    ("frame", "written", "respelled", "other"),
+    [
+        ("The sample held {} cells.", "10^6", "10⁶", "10⁷"),
+        ("The sample held {} cells.", "4 x 10^6", "4,000,000", "400,000"),
+        ("The error is {} at most.", "10⁻³", "10^-3", "10^3"),
+        ("The error is {} at most.", "1.5e-3", "0.0015", "0.015"),
+        ("The backup took {}.", "1h30m", "90 minutes", "30 minutes"),
+        ("Call us on {}.", "(555) 123-4567", "555.123.4567", "555.123.4576"),
+    ],
+)
+def test_a_technical_spelling_gives_its_value_and_no_other(base, frame, written, respelled, other):
+    for source, claim in ((written, respelled), (respelled, written)):
+        results = skelsim.check(frame.format(source), [frame.format(claim), claim], base)
+        assert [result.verdict for result in results] == ["supported"] * 2
+    results = skelsim.check(frame.format(written), [frame.format(other), other], base)
+    assert "supported" not in [result.verdict for result in results]
+
+
 def test_the_spelling_of_a_value_does_not_change_the_support(base):
     claims = [f"The team has {count} members." for count in ("twelve", "12")]
     words, digits = skelsim.check("The team has twelve members, all from Leeds.", claims, base)

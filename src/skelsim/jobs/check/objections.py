@@ -41,8 +41,7 @@ def objections(claim: Claim, passage: Passage, covered: Coverage) -> list[Object
     evidence = passage.wording
     found = [*_denials(claim, evidence, covered), *_lacking_values(claim, passage, covered)]
     found.extend(_other_numerals(claim, evidence, covered))
-    if signs := clashing_signs(evidence.keys, claim.wording.keys):
-        found.append(Objection(Mark("content", *signs), True))
+    found.extend(_rival_signs(claim, evidence))
     return found
 
 
@@ -105,6 +104,14 @@ def _lacking_values(claim: Claim, passage: Passage, covered: Coverage) -> Iterat
                 yield Objection(Mark("number", [], words), False)
         if rival:
             yield Objection(Mark("number", range(rival.start, rival.end), words), True)
+
+
+def _rival_signs(claim: Claim, evidence: Wording) -> Iterator[Objection]:
+    """x < 5 for x > 5; but not signs that only spell one value in two ways, as in 10⁻³."""
+    if signs := clashing_signs(evidence.keys, claim.wording.keys):
+        stated, claimed = evidence.value_at(signs[0][0]), claim.wording.value_at(signs[1][0])
+        if not (stated and claimed and gives(stated, claimed)):
+            yield Objection(Mark("content", *signs), True)
 
 
 def _other_numerals(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Objection]:

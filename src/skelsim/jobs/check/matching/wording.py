@@ -37,7 +37,7 @@ class Wording:
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
-        return find_values(self.keys)
+        return find_values(self.keys, extended=True)
 
     @cached_property
     def written(self) -> list[str]:

@@ -30,6 +30,34 @@ def test_a_part_or_a_rewording_is_supported(base, claim):
     assert skelsim.check(REPORT, claim, base)[0].verdict == "supported"
 
 
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        ("The laser gives 15 mW at most.", "The laser gives 15 MW."),
+        ("Each line carries 20 Mb a second.", "Each line carries 20 MB a second."),
+        ("The fee has been refunded.", "The fee will be refunded."),
+        ("Timeout in load_user_settings", "Timeout in load_team_settings"),
+        ("A flat with 3 bedrooms and 2 baths", "A flat with 2 bedrooms and 3 baths"),
+    ],
+)
+def test_the_same_words_in_another_case_tense_or_place_are_no_support(base, source, claim):
+    own, other = skelsim.check(source, [source, claim], base)
+    assert own.verdict == "supported"
+    assert other.verdict != "supported" and other.sentences[0].reasons
+
+
+def test_a_promise_supports_the_rule_and_not_the_deed(base):
+    claims = ["Refunds are paid within 14 days.", "Refunds have been paid within 14 days."]
+    rule, deed = skelsim.check("Refunds will be paid within 14 days.", claims, base)
+    assert (rule.verdict, deed.verdict) == ("supported", "unsupported")
+    assert [(why.a, why.b) for why in deed.sentences[0].reasons] == [("will be", "have been")]
+
+
+def test_a_unit_in_another_case_elsewhere_is_no_objection(base):
+    source = "The plant gives 40 MW, and its sensor draws 5 mW."
+    assert skelsim.check(source, "The plant gives 40 MW.", base)[0].verdict == "supported"
+
+
 def test_a_pronoun_does_not_draw_in_the_next_sentence(base):
     (result,) = skelsim.check("The shop opens at nine. It is shut today.", "It opens at 9.", base)
     assert (result.verdict, result.sentences[0].evidence) == (

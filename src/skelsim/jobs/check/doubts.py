@@ -6,6 +6,7 @@ from skelsim.jobs.check.coverage import Coverage
 from skelsim.jobs.check.matching.source import Passage
 from skelsim.jobs.check.matching.wording import Wording
 from skelsim.jobs.check.objections import lacking, replacements
+from skelsim.model.outcome import Mark
 
 _CONDITIONS = frozenset("if unless whether when provided until".split())
 _FIRM_CONDITIONS = frozenset("if unless whether".split())
@@ -16,6 +17,8 @@ _INTENTIONS = frozenset(
     "intend intends intended threaten threatens threatened".split()
 )
 _BE = frozenset("is are was were be been being".split())
+_PAST = frozenset("was were has have had did".split())
+_AUXILIARIES = _BE | _PAST | {"will"}
 _LIST_WORDS = frozenset([",", "and", "&"])
 _AFTER_THE_HEAD = frozenset(", of in at for from on".split())
 
@@ -35,7 +38,9 @@ def least_entailment(claim: Claim, passage: Passage, covered: Coverage) -> float
     partners = [covered.links[i] for i in claim.wording.content(sorted(covered.links))]
     subjects = set(map(passage.subject_at, partners))
     reworded = lacking(claim, covered) or partners != sorted(partners) or len(subjects) > 1
-    return weights.ENTAILS_REWORDED if reworded else weights.ENTAILS_QUOTED
+    if reworded or other_tense(claim, evidence, covered):
+        return weights.ENTAILS_REWORDED
+    return weights.ENTAILS_QUOTED
 
 
 def hedge(claim: Claim, evidence: Wording, covered: Coverage) -> int | None:
@@ -68,6 +73,24 @@ def exchanged(claim: Claim, evidence: Wording, covered: Coverage) -> tuple[int, 
         if first > middle > last if same_voice else first < middle < last:
             return before, after
     return ()
+
+
+def other_tense(claim: Claim, evidence: Wording, covered: Coverage) -> Mark | None:
+    """The auxiliaries of a word that only one text puts in the past: "will be", "has been"."""
+    for i in claim.wording.content(sorted(covered.links)):
+        stated, claimed = _auxiliaries(evidence, covered.links[i]), _auxiliaries(claim.wording, i)
+        if not (stated and claimed):
+            continue
+        if (evidence.keys[stated[0]] in _PAST) != (claim.wording.keys[claimed[0]] in _PAST):
+            return Mark("content", stated, claimed)
+    return None
+
+
+def _auxiliaries(text: Wording, word: int) -> range:
+    first = word
+    while first and text.keys[first - 1] in _AUXILIARIES:
+        first -= 1
+    return range(first, word)
 
 
 def _is_passive(text: Wording, verb: int) -> bool:

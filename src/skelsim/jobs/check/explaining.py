@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.coverage import Coverage
-from skelsim.jobs.check.doubts import exchanged, hedge
+from skelsim.jobs.check.doubts import exchanged, hedge, other_tense
 from skelsim.jobs.check.matching.wording import Wording
 from skelsim.jobs.check.objections import Objection, lacking, replacements
 from skelsim.model.outcome import Mark
@@ -46,6 +46,8 @@ def explain(
         marks.append(Mark("content", [hedging], []))
     if not marks and (pair := exchanged(claim, evidence, covered)):
         marks.append(Mark("roles", sorted(covered.links[i] for i in pair), pair))
+    if not marks and (tense := other_tense(claim, evidence, covered)):
+        marks.append(tense)
     marks = marks or _splices(claim.wording, evidence, covered) or by_model
     whole = Mark("content", [], claim.wording.words)
     return reasons(marks or [whole], evidence.text, claim.wording.text)

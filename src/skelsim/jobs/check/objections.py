@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from skelsim.jobs.check.claims import Claim
@@ -17,6 +18,8 @@ from skelsim.jobs.check.matching.likeness import gives
 from skelsim.jobs.check.matching.source import Passage
 from skelsim.jobs.check.matching.wording import Wording
 from skelsim.model.outcome import Mark
+from skelsim.runtime.clues import Side, case_clashes
+from skelsim.text.case import written_forms
 from skelsim.text.signs import clashing_signs
 from skelsim.text.values import Value
 
@@ -37,11 +40,12 @@ class Objection(NamedTuple):
 
 
 def objections(claim: Claim, passage: Passage, covered: Coverage) -> list[Objection]:
-    """A denial on one side only, an exact value that the evidence lacks, or a rival sign."""
+    """A denial on one side only, an exact value that the evidence lacks, or a rival symbol."""
     evidence = passage.wording
     found = [*_denials(claim, evidence, covered), *_lacking_values(claim, passage, covered)]
     found.extend(_other_numerals(claim, evidence, covered))
     found.extend(_rival_signs(claim, evidence))
+    found.extend(_other_case(claim, evidence))
     return found
 
 
@@ -60,7 +64,12 @@ def replacements(claim: Claim, evidence: Wording, covered: Coverage) -> list[int
     """The evidence's words that stand where a lacking one would: "North" for "South Korea"."""
     found = {i: j for i, j in covered.links.items() if i not in covered.missing}
     absent = lacking(claim, covered)
-    beside = (found[i + step] - step for i in absent for step in (-1, 1) if i + step in found)
+    beside = []
+    for i, side in product(absent, (-1, 1)):
+        is_joined = claim.wording.keys[i + side : i + side + 1] == ("_",)
+        step = 2 * side if is_joined else side
+        if i + step in found:
+            beside.append(found[i + step] - step)
     others = {j for j in beside if 0 <= j < len(evidence.keys) and j not in found.values()}
     return [j for j in evidence.content(sorted(others)) if evidence.keys[j] not in _TITLES]
 
@@ -94,7 +103,8 @@ def _lacking_values(claim: Claim, passage: Passage, covered: Coverage) -> Iterat
         if any(meets(evidence, other, claim.wording, value) for other in spare):
             continue
         if absent.isdisjoint(words):
-            rival = None if claim.is_phrase else _in_its_place(value, claim, passage, covered)
+            has_place = not claim.is_phrase or len(claimed) > 1
+            rival = _in_its_place(value, claim, passage, covered) if has_place else None
         else:
             expected = _expected_place(value.start, covered)
             rivals = (other for other in spare if _kind(other) == _kind(value))
@@ -112,6 +122,16 @@ def _rival_signs(claim: Claim, evidence: Wording) -> Iterator[Objection]:
         stated, claimed = evidence.value_at(signs[0][0]), claim.wording.value_at(signs[1][0])
         if not (stated and claimed and gives(stated, claimed)):
             yield Objection(Mark("content", *signs), True)
+
+
+def _other_case(claim: Claim, evidence: Wording) -> Iterator[Objection]:
+    """40 mW for 40 MW, or -r for -R, unless the evidence has the claim's form too."""
+    stated, claimed = (
+        Side(written_forms(t.text, t.keys), t.keys) for t in (evidence, claim.wording)
+    )
+    for j, i in sorted(case_clashes(stated, claimed)):
+        if claimed.forms[i] not in stated.forms:
+            yield Objection(Mark("content", [j], [i]), True)
 
 
 def _other_numerals(claim: Claim, evidence: Wording, covered: Coverage) -> Iterator[Objection]:

@@ -74,6 +74,8 @@ def test_a_pronoun_does_not_draw_in_the_next_sentence(base):
         ("The error is {} at most.", "10⁻³", "10^-3", "10^3"),
         ("The error is {} at most.", "1.5e-3", "0.0015", "0.015"),
         ("The backup took {}.", "1h30m", "90 minutes", "30 minutes"),
+        ("The fee is {}.", "$1,500", "one thousand, five hundred dollars", "$1,050"),
+        ("The lid takes an {} bolt.", "M6x25", "M6 x 25", "M6 x 20"),
         ("Call us on {}.", "(555) 123-4567", "555.123.4567", "555.123.4576"),
     ],
 )

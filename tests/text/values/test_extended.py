@@ -12,6 +12,8 @@ LINES = """
 9/4 | 2.25 | 2 1/4 | 2¼ | 2-1/4 | 225% | two and a quarter
 45/8 | 5.625 | 5 5/8
 4/9
+1,948 | one thousand, nine hundred and forty-eight
+$2,350,100 | two million, three hundred and fifty thousand, one hundred dollars
 3/20 | 0.15 | 15% | three twentieths
 1/3 | 1/3rd | one third
 one-and-a-half hours | an hour and a half | 90 minutes | 1h30m | 1h30 | 1h 30m | 1.5 h
@@ -140,6 +142,8 @@ def test_texts_that_differ_only_in_how_a_value_is_written_match_whole(a, b):
         ("$5/hour", "an hourly rate of $5"),
         ("ring 020 7946 0321 24 hours a day", "24 hours a day, ring 02079460321"),
         ("5 v 3", "5 against 3"),
+        ("two thousand, five of them ill", "2000, 5 of them ill"),
+        ("one thousand, two thousand or more", "1000, 2000 or more"),
     ],
 )
 def test_values_are_not_joined_where_that_would_lose_a_match(a, b):

@@ -1,4 +1,4 @@
-"""Extended ways to write a number: 4 x 10^6, 1.5e-3, 1-1/2 and 3/4in."""
+"""Extended ways to write a number: 4 x 10^6, 1.5e-3, 1-1/2, 3/4in, and words with commas."""
 
 import re
 
@@ -18,14 +18,30 @@ _E_NOTATION = re.compile(r"([\d.]+)e(\d\d?)?").fullmatch
 _TIMES_TEN = re.compile(r"([\d.,]+)x(10)?").fullmatch
 _DENOMINATOR = re.compile(r"([1-9]\d?)([a-z]+)").fullmatch
 _LARGEST_EXPONENT = 99
+_GROUP_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 
 def read_notation(words: Words, i: int) -> Number | None:
     """The number at word `i`, if it is written in one of these ways."""
     key = words[i]
+    if key.isalpha() and (number := _with_commas(words, i)):
+        return number
     if words[i + 1] not in _SIGNALS and (key.isdecimal() or key.isalpha()):
         return None
     return _e_notation(words, i) or _power(words, i) or _scaled(words, i) or _mixed(words, i)
+
+
+def _with_commas(words: Words, i: int) -> Number | None:
+    """As on a cheque: "one thousand, five hundred". But "a thousand, five of them ill" is two."""
+    head = read_whole(words, i)
+    scale = _GROUP_SCALES.get(words[head.end - 1]) if head else None
+    if not (head and scale and words[head.end] == "," and words[head.end + 1].isalpha()):
+        return None
+    at = skip(words, head.end + 1, "and")
+    rest = _with_commas(words, at) or read_whole(words, at)
+    if rest and not rest.ordinal and max(100, scale / 1000) <= rest.amount < scale:
+        return Number(rest.end, head.amount + rest.amount)
+    return None
 
 
 def _e_notation(words: Words, i: int) -> Number | None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from skelsim.jobs.check.matching.wording import Wording
 from skelsim.model import Model
 from skelsim.model.word_vectors import word_vectors
 from skelsim.runtime.arrays import norms, unit
-from skelsim.text.values import Value, same_value
+from skelsim.text.values import Value, paired_values, same_value
 from skelsim.text.words import word_keys
 
 # Shorter words that are one letter apart are mostly two words: Iran and Iraq.
@@ -126,10 +126,11 @@ def _is_misspelling(a: str, b: str) -> bool:
 
 
 def _twins(claim: Wording, evidence: Wording) -> Iterator[Twins]:
+    joined = paired_values(claim.keys, evidence.keys, claim.values, evidence.values)
+    for value, other in {*product(claim.values, evidence.values), *product(*joined)}:
+        if gives(other, value):
+            yield range(value.start, value.end), range(other.start, other.end)
     for value in claim.values:
-        for other in evidence.values:
-            if gives(other, value):
-                yield range(value.start, value.end), range(other.start, other.end)
         for run in _spaced_out(claim.keys[value.start : value.end], evidence.keys):
             yield range(value.start, value.end), run
     yield from _contractions(claim, evidence)

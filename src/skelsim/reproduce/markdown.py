@@ -35,6 +35,10 @@ _JUDGING = (
     "unless they say otherwise; those of epochs give their range over the seeds, and need two. A "
     "claim is *untested* while runs that could decide it are missing."
 )
+_EPOCHS = (
+    "Epochs count pre-training. A -dev run has no validation pairs left to stop it, so it ends at "
+    "the epoch that its twin kept; no claim rests on one."
+)
 
 
 def markdown(results: dict[str, Any], pictures: str = "", summary: str = "") -> str:
@@ -59,12 +63,9 @@ def markdown(results: dict[str, Any], pictures: str = "", summary: str = "") -> 
         parts += [f"## {TITLES[name]}", _table(rows), _NOTES.get(name, "")]
     for name in results["figures"]:
         parts += [f"## {_CAPTIONS[name]}", f"![{_CAPTIONS[name]}]({pictures}{name}.png)"]
-    left = len(results["missing"])
-    parts += [
-        "## The runs",
-        f"Runs not done: {left}. Epochs count pre-training.",
-        _table(results["runs"]),
-    ]
+    parts += ["## The runs", _EPOCHS, _table(results["runs"])]
+    if results["missing"]:
+        parts.append(f"Runs not done: {len(results['missing'])}.")
     choices = Path(__file__).with_name("choices.md").read_text(encoding="utf-8")
     return "\n\n".join(filter(None, [*parts, "## Where we had to choose", choices]))
 

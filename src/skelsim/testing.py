@@ -26,7 +26,7 @@ def assert_same(
         AssertionError: They differ. The message has both texts and the reasons.
         InputError: A text is empty or too long, or the model gives no verdict.
 
-    Example:
+    Examples:
         >>> assert_same("The fee is $1,500.", "The fee is fifteen hundred dollars.")
     """
     __tracebackhide__ = True  # pytest then points at the caller's line.
@@ -60,7 +60,7 @@ def assert_supported(
         AssertionError: A sentence is not supported. The message has its evidence and the reasons.
         InputError: A text is empty or too long, or the model has no relation.
 
-    Example:
+    Examples:
         >>> assert_supported("Good question! It landed on 20 July 1969.", "1969", "base")
     """
     __tracebackhide__ = True

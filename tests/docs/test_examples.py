@@ -210,3 +210,8 @@ def test_only_rounding_is_forgiven():
     assert not agrees("same 4.1234", "same 4.1237")
     assert not agrees("same 4.12", "different 4.12")
     assert not agrees("row 3", "row 4")
+
+
+def test_a_docstrings_examples_are_under_the_heading_that_shows_them_as_code():
+    sources = "\n".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.py"))
+    assert set(re.findall(r"^ +(\w+):\n +>>> ", sources, re.MULTILINE)) == {"Examples"}

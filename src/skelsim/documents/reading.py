@@ -43,7 +43,7 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
         InputError: The file is missing, damaged, scanned, in another format or too large.
         MissingExtraError: It is a Word file or a PDF, and the `documents` extra is not installed.
 
-    Example:
+    Examples:
         >>> document = read_document("examples/terms-old.md")
         >>> document.place(document.text.index("30 days"))
         Place(heading='Payment', line=5, page=None)

@@ -18,7 +18,7 @@ class SkelsimEncoder:
     Args:
         model: A loaded model, or anything that `skelsim.load` takes.
 
-    Example:
+    Examples:
         >>> SkelsimEncoder("base").encode([{"text": ["It rains.", "It pours."]}]).shape
         (2, 256)
     """

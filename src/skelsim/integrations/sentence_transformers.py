@@ -44,7 +44,7 @@ class SentenceTransformer(_Adapter):
 
     It takes what `skelsim.load` takes, or a loaded model, and `device="cpu"`.
 
-    Example:
+    Examples:
         >>> model = SentenceTransformer("base")
         >>> vectors = model.encode(["It rains.", "It pours."], convert_to_tensor=True)
         >>> model.similarity(vectors, vectors).shape
@@ -88,7 +88,7 @@ class CrossEncoder(_Adapter):
 
     It takes what `skelsim.load` takes, or a loaded model, and `device="cpu"`.
 
-    Example:
+    Examples:
         >>> CrossEncoder("base").rank("It rains.", ["Buy milk.", "it rains."], top_k=1)
         [{'corpus_id': 1, 'score': 1.0}]
     """

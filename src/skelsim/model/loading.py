@@ -29,7 +29,7 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
     Raises:
         StorageError: The model is missing, damaged or from a later release, or a download failed.
 
-    Example:
+    Examples:
         >>> skelsim.load("base", threads=1)
         <skelsim.Model base>
     """

@@ -74,7 +74,7 @@ class Model:
         Raises:
             InputError: A text can't be used, or the sequences differ in length.
 
-        Example:
+        Examples:
             >>> skelsim.load().score(["It rains.", None], ["it rains.", "Hi."], missing="nan")
             array([ 5., nan], dtype=float32)
         """
@@ -93,7 +93,7 @@ class Model:
         Raises:
             InputError: A text is empty, too long or not a string.
 
-        Example:
+        Examples:
             >>> result = skelsim.load().compare("Lock the door.", "Unlock the door.")
             >>> print(result.verdict, *result.reasons)
             different antonym: Lock → Unlock
@@ -120,7 +120,7 @@ class Model:
         Raises:
             InputError: A text can't be used, or the sequences differ in length.
 
-        Example:
+        Examples:
             >>> results = skelsim.load().compare_many(["Pay 5."] * 2, ["pay 5.", "Pay 8."])
             >>> [result.verdict for result in results]
             ['same', 'different']
@@ -144,7 +144,7 @@ class Model:
         Raises:
             InputError: A text can't be used, or the Series differ in length or in index.
 
-        Example:
+        Examples:
             >>> import pandas
             >>> old = pandas.Series({"x": "Pay 5.", "y": "Pay 8."})
             >>> skelsim.load().compare_frame(old, ["pay 5."] * 2)["verdict"].to_dict()
@@ -180,7 +180,7 @@ class Model:
         Raises:
             InputError: A row is not two usable texts, or an option can't be honoured.
 
-        Example:
+        Examples:
             >>> skelsim.load().predict([("It rains.", "it rains.")])
             array([1.], dtype=float32)
         """
@@ -220,7 +220,7 @@ class Model:
         Raises:
             InputError: A text can't be used, `top_k` is under 1, or an option can't be honoured.
 
-        Example:
+        Examples:
             >>> (best,) = skelsim.load().rank("It rains.", ["Buy milk.", "it rains."], top_k=1)
             >>> best["corpus_id"], best["score"]
             (1, 5.0)
@@ -266,7 +266,7 @@ class Model:
         Raises:
             InputError: A text can't be used, or an option can't be honoured.
 
-        Example:
+        Examples:
             >>> skelsim.load().encode(["It rains.", "It pours."]).shape
             (2, 256)
         """
@@ -285,7 +285,7 @@ class Model:
 
         `get_sentence_embedding_dimension` is sentence-transformers' older name for it.
 
-        Example:
+        Examples:
             >>> skelsim.load().get_embedding_dimension()
             256
         """
@@ -306,7 +306,7 @@ class Model:
         Raises:
             InputError: They are not vectors of one width.
 
-        Example:
+        Examples:
             >>> skelsim.load().similarity([1, 0], [[2, 0], [0, 1]])
             array([[1., 0.]], dtype=float32)
         """
@@ -326,7 +326,7 @@ class Model:
         Raises:
             InputError: They are not vectors of one width, or their numbers differ.
 
-        Example:
+        Examples:
             >>> skelsim.load().similarity_pairwise([[1, 0], [1, 0]], [[2, 0], [0, 1]])
             array([1., 0.], dtype=float32)
         """
@@ -350,7 +350,7 @@ class Model:
         Raises:
             InputError: The text is empty, too long or not a string.
 
-        Example:
+        Examples:
             >>> words = skelsim.load().skeleton("The old tenant sued the landlord.").words
             >>> [(word.text, word.role) for word in words if word.in_skeleton]
             [('tenant', 'subject'), ('sued', 'predicate'), ('landlord', 'object')]

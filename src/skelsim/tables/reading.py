@@ -43,7 +43,7 @@ def open_table(
     Raises:
         InputError: The file is missing, damaged or not a table.
 
-    Example:
+    Examples:
         >>> with open_table("examples/pairs.csv") as table:
         ...     table.total
         12

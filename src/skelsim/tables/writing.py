@@ -89,7 +89,7 @@ def write_table(
     Raises:
         InputError: The file can't be written, or its format can't hold the table.
 
-    Example:
+    Examples:
         >>> with write_table(None, ["text", Column("length", "d")]) as out:  # doctest: +SKIP
         ...     out.write([["It rains.", 9]])
         text,length

@@ -57,7 +57,7 @@ def check(
         InputError: A text is empty or too long, the counts differ, or the model has no relation.
         StorageError: The model can't be found or downloaded.
 
-    Example:
+    Examples:
         >>> source = "The shop opens at nine. It is closed on Sundays."
         >>> results = skelsim.check(source, ["It opens at 9.", "It opens at ten."], "base")
         >>> [result.verdict for result in results]

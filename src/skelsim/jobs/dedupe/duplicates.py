@@ -68,7 +68,7 @@ def dedupe(
     Raises:
         InputError: A text is empty or too long, or the model has no verdict.
 
-    Example:
+    Examples:
         >>> dedupe(["How do I pay?", "Where is my parcel?", "How can I pay?"]).kept
         [0, 1]
     """

@@ -49,7 +49,7 @@ def diff(
             sentences, or the model gives no verdict.
         StorageError: The model can't be found or downloaded.
 
-    Example:
+    Examples:
         >>> old, new = "Pay within 30 days. Thank you.", "Pay within 60 days. Thank you."
         >>> result = skelsim.diff(old, new, "base")
         >>> [(change.kind, change.new) for change in result.changes]

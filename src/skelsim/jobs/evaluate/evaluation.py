@@ -87,7 +87,7 @@ def evaluate(
     Raises:
         InputError: A text is empty, a label is no number, or all labels are equal.
 
-    Example:
+    Examples:
         `skelsim.evaluate(frame.question, frame.other, frame.duplicate, precision=0.95).threshold`
     """
     a, b = checked_pairs(texts_a, texts_b)

@@ -72,7 +72,7 @@ def evaluate_search(
     Raises:
         InputError: No answer is in the index, or the best rows are all right or all wrong.
 
-    Example:
+    Examples:
         >>> index = Index.build(["Where is my parcel?"], fields=[{"topic": "delivery"}])
         >>> queries = ["Where's my parcel now?", "My parcel, where is it?", "Hello", "Any jobs?"]
         >>> found = evaluate_search(index, queries, ["delivery"] * 2 + [None] * 2, group_by="topic")

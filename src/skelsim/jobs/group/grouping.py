@@ -73,7 +73,7 @@ def group(
         InputError: A text is empty or too long, the threshold is not between 0 and 1, or the
             model has no verdict.
 
-    Example:
+    Examples:
         >>> found = group(["Reset my password", "Where is my parcel?", "I forgot my password"])
         >>> found.labels, found.groups[0].rows
         ([0, 1, 0], (0, 2))

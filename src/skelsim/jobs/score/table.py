@@ -45,7 +45,7 @@ def score_file(
     Raises:
         InputError: The file can't be read, a column is missing, or a text is too long.
 
-    Example:
+    Examples:
         `skelsim.score_file("pairs.csv", "scored.xlsx", a="question", b="answer")`
     """
     with open_table(source, sheet=sheet, encoding=encoding, header=header) as table:

@@ -44,7 +44,7 @@ class Index:
     Attributes:
         columns: The names of the fields that its rows carry.
 
-    Example:
+    Examples:
         >>> index = Index.build(["Where is my parcel?", "How do I pay?"])
         >>> index.search("How can I pay?", same_only=True)[0].text
         'How do I pay?'

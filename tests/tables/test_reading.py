@@ -61,7 +61,7 @@ def test_keys_beside_the_rows_are_reported(saved, grid):
         ('[\n{"text": "a"},\n]', "a.json", "not valid JSON at line [23]"),
         ("[" * 9000, "a.json", "can't read"),
         (json.dumps({"x": ITEMS, "y": ITEMS}), "a.json", "several tables: x, y"),
-        (gzip.compress(b"text\nabc\n" * 99)[:-12], "a.csv.gz", "damaged gzip"),
+        (gzip.compress(b"text\nabc\n" * 99, mtime=0)[:-12], "a.csv.gz", "damaged gzip"),
         (b"PK\x03\x04 cut short", "a.xlsx", "damaged"),
         (b"PAR1 cut short", "a.parquet", "as Parquet"),
         (b"%PDF-1.7\n", "a.pdf", "is not a table"),
@@ -84,7 +84,7 @@ def test_a_missing_file_is_named(tmp_path):
     ("content", "expected"),
     [
         (LINES.encode(), TABLE),
-        (gzip.compress(b"id;text\n1;a, b\n"), [["id", "text"], ["1", "a, b"]]),
+        (gzip.compress(b"id;text\n1;a, b\n", mtime=0), [["id", "text"], ["1", "a, b"]]),
         (b"Hello, world\n", [["text"], ["Hello, world"]]),
         (b'text\n"a, b"\n', [["text"], ["a, b"]]),
     ],

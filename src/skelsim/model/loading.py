@@ -2,10 +2,9 @@
 
 import os
 import re
-import warnings
 from pathlib import Path
 
-from skelsim.errors import InputError, SkelsimWarning, StorageError
+from skelsim.errors import InputError, StorageError, warn
 from skelsim.model.model import Model
 from skelsim.runtime.cores import usable_cores
 from skelsim.runtime.folder import CONFIG, FILES, JUDGE_FILES, read_folder
@@ -53,7 +52,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
     if model in SHIPPED:
         if Path(model, CONFIG).exists():
             message = f'"{model}" is the shipped model. For the folder here, give ./{model}.'
-            warnings.warn(message, SkelsimWarning, stacklevel=3)
+            warn(message, stacklevel=3)
         return Path(__file__).parent.parent / "pretrained" / model
     path = Path(model).expanduser()
     if path.is_dir():

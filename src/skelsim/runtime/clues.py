@@ -51,13 +51,22 @@ class Entry(NamedTuple):
     is_telling: bool
 
 
-class Side:
-    """One text, with all that can be found without the other."""
+class Written:
+    """One text's words: as they are written, and as keys."""
 
-    __slots__ = "forms", "keys", "present", "signs", "values"
+    __slots__ = "forms", "keys", "present"
 
     def __init__(self, forms: Keys, keys: Keys) -> None:
         self.forms, self.keys, self.present = forms, keys, set(keys)
+
+
+class Side(Written):
+    """One text, with all that can be found without the other."""
+
+    __slots__ = "signs", "values"
+
+    def __init__(self, forms: Keys, keys: Keys) -> None:
+        super().__init__(forms, keys)
         self.values = find_values(keys, extended=True)
         self.signs = sign_meanings(keys)
 
@@ -199,7 +208,7 @@ class PairClues:
         self.twins.append((others, [word]) if side else ([word], others))
 
 
-def case_clashes(a: Side, b: Side) -> list[tuple[int, int]]:
+def case_clashes(a: Written, b: Written) -> list[tuple[int, int]]:
     """The positions of each two words that only their case tells apart, where that matters."""
     if a.keys == b.keys:
         words = enumerate(zip(a.forms, b.forms, ("", *a.keys), strict=False))

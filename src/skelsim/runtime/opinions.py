@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from skelsim.runtime.arrays import Keys, unit
-from skelsim.runtime.clues import Side, case_clashes
+from skelsim.runtime.clues import Written, case_clashes
 from skelsim.runtime.deberta import Deberta
 from skelsim.runtime.forms import FormReader
 from skelsim.text.case import folded
@@ -31,7 +31,7 @@ class SecondOpinion:
         for row, (a, b) in enumerate(pairs):
             texts = judged_texts(reader, a, b)
             if self._judge.fits(*texts) and not case_clashes(
-                Side(a, folded(a)), Side(b, folded(b))
+                Written(a, folded(a)), Written(b, folded(b))
             ):
                 logits = self._judge.both_ways(*texts)
                 odds = logits[:, [0, 2]] - logits[:, [1]]

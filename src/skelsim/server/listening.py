@@ -4,12 +4,11 @@ import gc
 import ipaddress
 import socket
 import sys
-import warnings
 from collections.abc import Sequence
 
 import uvicorn
 
-from skelsim.errors import InputError, SkelsimWarning
+from skelsim.errors import InputError, hushed, warn
 from skelsim.jobs.search.index import Index
 from skelsim.model import Model
 from skelsim.server.app import create_app
@@ -55,16 +54,15 @@ def serve(
         cors_origins=cors_origins,
     )
     # The first call is slow, and so is the first doubt about a language: no client should wait.
-    with warnings.catch_warnings(action="ignore", category=SkelsimWarning):
+    with hushed():
         model.compare("The server starts.", "A server is starting.")
         model.compare("The server starts.", "El servidor está arrancando.")
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if not (api_key or ipaddress.ip_address(address).is_loopback):
-            warnings.warn(
+            warn(
                 f"anyone who can reach {host} can use this server. Give it a key with --api-key "
                 "or SKELSIM_API_KEY.",
-                SkelsimWarning,
                 stacklevel=2,
             )
         shown = f"[{host}]" if ":" in host else host

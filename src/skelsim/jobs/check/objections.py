@@ -18,7 +18,7 @@ from skelsim.jobs.check.matching.likeness import gives
 from skelsim.jobs.check.matching.source import Passage
 from skelsim.jobs.check.matching.wording import Wording
 from skelsim.model.outcome import Mark
-from skelsim.runtime.clues import Side, case_clashes
+from skelsim.runtime.clues import Written, case_clashes
 from skelsim.text.case import written_forms
 from skelsim.text.signs import clashing_signs
 from skelsim.text.values import Value
@@ -127,7 +127,7 @@ def _rival_signs(claim: Claim, evidence: Wording) -> Iterator[Objection]:
 def _other_case(claim: Claim, evidence: Wording) -> Iterator[Objection]:
     """40 mW for 40 MW, or -r for -R, unless the evidence has the claim's form too."""
     stated, claimed = (
-        Side(written_forms(t.text, t.keys), t.keys) for t in (evidence, claim.wording)
+        Written(written_forms(t.text, t.keys), t.keys) for t in (evidence, claim.wording)
     )
     for j, i in sorted(case_clashes(stated, claimed)):
         if claimed.forms[i] not in stated.forms:

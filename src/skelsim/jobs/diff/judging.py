@@ -8,7 +8,7 @@ from skelsim.jobs.diff.changes import Change, direction_of
 from skelsim.jobs.run import Run
 from skelsim.model import Model
 from skelsim.results import Comparison, Reason
-from skelsim.text.values import find_values, same_value
+from skelsim.text.values import Value, find_values, same_value
 from skelsim.text.words import is_blank, word_keys
 
 # Stricter than a verdict's 0.5: a change of meaning filed as a rewording may never be read.
@@ -51,7 +51,8 @@ def _sorted_by(result: Comparison, edit: Edit, threshold: float) -> Change:
     change, old, new = edit
     relation = result.relation
     if (result.same or 0) >= threshold:
-        lost, gained = _has_lone_unit(old, new), _has_lone_unit(new, old)
+        before, after = (find_values(word_keys(text), extended=True) for text in (old, new))
+        lost, gained = _has_lone_unit(before, after), _has_lone_unit(after, before)
         if not (lost or gained):
             return replace(change, kind="reworded", relation=relation and "same", same=result.same)
         if relation:
@@ -69,12 +70,11 @@ def _sorted_by(result: Comparison, edit: Edit, threshold: float) -> Change:
     )
 
 
-def _has_lone_unit(text: str, other: str) -> bool:
-    """Whether `other` gives one of the text's quantities only as a bare number: 5 for 5%.
+def _has_lone_unit(ours: Sequence[Value], theirs: Sequence[Value]) -> bool:
+    """Whether `theirs` has one of our quantities only as a bare number: 5 for 5%.
 
     A comparison lets that pass, as in an answer to "how much?". In a document it is a change.
     """
-    ours, theirs = (find_values(word_keys(side), extended=True) for side in (text, other))
     for value in ours:
         twins = [twin for twin in theirs if same_value(value, twin)]
         if value.kind == "quantity" and twins and all(twin.kind == "number" for twin in twins):

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from skelsim.errors import InputError
-from skelsim.jobs.backends import Backend, LocalBackend, Work
-from skelsim.jobs.backends.processes import ProcessBackend
-from skelsim.jobs.backends.ray import RayBackend
+from skelsim.jobs.backends import Work
+from skelsim.jobs.backends.processes import Workers
+from skelsim.jobs.backends.ray import on_ray
 from skelsim.model import Model
 from skelsim.results import Comparison
 
@@ -44,19 +44,26 @@ class Run:
         if self.progress:
             self.progress(stage, done, total)
 
-    @property
-    def backend(self) -> Backend:
-        return self._this_machine if self.ray is None else RayBackend(self.ray)
+    def map(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
+        """`work(model, task)` for each task, in order. `work` must be safe to repeat."""
+        if self.ray is None:
+            return self._on_this_machine(work, model, tasks)
+        return on_ray(self.ray, work, model, tasks)
 
     def shared(self, work: Work, model: Model, items: Sequence[Item]) -> Iterator[Any]:
         """Each item's result from `work(model, batch)`, on this machine: too little for Ray."""
         share = len(items) // (2 * model.threads) + 1 if self.processes else len(items)
         most = min(max(share, _SHARED_ITEMS[0]), _SHARED_ITEMS[1])
-        return chain.from_iterable(self._this_machine.map(work, model, batches(items, most)))
+        return chain.from_iterable(self._on_this_machine(work, model, batches(items, most)))
+
+    def _on_this_machine(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
+        if self.processes and model.threads > 1:
+            return self._workers.map(work, model, tasks)
+        return (work(model, task) for task in tasks)
 
     @cached_property
-    def _this_machine(self) -> Backend:
-        return ProcessBackend() if self.processes else LocalBackend()
+    def _workers(self) -> Workers:
+        return Workers()
 
 
 HERE = Run()
@@ -88,7 +95,7 @@ def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
 def encoded_parts(texts: Sequence[str], model: Model, run: Run) -> Iterator[np.ndarray]:
     """`encoded`, batch by batch."""
     done = 0
-    for part in run.backend.map(_encode, model, batches(texts)) if texts else ():
+    for part in run.map(_encode, model, batches(texts)) if texts else ():
         yield part
         done += len(part)
         run.report("encoding", done, len(texts))

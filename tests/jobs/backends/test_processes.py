@@ -41,7 +41,7 @@ def misbehave(model, task):
 
 
 def test_answers_come_in_order_from_workers_that_are_kept(model):
-    backend = processes.ProcessBackend()
+    backend = processes.Workers()
     tasks, workers, threads = zip(*backend.map(who, model, range(40)), strict=True)
     assert tasks == tuple(range(40)) and set(threads) == {1} and model.threads == 2
     assert len(set(workers) - {os.getpid()}) == 2
@@ -49,7 +49,7 @@ def test_answers_come_in_order_from_workers_that_are_kept(model):
 
 
 def test_a_small_job_starts_no_process(model):
-    found = processes.ProcessBackend().map(who, model, [1, 2])
+    found = processes.Workers().map(who, model, [1, 2])
     assert {worker for _, worker, _ in found} == {os.getpid()}
 
 
@@ -64,7 +64,7 @@ def test_jobs_give_what_they_give_in_one_process(model, monkeypatch, method):
 
 
 def test_warnings_errors_and_a_workers_death_reach_the_caller(model):
-    backend = processes.ProcessBackend()
+    backend = processes.Workers()
     with pytest.warns(SkelsimWarning, match="look again"):
         list(backend.map(misbehave, model, ["", "warn", ""]))
     with pytest.raises(InputError, match="no good"):
@@ -75,7 +75,7 @@ def test_warnings_errors_and_a_workers_death_reach_the_caller(model):
 
 
 def test_workers_end_with_their_run(model):
-    before, backend = set(multiprocessing.active_children()), processes.ProcessBackend()
+    before, backend = set(multiprocessing.active_children()), processes.Workers()
     list(backend.map(who, model, range(9)))
     workers = set(multiprocessing.active_children()) - before
     del backend

@@ -102,7 +102,7 @@ def test_a_killed_workers_task_is_done_by_another(base, tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return model.encode(text)
 
-    vectors = list(ON_RAY.backend.map(work, base, TEXTS[:8]))
+    vectors = list(ON_RAY.map(work, base, TEXTS[:8]))
     assert killed.exists()
     np.testing.assert_allclose(vectors, base.encode(TEXTS[:8]), atol=1e-5)
 

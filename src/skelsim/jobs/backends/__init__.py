@@ -1,8 +1,8 @@
-"""Where a job's work runs."""
+"""Workers, on this machine or on Ray, and how their warnings and errors come back."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any
 
 from skelsim.errors import SkelsimWarning
 from skelsim.model import Model
@@ -10,18 +10,6 @@ from skelsim.model import Model
 Work = Callable[[Model, Any], Any]
 # A result or an error, and the warnings on the way to it.
 Answer = tuple[Any, list[Warning | str]]
-
-
-class Backend(Protocol):
-    def map(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        """`work(model, task)` for each task, in order. `work` must be safe to repeat."""
-
-
-class LocalBackend:
-    """This process, with the model's own threads."""
-
-    def map(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        return (work(model, task) for task in tasks)
 
 
 def answer(work: Callable[..., Any], *arguments: Any) -> Answer:

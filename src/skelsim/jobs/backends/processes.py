@@ -6,14 +6,14 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, count, islice
+from itertools import chain, islice
 from multiprocessing.connection import wait
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from skelsim.errors import SkelsimError
-from skelsim.jobs.backends import Answer, LocalBackend, Work, answer, result_of
+from skelsim.jobs.backends import Answer, Work, answer, result_of
 from skelsim.model import Model, as_model
 from skelsim.model.comparing import Comparer
 
@@ -22,8 +22,8 @@ START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _FEWEST_TASKS = 3
 
 
-class ProcessBackend:
-    """Its workers are kept for the next call. Each ends when its pipe closes, so none is orphaned.
+class Workers:
+    """They are kept for the next call. Each ends when its pipe closes, so none is orphaned.
 
     concurrent.futures' workers would outlive a killed job, and finish their tasks after Ctrl-C.
     """
@@ -32,37 +32,31 @@ class ProcessBackend:
         self._idle: dict[Model, list[Any]] = {}
 
     def map(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        tasks = iter(tasks)
+        idle, tasks = self._idle.setdefault(model, []), iter(tasks)
         first = list(islice(tasks, _FEWEST_TASKS))
-        small = len(first) < _FEWEST_TASKS and not self._idle.get(model)
-        alone = small or model.threads == 1
-        yield from (LocalBackend().map if alone else self._shared)(work, model, chain(first, tasks))
-
-    def _shared(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        idle, numbered = self._idle.setdefault(model, []), enumerate(tasks)
+        if len(first) < _FEWEST_TASKS and not idle:
+            yield from (work(model, task) for task in first)
+            return
+        numbered, due = enumerate(chain(first, tasks)), 0
         busy: dict[Any, int] = {}
         done: dict[int, Answer] = {}
-
-        def hand_out() -> None:
-            # Answers that wait for a slow one before them take memory, so there is a limit.
-            free = model.threads - len(busy) if len(done) < 2 * model.threads else 0
-            for number, task in islice(numbered, free):
-                pipe = idle.pop() if idle else _started(model, list(busy))
-                busy[pipe] = number
-                pipe.send((work, task))
-
         try:
-            for due in count():
-                hand_out()
-                while busy and due not in done:
-                    ready: list[Any] = wait(busy)
-                    for pipe in ready:
+            while True:
+                # Answers that wait for a slow one before them take memory, so there is a limit.
+                free = model.threads - len(busy) if len(done) < 2 * model.threads else 0
+                for number, task in islice(numbered, free):
+                    pipe = idle.pop() if idle else _started(model, list(busy))
+                    busy[pipe] = number
+                    pipe.send((work, task))
+                if due in done:
+                    yield result_of(done.pop(due))
+                    due += 1
+                elif not busy:
+                    return
+                else:
+                    for pipe in wait(busy):
                         done[busy.pop(pipe)] = pipe.recv()
                         idle.append(pipe)
-                    hand_out()
-                if due not in done:
-                    return
-                yield result_of(done.pop(due))
         except (EOFError, ConnectionError):
             raise SkelsimError(
                 "a worker process was ended, perhaps because the memory ran out. "

@@ -5,7 +5,6 @@ import os
 import site
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -20,28 +19,23 @@ from skelsim.model import Model, load
 _TASKS_PER_ACTOR = 128
 
 
-@dataclass(frozen=True)
-class RayBackend:
-    """The cluster at `address`. Warnings and errors come back, and a dead worker is replaced."""
+def on_ray(address: str, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
+    """`Run.map` on the cluster at `address`, which replaces a dead worker."""
+    with connected(address, model.threads):
+        import ray
 
-    address: str
-
-    def map(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
-        with connected(self.address, model.threads):
-            import ray
-
-            actors = max(int(ray.cluster_resources().get("CPU", 1)), 1)
-            packed = ({"task": ray.cloudpickle.dumps(task)} for task in tasks)
-            while wave := list(islice(packed, _TASKS_PER_ACTOR * actors)):
-                answers = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
-                    _Actor,
-                    fn_constructor_args=(work, model.name, model.fingerprint),
-                    compute=ray.data.ActorPoolStrategy(min_size=1, max_size=min(actors, len(wave))),
-                    num_cpus=1,
-                )
-                answers.context.execution_options.preserve_order = True
-                for row in answers.iter_rows():
-                    yield result_of(ray.cloudpickle.loads(row["answer"]))
+        actors = max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        packed = ({"task": ray.cloudpickle.dumps(task)} for task in tasks)
+        while wave := list(islice(packed, _TASKS_PER_ACTOR * actors)):
+            answers = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
+                _Actor,
+                fn_constructor_args=(work, model.name, model.fingerprint),
+                compute=ray.data.ActorPoolStrategy(min_size=1, max_size=min(actors, len(wave))),
+                num_cpus=1,
+            )
+            answers.context.execution_options.preserve_order = True
+            for row in answers.iter_rows():
+                yield result_of(ray.cloudpickle.loads(row["answer"]))
 
 
 class _Actor:

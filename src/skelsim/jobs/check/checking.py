@@ -117,7 +117,7 @@ def checked(
     # Other processes can't call back, and their rows are heard of as they arrive.
     is_here = not (run.ray or run.processes)
     work = partial(_check_batch, threshold=threshold, report=report if is_here else _unheard)
-    for result in chain.from_iterable(run.backend.map(work, model, _batches(tasks))):
+    for result in chain.from_iterable(run.map(work, model, _batches(tasks))):
         done += 1
         run.report("checking", done, total)
         yield result

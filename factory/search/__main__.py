@@ -17,8 +17,9 @@ from sklearn.linear_model import LogisticRegression
 import skelsim
 from factory.search.shops import INTENT_SETS, Labelled, indexed, read, shop_like
 from skelsim.config import Head
-from skelsim.jobs.search.confidence import Signals
+from skelsim.jobs.search.confidence import Signals, signals
 from skelsim.jobs.search.options import SearchOptions
+from skelsim.jobs.search.ranking import shortlists
 from skelsim.model.loading import locate
 from skelsim.runtime.folder import write_head
 
@@ -30,10 +31,11 @@ Example = tuple[str, np.ndarray, bool]
 
 def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[Example]:
     """Each query's two best answers."""
-    neighbourhoods = index.neighbourhoods(list(queries.texts), SearchOptions(k=1, match="loose"))
-    for near, wanted in zip(neighbourhoods, queries.groups, strict=True):
+    options = SearchOptions(k=1, match="loose")
+    nearest = shortlists(index._contents, list(queries.texts), index.model, options)
+    for near, wanted in zip(nearest, queries.groups, strict=True):
         for name, group_by in _HEADS.items():
-            found, records = near.signals(group_by, index.model), near.records
+            found, records = signals(near, group_by, index.model), near.records
             if group_by is None:
                 found = found._replace(vote=0 * found.vote)
             order = np.argsort(-(found.contrast + found.letters + 2 * found.vote))
@@ -42,8 +44,8 @@ def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[Example]:
                 yield name, np.array(found)[:, i], records[i].fields["group"] == wanted
 
 
-def fitted(signals: list[np.ndarray], right: list[bool]) -> Head:
-    regression = LogisticRegression(C=0.5, max_iter=1000).fit(signals, right)
+def fitted(rows: list[np.ndarray], right: list[bool]) -> Head:
+    regression = LogisticRegression(C=0.5, max_iter=1000).fit(rows, right)
     weights = dict(zip(Signals._fields, regression.coef_[0].round(1).tolist(), strict=True))
     return Head(weights=weights, bias=regression.intercept_[0].round(1))
 
@@ -61,8 +63,8 @@ def main() -> None:
         faq, queries = shop_like(read(arguments.data, f"groups/{name}"), most_rows)
         examples += best_rows(indexed(faq, model), queries)
     for name in _HEADS:
-        _, signals, right = zip(*(one for one in examples if one[0] == name), strict=True)
-        head = fitted(list(signals), list(right))
+        _, rows, right = zip(*(one for one in examples if one[0] == name), strict=True)
+        head = fitted(list(rows), list(right))
         print(name, head.weights, head.bias)
         for model_name in arguments.models:
             write_head(locate(model_name), name, head)

@@ -201,6 +201,12 @@ def test_where_finds_its_rows_however_many_others_are_nearer(base, monkeypatch, 
     assert found(tenant="acme") == [901, 900]
 
 
+def test_another_spelling_of_a_column_can_not_lift_its_condition(model):
+    index = Index.build(["a", "b"], model, fields=[{"tenant": "acme"}, {"tenant": "other"}])
+    with pytest.raises(InputError, match="one column twice"):
+        index.search("b", where={"tenant": "acme", "Tenant ": "other"})
+
+
 @pytest.mark.filterwarnings("ignore:the index")
 @pytest.mark.parametrize("seed", range(4))
 def test_any_order_of_changes_leaves_the_rows_that_a_dict_would(make_model, tmp_path, seed):

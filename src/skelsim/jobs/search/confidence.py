@@ -1,15 +1,28 @@
 """The chance that a row meets a query's need, from its vector, its letters and its neighbours."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from skelsim.jobs.search.contents import Contents
+from skelsim.jobs.search.matches import Record, answer_of
 from skelsim.model import Model
 from skelsim.model.word_vectors import word_vectors
 from skelsim.runtime.arrays import norms, unit
 from skelsim.text.words import word_keys
+
+_LETTERS_SHARE, _KERNEL_SHARPNESS, _RIDGE = 0.4, 2.0, 0.3
+
+
+class Shortlist(NamedTuple):
+    """A query, its vector, and its nearest rows in an index's contents."""
+
+    query: str
+    vector: np.ndarray
+    records: list[Record]
+    contents: Contents
 
 
 class Signals(NamedTuple):
@@ -29,39 +42,24 @@ class Signals(NamedTuple):
     vote: np.ndarray
 
 
-_LETTERS_SHARE, _KERNEL_SHARPNESS, _RIDGE = 0.4, 2.0, 0.3
-# The mean of few rows says little about what they share, so it counts as if this many were zero.
-_CENTRING_PRIOR = 12
-
-
-def centre_of(vectors: np.ndarray) -> np.ndarray:
-    """What an index's rows have in common, from the vectors of a sample."""
-    return vectors.sum(0) / (len(vectors) + _CENTRING_PRIOR)
-
-
-def signals(
-    texts: Sequence[str],
-    vectors: np.ndarray,
-    centre: np.ndarray,
-    answers: Sequence[Hashable],
-    model: Model,
-) -> Signals:
-    """`texts`, `vectors`: the query's, then the rows'. `answers`: the rows'. Each signal: (rows,).
+def signals(near: Shortlist, group_by: str | None, model: Model) -> Signals:
+    """Each signal: (rows,).
 
     The vote is kernel ridge regression from the rows to their answers, at the query. Unlike a
     count, it gains little from near copies, so a large group does not win by its size.
     """
-    rows = len(answers)
-    vectors = vectors.astype(np.float64)
+    query, vector, records, contents = near
+    vectors = np.vstack([vector, contents.vectors(record.row for record in records)], dtype=float)
     cosines = vectors @ vectors.T
-    centred = unit(vectors - centre)
+    centred = unit(vectors - contents.centre())
+    texts = [query, *(record.text for record in records)]
     words = [[key for key in word_keys(text) if key.isalnum()] for text in texts]
     letters = _letter_cosines(words)
     blend = (1 - _LETTERS_SHARE) * cosines + _LETTERS_SHARE * letters
     kernel = np.expm1(_KERNEL_SHARPNESS * blend) / np.expm1(_KERNEL_SHARPNESS)
-    shares = np.linalg.solve(kernel[1:, 1:] + _RIDGE * np.eye(rows), kernel[0, 1:])
-    numbers: dict[Hashable, int] = {}
-    groups = [numbers.setdefault(answer, len(numbers)) for answer in answers]
+    shares = np.linalg.solve(kernel[1:, 1:] + _RIDGE * np.eye(len(records)), kernel[0, 1:])
+    numbers: dict[str | int, int] = {}
+    groups = [numbers.setdefault(answer_of(record, group_by), len(numbers)) for record in records]
     return Signals(
         contrast=centred[1:] @ centred[0],
         cosine=cosines[0, 1:],

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from skelsim.jobs.search.matches import Record
-from skelsim.jobs.search.store import DELETED, Block, Stored, layout
+from skelsim.jobs.search.store import DELETED, Block, Stored
 from skelsim.jobs.signs import Signs, packed
 from skelsim.runtime.arrays import quantised, unit
 from skelsim.tables import cell_text
@@ -16,26 +15,29 @@ from skelsim.tables import cell_text
 # At least this many rows are taken by their signs, and then ranked by their cosines.
 ROUGH_ROWS = 4096
 _BLOCK_ROWS = 16_384
+_CENTRE_ROWS = 1000
+# The mean of few rows says little about what they share, so it counts as if this many were zero.
+_CENTRING_PRIOR = 12
 
 
 class Contents:
     """Rows by their numbers, which a deletion does not change.
 
     total: how many numbers are taken, by deleted rows too.
+    only_grew: whether no saved row has been deleted since.
     """
 
-    def __init__(self, dimensions: int, stored: Stored | None = None) -> None:
-        self.stored, self._layout = stored, layout(dimensions)
-        self.total = self._saved = stored.manifest.rows if stored else 0
+    def __init__(self, saved: Stored) -> None:
+        self.saved, self.total, self.only_grew = saved, saved.rows, True
         self._lines: list[bytes] = []
         self._vectors = bytearray()
         self._signs = Signs()
-        self._deleted: set[int] = set()
-        self._deleted_unsaved: set[int] = set()
+        self._deleted = set(np.flatnonzero(saved.vectors["scale"] < 0).tolist())
+        self._centre: np.ndarray | None = None
         # For each field that a search was limited by: a number for each value, and each row's.
         self._fields: dict[str, tuple[dict[str, int], np.ndarray]] = {}
-        for start in range(0, self._saved, _BLOCK_ROWS):
-            self._take_on(self._stored_vectors[start : start + _BLOCK_ROWS])
+        for start in range(0, saved.rows, _BLOCK_ROWS):
+            self._make_findable(saved.vectors[start : start + _BLOCK_ROWS])
 
     def __len__(self) -> int:
         return self.total - len(self._deleted)
@@ -45,90 +47,87 @@ class Contents:
 
     def add(self, lines: Sequence[bytes], parts: Iterable[np.ndarray]) -> None:
         """`parts`: the lines' vectors, batch by batch. If they fail, nothing is added."""
-        blocks = [self._coded(part) for part in parts]
-        for block in blocks:
-            start = len(self._signs) - self.total
-            block["scale"][[line == DELETED for line in lines[start : start + len(block)]]] = -1
-            self._take_on(block)
+        for block in [self._coded(part) for part in parts]:
             self._vectors += block.tobytes()
+            self._make_findable(block)
         self._lines += lines
-        self.total += len(lines)
+        self.total, self._centre = self.total + len(lines), None
 
     def delete(self, rows: Sequence[int]) -> None:
         self._deleted.update(rows)
-        self._deleted_unsaved.update(rows)
         self._signs.hide(np.array(rows, int))
+        self.only_grew &= all(row >= self.saved.rows for row in rows)
+        self._centre = None
 
     def record(self, row: int) -> Record:
-        saved = self.stored and row < self._saved and self.stored.line(row)
-        return Record(row, *json.loads(saved or self._lines[row - self._saved]))
+        added = row - self.saved.rows
+        return Record(row, *json.loads(self.saved.line(row) if added < 0 else self._lines[added]))
 
     def vectors(self, rows: Iterable[int]) -> np.ndarray:
         """(rows, dimensions) unit vectors; zeros for a row with no text."""
         return unit(self._at(np.fromiter(rows, int))["codes"].astype(np.float32))
 
-    def nearest(self, query: np.ndarray, count: int, among: np.ndarray | None) -> list[int]:
-        """The rows of the nearest vectors, the nearest first, and the earlier of two as near."""
-        rows = self._signs.nearest(query, max(ROUGH_ROWS, 8 * count, self.total // 64), among)
-        found = self._at(rows)
-        # Unlike a matrix product, this sums every row in one order, and needs no copy in floats.
-        cosines = np.einsum("rd,d->r", found["codes"], query) * found["scale"]
-        return rows[np.argsort(-cosines, kind="stable")[:count]].tolist()
+    def centre(self) -> np.ndarray:
+        """What the rows have in common, from the vectors of a sample."""
+        if self._centre is None:
+            spread = range(0, self.total, len(self) // _CENTRE_ROWS + 1)
+            sample = self.vectors(row for row in spread if row in self)
+            self._centre = sample.sum(0) / (int(sample.any(1).sum()) + _CENTRING_PRIOR)
+        return self._centre
 
-    def having(self, where: Mapping[str, Any]) -> np.ndarray:
-        """A mask of the rows whose fields, written as text, are those of `where`."""
-        mask = np.ones(self.total, bool)
-        for name, wanted in where.items():
-            numbers, column = self._fields.get(name, ({}, np.zeros(0, np.int32)))
-            if len(column) < self.total:
-                numbers = dict(numbers)  # Other threads are searching.
-                records = map(self.record, range(len(column), self.total))
-                cells = (cell_text(record.fields.get(name)) for record in records)
-                more = [numbers.setdefault(cell, len(numbers)) for cell in cells]
-                column = np.append(column, np.array(more, np.int32))
-                self._fields[name] = numbers, column
-            mask &= column == numbers.get(cell_text(wanted), -1)
-        return mask
+    def nearest(self, query: np.ndarray, count: int, among: np.ndarray | None) -> Iterator[Record]:
+        """The nearest first, and the earlier of two as near. `count`: how many may be enough."""
+        given: set[int] = set()
+        while True:
+            rows = self._signs.nearest(query, max(ROUGH_ROWS, 8 * count, self.total // 64), among)
+            found = self._at(rows)
+            # Unlike a matrix product, this sums every row in one order, and needs no float copy.
+            cosines = np.einsum("rd,d->r", found["codes"], query) * found["scale"]
+            best = rows[np.argsort(-cosines, kind="stable")[:count]].tolist()
+            yield from (self.record(row) for row in best if row not in given)
+            if len(best) < count:
+                return
+            given.update(best)
+            count *= 8
 
-    @property
-    def only_grew(self) -> bool:
-        """Whether no saved row has been deleted since."""
-        return min(self._deleted_unsaved, default=self._saved) >= self._saved
+    def having(self, name: str, wanted: Any) -> np.ndarray:
+        """A mask of the rows with this value in this field, both written as text."""
+        numbers, column = self._fields.get(name, ({}, np.zeros(0, np.int32)))
+        if len(column) < self.total:
+            numbers = dict(numbers)  # Other threads are searching.
+            records = map(self.record, range(len(column), self.total))
+            cells = (cell_text(record.fields.get(name)) for record in records)
+            more = [numbers.setdefault(cell, len(numbers)) for cell in cells]
+            column = np.append(column, np.array(more, np.int32))
+            self._fields[name] = numbers, column
+        return column == numbers.get(cell_text(wanted), -1)
 
     def blocks(self, before: Stored | None) -> Iterator[Block]:
         """The rows of `before`, then the added ones, with nothing left of those deleted."""
-        deleted = np.array(sorted(self._deleted_unsaved), int)
-        saved = deleted < self._saved
-        earlier = _erased(before.lines(), before.vectors, deleted[saved]) if before else ()
-        added = _erased(iter(self._lines), self._added_vectors, deleted[~saved] - self._saved)
-        return chain(earlier, added)
+        saved, gone = self.saved.rows, self._deleted
+        if before is not None:
+            yield _erased(before.lines(), before.vectors, {row for row in gone if row < saved})
+        yield _erased(self._lines, self._added(), {row - saved for row in gone if row >= saved})
 
-    @property
-    def _stored_vectors(self) -> np.ndarray:
-        return self.stored.vectors if self.stored else np.zeros(0, self._layout)
-
-    @property
-    def _added_vectors(self) -> np.ndarray:
-        return np.frombuffer(self._vectors, self._layout)
+    def _added(self) -> np.ndarray:
+        return np.frombuffer(self._vectors, self.saved.vectors.dtype)
 
     def _at(self, rows: np.ndarray) -> np.ndarray:
-        saved = rows < self._saved
+        saved = rows < self.saved.rows
         if saved.all():
-            return self._stored_vectors.take(rows)
-        found = self._added_vectors.take(rows - self._saved, mode="clip")
-        found[saved] = self._stored_vectors.take(rows[saved])
+            return self.saved.vectors.take(rows)
+        found = self._added().take(rows - self.saved.rows, mode="clip")
+        found[saved] = self.saved.vectors.take(rows[saved])
         return found
 
     def _coded(self, vectors: np.ndarray) -> np.ndarray:
-        block, table = np.zeros(len(vectors), self._layout), quantised(vectors)
+        block, table = np.zeros(len(vectors), self.saved.vectors.dtype), quantised(vectors)
         block["codes"], block["scale"] = table["codes"], table["scales"] * vectors.any(1)
         return block
 
-    def _take_on(self, block: np.ndarray) -> None:
-        start = len(self._signs)
+    def _make_findable(self, block: np.ndarray) -> None:
         self._signs.add(packed(block["codes"]))
-        self._signs.hide(start + np.flatnonzero(block["scale"] <= 0))
-        self._deleted.update((start + np.flatnonzero(block["scale"] < 0)).tolist())
+        self._signs.hide(np.flatnonzero(block["scale"] <= 0) - len(block))
 
 
 def line_of(text: str, fields: Mapping[str, Any]) -> bytes:
@@ -136,13 +135,9 @@ def line_of(text: str, fields: Mapping[str, Any]) -> bytes:
     return _encoder.encode([text, fields]).encode() + b"\n"
 
 
-def _erased(lines: Iterator[bytes], vectors: np.ndarray, rows: np.ndarray) -> Iterator[Block]:
-    for start in range(0, len(vectors), _BLOCK_ROWS):
-        block = vectors[start : start + _BLOCK_ROWS].copy()
-        block_lines = [next(lines) for _ in range(len(block))]
-        for place in rows[(rows >= start) & (rows < start + len(block))] - start:
-            block_lines[place], block[place] = DELETED, (0, -1)
-        yield block_lines, block
+def _erased(lines: Iterable[bytes], vectors: np.ndarray, rows: set[int]) -> Block:
+    vectors[list(rows)] = 0, -1
+    return (DELETED if row in rows else line for row, line in enumerate(lines)), vectors
 
 
 def _plain(cell: Any) -> Any:

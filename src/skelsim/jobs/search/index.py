@@ -6,28 +6,21 @@ from itertools import chain
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
-from uuid import uuid4
-
-import numpy as np
 
 from skelsim.errors import InputError, StorageError, warn
 from skelsim.jobs.rows import column_texts
-from skelsim.jobs.run import HERE, Run, batches, encoded, encoded_parts
+from skelsim.jobs.run import HERE, Run, batches, encoded_parts
 from skelsim.jobs.search import store
-from skelsim.jobs.search.confidence import centre_of
 from skelsim.jobs.search.contents import Contents, line_of
-from skelsim.jobs.search.loose import Neighbourhood, loosely_matched
 from skelsim.jobs.search.matches import Matches, Record
 from skelsim.jobs.search.options import SearchOptions
-from skelsim.jobs.search.rescoring import rescored
-from skelsim.jobs.search.shortlist import shortlists
+from skelsim.jobs.search.ranking import searched
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
 from skelsim.tables import Table, text_column
 from skelsim.tables.columns import distinct
 
 _QUERIES_AT_ONCE = 256
-_CENTRE_ROWS = 1000
 
 
 class Index:
@@ -47,10 +40,7 @@ class Index:
 
     def __init__(self, model: ModelLike | None = None) -> None:
         self.model = as_model(model)
-        self.columns: list[str] = []
-        self._dimensions = self.model.encode([]).shape[1]
-        self._contents = Contents(self._dimensions)
-        self._centre: np.ndarray | None = None
+        self._open(store.new_index(self.model))
 
     def __len__(self) -> int:
         return len(self._contents)
@@ -93,7 +83,7 @@ class Index:
         written = stored.manifest.format, stored.manifest.fingerprint
         if written == (store.INDEX_FORMAT, index.model.fingerprint):
             index._open(stored)
-        elif not index._encode_anew(stored, run):
+        elif not index._encode_anew(Path(folder), stored, run):
             return cls.load(folder, index.model, run=run)
         return index
 
@@ -133,7 +123,6 @@ class Index:
                     "rows, from 0."
                 )
         self._contents.delete([int(row) for row in given if row in self._contents])
-        self._centre = None
 
     def save(self, folder: str | Path, *, overwrite: bool = False, run: Run = HERE) -> None:
         """Write the index, whole or not at all.
@@ -144,17 +133,17 @@ class Index:
         Raises:
             StorageError: The folder holds other files, or another index without `overwrite`.
         """
-        folder, ours = Path(folder), self._contents.stored
+        folder, ours = Path(folder), self._contents.saved
         with store.writing(folder):
-            if ours and ours.location == folder.resolve() and (folder / store.MANIFEST).exists():
-                current = store.read_index(folder)
-                if current.manifest.identity == ours.manifest.identity:
-                    return self._write(folder, current, run)
-                if not overwrite:
-                    raise StorageError(
-                        f"the index {folder} has been replaced or encoded anew since it was "
-                        "loaded. Load it again, or save to another folder."
-                    )
+            at_home = ours.folder == folder.resolve() and (folder / store.MANIFEST).exists()
+            current = store.read_index(folder) if at_home else None
+            if current and current.manifest.identity == ours.manifest.identity:
+                return self._write(folder, current, run)
+            if at_home and not overwrite:
+                raise StorageError(
+                    f"the index {folder} has been replaced or encoded anew since it was "
+                    "loaded. Load it again, or save to another folder."
+                )
             store.check_folder(folder, overwrite=overwrite)
             return self._write(folder, None, run)
 
@@ -201,24 +190,7 @@ class Index:
         if self._contents.total:
             options = options.for_columns(self.columns)
         for batch in batches(queries, _QUERIES_AT_ONCE):
-            if options.loose:
-                yield from loosely_matched(self.neighbourhoods(batch, options), self.model, options)
-            else:
-                nearest = shortlists(self._contents, encoded(batch, self.model, HERE), options)
-                yield from rescored(batch, nearest, self.model, options)
-
-    def neighbourhoods(self, queries: list[str], options: SearchOptions) -> Iterator[Neighbourhood]:
-        """What a loose search knows about each query before the model compares anything."""
-        contents = self._contents
-        if self._centre is None:
-            spread = range(0, contents.total, len(self) // _CENTRE_ROWS + 1)
-            sample = contents.vectors(row for row in spread if row in contents)
-            self._centre = centre_of(sample[sample.any(1)])
-        vectors = encoded(queries, self.model, HERE)
-        nearest = shortlists(contents, vectors, options)
-        for query, vector, records in zip(queries, vectors, nearest, strict=True):
-            stacked = np.vstack([vector, contents.vectors(record.row for record in records)])
-            yield Neighbourhood(query, records, stacked, self._centre)
+            yield from searched(self._contents, batch, self.model, options)
 
     def records(self) -> Iterator[Record]:
         """Every row that has not been deleted, in order."""
@@ -229,30 +201,25 @@ class Index:
         self, texts: Sequence[str], lines: Iterable[bytes], columns: Iterable[str], run: Run
     ) -> None:
         self._contents.add(list(lines), encoded_parts(texts, self.model, run))
-        self._centre = None
         self.columns = list(dict.fromkeys(chain(self.columns, columns)))
 
     def _open(self, stored: store.Stored) -> None:
-        self._contents, self._centre = Contents(self._dimensions, stored), None
-        self.columns = list(stored.manifest.columns)
+        self._contents, self.columns = Contents(stored), list(stored.manifest.columns)
 
     def _write(self, folder: Path, current: store.Stored | None, run: Run) -> None:
         """`current`: this index as the folder now holds it, if it does."""
-        header = store.Header(
-            model=self.model.name,
-            fingerprint=self.model.fingerprint,
-            dimensions=self._dimensions,
-            columns=[*dict.fromkeys((current.manifest.columns if current else []) + self.columns)],
-            identity=current.manifest.identity if current else uuid4().hex,
-        )
-        onto = current if self._contents.only_grew else None
-        blocks = self._contents.blocks(None if onto else current or self._contents.stored)
-        self._open(store.write_index(folder, header, blocks, onto))
+        contents, new = self._contents, store.new_index(self.model, folder.resolve())
+        before = current or contents.saved
+        onto, copied = (current, None) if current and contents.only_grew else (new, before)
+        columns = list(dict.fromkeys(before.manifest.columns + self.columns))
+        identity = (current or new).manifest.identity
+        changes = {"model": self.model.name, "columns": columns, "identity": identity}
+        self._open(onto.extended(contents.blocks(copied), **changes))
         run.report("saving", len(self), len(self))
 
-    def _encode_anew(self, stored: store.Stored, run: Run) -> bool:
+    def _encode_anew(self, folder: Path, stored: store.Stored, run: Run) -> bool:
         """False if another writer changed the index meanwhile."""
-        folder, before, now = stored.folder, stored.manifest, self.model
+        before, now = stored.manifest, self.model
         cause = f"is in format {before.format}"
         if before.fingerprint != now.fingerprint:
             cause = (
@@ -262,6 +229,7 @@ class Index:
         warn(f"the index {folder} {cause}. Encoding its {before.rows:,} rows anew.")
         lines = list(stored.lines())
         self._add([json.loads(line)[0] or "" for line in lines], lines, before.columns, run)
+        self._contents.delete([row for row, line in enumerate(lines) if line == store.DELETED])
         try:
             with store.writing(folder):
                 if store.read_index(folder).manifest != before:

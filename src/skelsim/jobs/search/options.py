@@ -6,13 +6,13 @@ from typing import Any, Self
 
 from skelsim.errors import InputError
 from skelsim.jobs.run import require_verdict
+from skelsim.jobs.search.matches import Match
 from skelsim.model import Model
 
 # Texts rescored for a query, unless k asks for more. Their cost is most of a query's.
 SHORTLIST = 12
 # A loose search weighs this many, and the model compares only the best of them.
 LOOSE_SHORTLIST = 48
-LOOSE_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,17 @@ class SearchOptions:
         usual = LOOSE_SHORTLIST if self.loose else SHORTLIST
         return max(self.shortlist or max(usual, 2 * self.k), self.k)
 
+    @property
+    def least_confidence(self) -> float:
+        return 0.5 if self.threshold is None else self.threshold
+
+    def accepts(self, match: Match) -> bool:
+        if match.confidence is not None:
+            return match.confidence >= self.least_confidence
+        if self.threshold is not None:
+            return (match.same or 0) >= self.threshold
+        return match.verdict == "same" or not self.filters
+
     def check(self, model: Model) -> None:
         """Refuse a setting that is out of range, or that the model can't serve."""
         for name, value in (("k", self.k), ("shortlist", self.shortlist)):
@@ -52,7 +63,11 @@ class SearchOptions:
         if self.match not in (None, "same", "loose"):
             raise InputError(f'there is no match "{self.match}". Choose same or loose.')
         if self.loose:
-            self._check_loose(model)
+            require_verdict(model, "a loose search", None)
+            if self.same_only:
+                raise InputError("a search is loose, or for the same meaning only. Choose one.")
+            if not 0 <= self.least_confidence <= 1:
+                raise InputError(f"the threshold is a confidence: 0 to 1, not {self.threshold}.")
         elif self.filters:
             require_verdict(model, "a search for the same meaning", self.threshold)
 
@@ -61,14 +76,9 @@ class SearchOptions:
         group_by = None if self.group_by is None else _column(self.group_by, columns, "group by")
         asked = (self.where or {}).items()
         where = {_column(str(name), columns, "choose by"): value for name, value in asked}
+        if len(where) < len(asked):
+            raise InputError(f"where names one column twice: {self.where}. Give each once.")
         return replace(self, group_by=group_by, where=where)
-
-    def _check_loose(self, model: Model) -> None:
-        require_verdict(model, "a loose search", None)
-        if self.same_only:
-            raise InputError("a search is loose, or for the same meaning only. Choose one.")
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise InputError(f"the threshold is a confidence: 0 to 1, not {self.threshold}.")
 
 
 def _column(name: str, columns: Sequence[str], purpose: str) -> str:

@@ -5,7 +5,6 @@ the manifest in one step. So a reader needs no lock, and a killed writer leaves 
 """
 
 import json
-import mmap
 import os
 import re
 import struct
@@ -13,13 +12,14 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import IO, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from skelsim.config import first_problem
 from skelsim.errors import StorageError
+from skelsim.model import Model
 
 INDEX_FORMAT = 2
 MANIFEST = "index.json"
@@ -29,15 +29,12 @@ _OURS = re.compile(r"[0-9a-f]{12}\.(rows|ends|vectors|graph|part)")
 _END = struct.Struct("<QI")  # where a row's line ends, and the line's CRC-32
 _REBUILD = "Restore the index from a copy, or build it again."
 
-_Stem = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
-# Some rows' lines, and their vectors in the `layout`.
-Block = tuple[list[bytes], np.ndarray]
+# Some rows' lines, and their vectors as in `Stored`.
+Block = tuple[Iterable[bytes], np.ndarray]
 
 
-class Header(BaseModel):
-    """What an index was encoded with, and the columns of its rows."""
-
-    model_config = ConfigDict(frozen=True)
+class Manifest(BaseModel):
+    """What an index was encoded with, the columns of its rows, and how far its files count."""
 
     model: str
     fingerprint: str
@@ -45,64 +42,93 @@ class Header(BaseModel):
     columns: list[str]
     # Stays the same while rows are added and deleted, and so tells one index from another.
     identity: str = ""
-
-
-class _Manifest(Header):
     format: int
     rows: int = Field(ge=0)
-    stem: _Stem
+    stem: str = Field(pattern="^[0-9a-f]{12}$")
     vectors_crc32: int = 0
 
 
 class Stored:
     """An index as it was when it was opened, memory-mapped. Later writes don't affect it.
 
-    Of format 1, only the rows are read: its vectors are made anew.
+    vectors: for each row, codes times a scale, which is 0 with no text, and -1 if deleted. A change
+        to them stays in memory. Those of format 1 are not read, but made anew.
     """
 
-    def __init__(self, folder: Path, manifest: _Manifest) -> None:
-        self.folder, self.location, self.manifest = folder, folder.resolve(), manifest
-        self._ends = self._map(f"{manifest.stem}.ends", manifest.rows * _END.size)
-        self.size = self._end(manifest.rows - 1)[0]
-        self._lines = self._map(f"{manifest.stem}.rows", self.size)
-        self._vectors = self._checked_vectors() if manifest.format == INDEX_FORMAT else b""
-
-    def __getstate__(self) -> dict[str, Any]:
-        mapped = {name: part for name, part in vars(self).items() if isinstance(part, mmap.mmap)}
-        return vars(self) | {name: bytes(part) for name, part in mapped.items()}
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest, self.rows = folder, manifest, manifest.rows
+        self._ends = self._mapped("ends", self.rows * _END.size)
+        self._lines = self._mapped("rows", self._end(self.rows - 1)[0])
+        layout = np.dtype([("codes", "i1", (manifest.dimensions,)), ("scale", "<f4")])
+        size = self.rows * layout.itemsize if manifest.format == INDEX_FORMAT else 0
+        self.vectors = self._mapped("vectors", size, "c").view(layout)
+        if zlib.crc32(self.vectors.data) != manifest.vectors_crc32:
+            raise _damage(self._path("vectors"), f"its checksum is not the one in {MANIFEST}")
 
     def line(self, row: int) -> bytes:
         """A row as it was written."""
         end, checksum = self._end(row)
-        line = self._lines[self._end(row - 1)[0] : end]
+        line = self._lines[self._end(row - 1)[0] : end].tobytes()
         if not line or zlib.crc32(line) != checksum:
-            stem = self.manifest.stem
-            cause = f"row {row + 1} doesn't have the checksum in {stem}.ends"
-            raise _damage(self.folder / f"{stem}.rows", cause)
+            cause = f"row {row + 1} doesn't have the checksum in {self._path('ends').name}"
+            raise _damage(self._path("rows"), cause)
         return line
 
     def lines(self) -> Iterator[bytes]:
-        return map(self.line, range(self.manifest.rows))
+        return map(self.line, range(self.rows))
 
-    @property
-    def vectors(self) -> np.ndarray:
-        return np.frombuffer(self._vectors, layout(self.manifest.dimensions), self.manifest.rows)
+    def extended(self, blocks: Iterable[Block], **changes: object) -> "Stored":
+        """Inside `writing`: make this, with more rows and a changed manifest, the folder's."""
+        rows, size, checksum = self.rows, self._lines.size, self.manifest.vectors_crc32
+        with (
+            _from(self._path("rows"), size) as lines_file,
+            _from(self._path("ends"), self._ends.size) as ends_file,
+            _from(self._path("vectors"), self.vectors.nbytes) as vectors_file,
+        ):
+            for lines, vectors in blocks:
+                for line in lines:
+                    rows, size = rows + 1, size + lines_file.write(line)
+                    ends_file.write(_END.pack(size, zlib.crc32(line)))
+                vectors_file.write(vectors.data)
+                checksum = zlib.crc32(vectors.data, checksum)
+        manifest = self.manifest.model_copy(update=dict(changes, rows=rows, vectors_crc32=checksum))
+        with _from(draft := self.folder / f"{os.urandom(6).hex()}.part", 0) as file:
+            file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
+        draft.replace(self.folder / MANIFEST)
+        for path in self.folder.iterdir():
+            if _OURS.fullmatch(path.name) and path.stem != manifest.stem:
+                # Windows refuses while a reader has the file mapped; the next write tries again.
+                with suppress(PermissionError):
+                    path.unlink()
+        return Stored(self.folder, manifest)
+
+    def _path(self, kind: str) -> Path:
+        return self.folder / f"{self.manifest.stem}.{kind}"
 
     def _end(self, row: int) -> tuple[int, ...]:
-        return _END.unpack_from(self._ends, row * _END.size) if row >= 0 else (0, 0)
+        return _END.unpack_from(self._ends.data, row * _END.size) if row >= 0 else (0, 0)
 
-    def _map(self, name: str, least: int = 0) -> Any:
-        with (self.folder / name).open("rb") as file:
-            if (size := os.fstat(file.fileno()).st_size) < least:
-                raise _damage(self.folder / name, f"it has {size:,} bytes and needs {least:,}")
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+    def _mapped(self, kind: str, size: int, mode: Literal["r", "c"] = "r") -> np.ndarray:
+        if not size:
+            return np.zeros(0, np.uint8)
+        if (found := self._path(kind).stat().st_size) < size:
+            raise _damage(self._path(kind), f"it has {found:,} bytes and needs {size:,}")
+        return np.asarray(np.memmap(self._path(kind), mode=mode, shape=size))
 
-    def _checked_vectors(self) -> Any:
-        size = self.manifest.rows * layout(self.manifest.dimensions).itemsize
-        content = self._map(name := f"{self.manifest.stem}.vectors", size)
-        if zlib.crc32(memoryview(content)[:size]) != self.manifest.vectors_crc32:
-            raise _damage(self.folder / name, f"its checksum is not the one in {MANIFEST}")
-        return content
+
+def new_index(model: Model, folder: Path = Path()) -> Stored:
+    """One with no rows, and as yet no files."""
+    manifest = Manifest(
+        model=model.name,
+        fingerprint=model.fingerprint,
+        dimensions=model.encode([]).shape[1],
+        columns=[],
+        identity=os.urandom(16).hex(),
+        format=INDEX_FORMAT,
+        rows=0,
+        stem=os.urandom(6).hex(),
+    )
+    return Stored(folder, manifest)
 
 
 def read_index(folder: Path) -> Stored:
@@ -110,7 +136,7 @@ def read_index(folder: Path) -> Stored:
     while True:
         manifest = _read_manifest(folder / MANIFEST)
         try:
-            return Stored(folder, manifest)
+            return Stored(folder.resolve(), manifest)
         except OSError as error:
             # Otherwise, a writer has just put new files in place of these.
             if _read_manifest(folder / MANIFEST) == manifest:
@@ -150,43 +176,6 @@ def writing(folder: Path) -> Iterator[None]:
         raise StorageError(f"can't write the index {folder}: {error.strerror}.") from error
 
 
-def write_index(
-    folder: Path, header: Header, blocks: Iterable[Block], onto: Stored | None
-) -> Stored:
-    """Inside `writing`: put rows after those of `onto`, the folder's index, or in its place."""
-    fresh = os.urandom(6).hex()
-    stem, rows, size, checksum = fresh, 0, 0, 0
-    if onto:
-        stem, rows, size = onto.manifest.stem, onto.manifest.rows, onto.size
-        checksum = onto.manifest.vectors_crc32
-    with (
-        _from(folder / f"{stem}.rows", size) as lines_file,
-        _from(folder / f"{stem}.ends", rows * _END.size) as ends_file,
-        _from(
-            folder / f"{stem}.vectors", rows * layout(header.dimensions).itemsize
-        ) as vectors_file,
-    ):
-        for lines, vectors in blocks:
-            for line in lines:
-                rows, size = rows + 1, size + lines_file.write(line)
-                ends_file.write(_END.pack(size, zlib.crc32(line)))
-            vectors_file.write(content := vectors.tobytes())
-            checksum = zlib.crc32(content, checksum)
-    manifest = _Manifest(
-        **dict(header), format=INDEX_FORMAT, rows=rows, stem=stem, vectors_crc32=checksum
-    )
-    with _from(folder / f"{fresh}.part", 0) as file:
-        file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
-    (folder / f"{fresh}.part").replace(folder / MANIFEST)
-    _remove_unused(folder, stem)
-    return Stored(folder, manifest)
-
-
-def layout(dimensions: int) -> np.dtype:
-    """A row's vector is its codes times its scale, which is 0 with no text, and -1 if deleted."""
-    return np.dtype([("codes", "i1", (dimensions,)), ("scale", "<f4")])
-
-
 @contextmanager
 def _from(path: Path, position: int) -> Iterator[IO[bytes]]:
     """Write from `position` on, over whatever a killed writer left there, through to the disk."""
@@ -197,15 +186,7 @@ def _from(path: Path, position: int) -> Iterator[IO[bytes]]:
         os.fsync(file.fileno())
 
 
-def _remove_unused(folder: Path, stem: str) -> None:
-    for path in folder.iterdir():
-        if _OURS.fullmatch(path.name) and path.stem != stem:
-            # Windows refuses while a reader has the file mapped; the next write tries again.
-            with suppress(PermissionError):
-                path.unlink()
-
-
-def _read_manifest(path: Path) -> _Manifest:
+def _read_manifest(path: Path) -> Manifest:
     try:
         stored = json.loads(path.read_bytes())
     except OSError as error:
@@ -221,7 +202,7 @@ def _read_manifest(path: Path) -> _Manifest:
             "Upgrade skelsim."
         )
     try:
-        return _Manifest.model_validate(stored)
+        return Manifest.model_validate(stored)
     except ValidationError as error:
         raise _damage(path, first_problem(error)) from None
 

@@ -32,7 +32,7 @@ class Signs:
             word += more.tobytes()
         self._handicaps += bytes(2 * len(signs))
 
-    def hide(self, places: np.ndarray) -> None:
+    def hide(self, places: np.ndarray | int) -> None:
         """These are never found again."""
         np.frombuffer(self._handicaps, np.uint16)[places] = _HIDDEN
 

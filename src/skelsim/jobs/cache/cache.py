@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from skelsim.errors import InputError, hushed
-from skelsim.jobs.cache.database import Database
+from skelsim.jobs.cache.database import LIVE, Database
 from skelsim.jobs.cache.prompts import Prompt, Reading, as_json, scope_hash
 from skelsim.jobs.cache.shelves import Shelves, signs_of
 from skelsim.jobs.run import require_verdict
 from skelsim.model import ModelLike, as_model
 
-_LIVE = "expires > ? AND stored > ?"
 # Above the verdict's 0.5, because a prompt meets several stored ones, and one wrong hit is enough.
 _HIT_FROM = 0.56
 
@@ -76,9 +75,8 @@ class Cache:
         self._shelves = Shelves(self._database, self.model)
 
     def __len__(self) -> int:
-        with self._database.reading() as sql:
-            counted = sql.execute(f"SELECT count(*) FROM entries WHERE {_LIVE}", self._times())
-            return counted.fetchone()[0]
+        count = f"SELECT count(*) FROM entries WHERE {LIVE}"
+        return self._database.execute(count, *self._times())[0][0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path is None:
@@ -96,7 +94,7 @@ class Cache:
         life, parts = min(_seconds(ttl), _seconds(self.ttl)), list(reading.parts())
         with hushed():
             signs = signs_of([part.text for part in parts], self.model)
-        with self._database.writing() as sql:
+        with self._database.transaction() as sql:
             now = time.time()
             sql.execute("DELETE FROM entries WHERE key = ? OR expires <= ?", (reading.key, now))
             entry = sql.execute(
@@ -117,54 +115,52 @@ class Cache:
 
     def get(self, prompt: Prompt, scope: Any = None) -> Hit | None:
         """The answer to this prompt, or else to one that means the same, or else None."""
+        execute = self._database.execute
         for entry, same in self._answering(Reading(prompt, scope)):
-            with self._database.reading() as sql:
-                # Another process may have deleted it while the model compared.
-                select = f"SELECT answer, prompt FROM entries WHERE id = ? AND {_LIVE}"
-                if row := sql.execute(select, (entry, *self._times())).fetchone():
-                    if self.max_entries:
-                        sql.execute(
-                            "UPDATE entries SET used = ? WHERE id = ?", (time.time(), entry)
-                        )
-                    return Hit(json.loads(row[0]), json.loads(row[1]), same)
+            # Another process may have deleted it while the model compared.
+            select = f"SELECT answer, prompt FROM entries WHERE id = ? AND {LIVE}"
+            for answer, stored in execute(select, entry, *self._times()):
+                if self.max_entries:
+                    execute("UPDATE entries SET used = ? WHERE id = ?", time.time(), entry)
+                return Hit(json.loads(answer), json.loads(stored), same)
         return None
 
     def delete(self, prompt: Prompt, scope: Any = None) -> int:
         """Delete every entry that `get` would serve for this prompt, and say how many."""
         reading, deleted = Reading(prompt, scope), 0
         while entries := [(entry,) for entry, _ in self._answering(reading)]:
-            with self._database.writing() as sql:
+            with self._database.transaction() as sql:
                 deleted += sql.executemany("DELETE FROM entries WHERE id = ?", entries).rowcount
-        with self._database.writing() as sql:
-            # It may be too old for this process's ttl, and not for another's.
-            sql.execute("DELETE FROM entries WHERE key = ?", (reading.key,))
-        self._database.empty_log()
+        # It may be too old for this process's ttl, and not for another's.
+        self._erase("DELETE FROM entries WHERE key = ?", reading.key)
         return deleted
 
     def clear(self, scope: Any = None) -> None:
         """Delete the entries of one scope; with none given, those of all scopes."""
-        with self._database.writing() as sql:
-            if scope is None:
-                sql.execute("DELETE FROM entries")
-            else:
-                sql.execute("DELETE FROM entries WHERE scope = ?", (scope_hash(scope),))
-        self._database.empty_log()
+        if scope is None:
+            self._erase("DELETE FROM entries")
+        else:
+            self._erase("DELETE FROM entries WHERE scope = ?", scope_hash(scope))
 
     def close(self) -> None:
         """Let go of the file, until the next call. Nothing is lost by not closing."""
         self._database.close()
 
+    def _erase(self, statement: str, *values: Any) -> None:
+        self._database.execute(statement, *values)
+        # The write-ahead log still holds the text of what was deleted.
+        self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _times(self) -> tuple[float, float]:
-        """Now, and the time before which an entry is too old."""
+        """Those that `LIVE` takes."""
         now = time.time()
         return now, now - _seconds(self.ttl)
 
     def _answering(self, reading: Reading) -> list[tuple[int, float]]:
         """The entries that answer a prompt, each with its `same`: the best, then latest, first."""
-        with self._database.reading() as sql:
-            select = f"SELECT id, 1.0 FROM entries WHERE key = ? AND {_LIVE}"
-            if equal := sql.execute(select, (reading.key, *self._times())).fetchall():
-                return equal
+        select = f"SELECT id, 1.0 FROM entries WHERE key = ? AND {LIVE}"
+        if equal := self._database.execute(select, reading.key, *self._times()):
+            return equal
         with hushed():
             for part in reading.parts():
                 if nearest := self._shelves.nearest(*part, *self._times()):

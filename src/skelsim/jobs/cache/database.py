@@ -3,39 +3,20 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
+from typing import Any
 from weakref import WeakSet
 
 from skelsim.errors import StorageError
 
 CACHE_FORMAT = 1
+# The entries that are served, given the time now, and the time before which they are too old.
+LIVE = "expires > ? AND stored > ?"
 _APPLICATION = int.from_bytes(b"skel")
 _WAIT_SECONDS = 60
-_SCHEMA = (
-    # prompt and answer are JSON; the times are Unix seconds.
-    """CREATE TABLE entries (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, key BLOB NOT NULL UNIQUE, scope BLOB NOT NULL,
-        stored REAL NOT NULL, expires REAL NOT NULL, used REAL NOT NULL,
-        prompt TEXT NOT NULL, answer TEXT NOT NULL)""",
-    "CREATE INDEX by_scope ON entries (scope)",
-    "CREATE INDEX by_expiry ON entries (expires, stored)",
-    "CREATE INDEX by_use ON entries (used)",
-    # No id comes twice, so a process catches up by reading those above the last that it saw.
-    """CREATE TABLE parts (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-        context BLOB NOT NULL, model TEXT NOT NULL, signs BLOB NOT NULL, text TEXT NOT NULL)""",
-    "CREATE INDEX by_entry ON parts (entry)",
-    "CREATE INDEX by_context ON parts (context, id, model, signs)",
-    # count(*) would read every row.
-    "CREATE TABLE size AS SELECT 0 AS entries",
-    "CREATE TRIGGER grow AFTER INSERT ON entries BEGIN UPDATE size SET entries = entries + 1; END",
-    "CREATE TRIGGER wane AFTER DELETE ON entries BEGIN UPDATE size SET entries = entries - 1; END",
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {CACHE_FORMAT}",
-)
+_SCHEMA = Path(__file__).with_name("schema.sql")
 
 
 class Database:
@@ -46,14 +27,20 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         with _forking:
             _databases.add(self)
-        with self.writing() as sql:
+        with self.transaction() as sql:
             self._create_or_check(sql)
         # Of two processes that ask at once, one is refused, and follows the other.
-        with self.reading() as sql, suppress(sqlite3.OperationalError):
-            sql.execute("PRAGMA journal_mode = WAL")
+        with suppress(StorageError):
+            self.execute("PRAGMA journal_mode = WAL")
+
+    def execute(self, statement: str, *values: Any) -> list[Any]:
+        """One statement's rows."""
+        with self.held() as sql:
+            return sql.execute(statement, values).fetchall()
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def held(self) -> Iterator[sqlite3.Connection]:
+        """The connection, which no other thread gets meanwhile."""
         try:
             with self._lock:
                 self._connection = self._connection or self._connect()
@@ -62,16 +49,11 @@ class Database:
             raise StorageError(f"can't use the cache {self.path}: {error}.") from error
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, which waits for other processes'."""
-        with self.reading() as sql, sql:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """It waits for other processes'."""
+        with self.held() as sql, sql:
             sql.execute("BEGIN IMMEDIATE")
             yield sql
-
-    def empty_log(self) -> None:
-        """The write-ahead log still holds the text of what was deleted."""
-        with self.reading() as sql:
-            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         """The file is opened again when it is next needed."""
@@ -90,8 +72,11 @@ class Database:
 
     def _create_or_check(self, sql: sqlite3.Connection) -> None:
         if not sql.execute("SELECT 1 FROM sqlite_master").fetchall():
-            for statement in _SCHEMA:
+            # executescript would end the transaction.
+            for statement in _SCHEMA.read_text("utf-8").split(";\n"):
                 sql.execute(statement)
+            sql.execute(f"PRAGMA application_id = {_APPLICATION}")
+            sql.execute(f"PRAGMA user_version = {CACHE_FORMAT}")
         if sql.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
             raise StorageError(f"{self.path} is another program's database. Choose a new file.")
         if (version := sql.execute("PRAGMA user_version").fetchone()[0]) > CACHE_FORMAT:
@@ -102,23 +87,19 @@ class Database:
 
 
 _databases: WeakSet[Database] = WeakSet()
-_forking = RLock()
-_held: list[Database] = []
+_forking, _held = RLock(), ExitStack()
 
 
 def _before_fork() -> None:
     """A child that inherits an open SQLite file believes that it holds the parent's locks."""
-    _forking.acquire()
+    _held.enter_context(_forking)
     for database in _databases:
-        database._lock.acquire()
-        _held.append(database)
+        _held.enter_context(database._lock)
         database.close()
 
 
 def _after_fork() -> None:
-    while _held:
-        _held.pop()._lock.release()
-    _forking.release()
+    _held.pop_all().close()
 
 
 if hasattr(os, "register_at_fork"):

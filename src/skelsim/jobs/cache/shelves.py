@@ -1,13 +1,13 @@
 """A lookup's shortlist: the stored parts with the same context and the nearest vectors."""
 
 import json
-import sqlite3
 from array import array
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 import numpy as np
 
-from skelsim.jobs.cache.database import Database
+from skelsim.jobs.cache.database import LIVE, Database
 from skelsim.jobs.run import batches
 from skelsim.jobs.signs import Signs, packed
 from skelsim.model import Model
@@ -39,13 +39,20 @@ class Shelf:
     def __init__(self) -> None:
         self.ids, self.signs, self.first_size = array("q"), Signs(), 0
 
-    def ranked(self, sketch: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The places of the nearest, and how near each is, up to 1. The later wins a tie."""
-        places = self.signs.nearest(sketch, count)[::-1]
-        bits = np.unpackbits(self.signs.at(places).view(np.uint8), axis=1, count=len(sketch))
-        nearness = (2 * np.einsum("pd,d->p", bits, sketch) - sketch.sum()) / np.abs(sketch).sum()
-        order = np.argsort(-nearness, kind="stable")
-        return places[order], nearness[order]
+    def ranked(self, sketch: np.ndarray) -> Iterator[tuple[int, float]]:
+        """Places, and how near each is, up to 1: the nearest first, and the later of two as near.
+
+        If more are wanted, it starts again, with a wider choice.
+        """
+        count = _ROUGH_PARTS
+        while True:
+            places = self.signs.nearest(sketch, count)[::-1]
+            bits = np.unpackbits(self.signs.at(places).view(np.uint8), axis=1, count=len(sketch))
+            near = (2 * np.einsum("pd,d->p", bits, sketch) - sketch.sum()) / np.abs(sketch).sum()
+            yield from ((places[i], near[i]) for i in np.argsort(-near, kind="stable"))
+            if len(places) < count:
+                return
+            count *= 4
 
 
 class Shelves:
@@ -55,50 +62,30 @@ class Shelves:
         self._database, self._model = database, model
         self._kept: dict[bytes, Shelf] = {}
 
-    def nearest(self, text: str, context: bytes, now: float, since: float) -> dict[int, str]:
-        """Texts by their entries, among those stored after `since` that have not expired."""
-        with self._database.reading() as sql:
-            shelf = self._current(sql, context)
-            if not shelf.ids:
-                return {}
-            (sketch,) = sketches([text], self._model)
-            count = _ROUGH_PARTS
-            while True:
-                found: dict[int, str] = {}
-                least = -np.inf
-                places, nearness = shelf.ranked(sketch, count)
-                for place, near in zip(places, nearness, strict=True):
-                    if len(found) == _COMPARED_PARTS or near < least:
-                        return found
-                    live = sql.execute(
-                        "SELECT entry, text FROM parts JOIN entries ON entry = entries.id "
-                        "WHERE parts.id = ? AND expires > ? AND stored > ?",
-                        (shelf.ids[place], now, since),
-                    ).fetchone()
-                    if live:
-                        found[live[0]] = json.loads(live[1])
-                        least = max(least, near - _MARGIN)
-                    else:
-                        shelf.signs.hide(place)
-                if len(places) < count:
-                    return found
-                count *= 4
+    def nearest(self, text: str, context: bytes, *times: float) -> dict[int, str]:
+        """Texts by their entries, among those that are `LIVE` at these times."""
+        found: dict[int, str] = {}
+        least = -np.inf
+        select = "SELECT entry, text FROM parts JOIN entries ON entry = entries.id"
+        select += f" WHERE parts.id = ? AND {LIVE}"
+        with self._database.held() as sql:
+            shelf = self._current(context)
+            for place, near in shelf.ranked(*sketches([text], self._model)) if shelf.ids else ():
+                if len(found) == _COMPARED_PARTS or near < least:
+                    break
+                if live := sql.execute(select, (shelf.ids[place], *times)).fetchone():
+                    found[live[0]] = json.loads(live[1])
+                    least = max(least, near - _MARGIN)
+                else:
+                    shelf.signs.hide(place)
+        return found
 
-    def _current(self, sql: sqlite3.Connection, context: bytes) -> Shelf:
+    def _current(self, context: bytes) -> Shelf:
         shelf = self._kept.pop(context, None)
         # Reading it anew whenever it has doubled rids it of the parts that are gone.
         if shelf is None or len(shelf.ids) > 2 * shelf.first_size:
             shelf = Shelf()
-        rows = sql.execute(
-            "SELECT id, CASE model WHEN ? THEN signs END FROM parts WHERE context = ? AND id > ? "
-            "ORDER BY id",
-            (self._model.fingerprint, context, shelf.ids[-1] if shelf.ids else 0),
-        )
-        signs = dict(rows)
-        if stale := [part for part, own in signs.items() if own is None]:
-            signs |= self._encoded_anew(sql, stale)
-            signs = {part: own for part, own in signs.items() if own is not None}
-        if signs:
+        if signs := self._signs(context, shelf.ids[-1] if shelf.ids else 0):
             shelf.signs.add(np.frombuffer(b"".join(signs.values()), "<u8").reshape(len(signs), -1))
             shelf.ids.extend(signs)
         shelf.first_size = shelf.first_size or len(shelf.ids)
@@ -108,23 +95,20 @@ class Shelves:
             del self._kept[next(iter(self._kept))]
         return shelf
 
-    def _encoded_anew(self, sql: sqlite3.Connection, stale: list[int]) -> dict[int, bytes]:
-        """The signs of parts that another model encoded. They are stored in place of its own."""
-        rows = sql.execute(
-            "SELECT id, text FROM parts WHERE id IN (SELECT value FROM json_each(?))",
-            (json.dumps(stale),),
-        )
-        texts = {part: json.loads(text) for part, text in rows}
-        signs = (own for batch in batches(texts.values()) for own in signs_of(batch, self._model))
-        renewed = dict(zip(texts, signs, strict=True))
-        with self._database.writing():
-            sql.executemany(
-                "UPDATE parts SET model = ?, signs = ? WHERE id = ?",
-                ((self._model.fingerprint, own, part) for part, own in renewed.items()),
-            )
-        return renewed
+    def _signs(self, context: bytes, after: int) -> dict[int, bytes]:
+        """By their parts' ids. Another model's are made anew, and stored in their place."""
+        ours = self._model.fingerprint
+        select = "SELECT id, CASE model WHEN ? THEN signs ELSE text END FROM parts"
+        select += " WHERE context = ? AND id > ? ORDER BY id"
+        signs = dict(self._database.execute(select, ours, context, after))
+        if stale := {part: json.loads(own) for part, own in signs.items() if isinstance(own, str)}:
+            signs.update(zip(stale, signs_of(stale.values(), self._model), strict=True))
+            with self._database.transaction() as sql:
+                changes = ((ours, signs[part], part) for part in stale)
+                sql.executemany("UPDATE parts SET model = ?, signs = ? WHERE id = ?", changes)
+        return signs
 
 
-def signs_of(texts: list[str], model: Model) -> list[bytes]:
+def signs_of(texts: Iterable[str], model: Model) -> list[bytes]:
     """Each text's signs, as they are stored."""
-    return [signs.tobytes() for signs in packed(sketches(texts, model))] if texts else []
+    return [own.tobytes() for batch in batches(texts) for own in packed(sketches(batch, model))]

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skelsim.jobs.group.louvain import louvain
-from skelsim.jobs.nearest import nearest, sums
+from skelsim.jobs.nearest import nearest, positions, sums
 from skelsim.jobs.run import Run
 from skelsim.runtime.arrays import unit
 
@@ -16,21 +15,24 @@ _CENTRING = 0.7
 _CENTRING_PRIOR = 50
 # Modularity's communities grow with the graph. Past this many texts, the resolution grows too.
 _PLAIN_RESOLUTION_TEXTS = 350
+# The nodes move in this many turns. All at once, two neighbours would only change places.
+_TURNS = 16
+_MOST_SWEEPS = 6
 
 
 class Links(NamedTuple):
-    """Each text's nearest others. `a`, `b`: (links,) positions; `cosines`: (links,)."""
+    """A weighted graph. (links,) each: the node that it leaves, and the one that it reaches."""
 
     a: np.ndarray
     b: np.ndarray
-    cosines: np.ndarray
+    weights: np.ndarray
 
     def above(self, floor: float) -> "Links":
-        return Links(*(column[self.cosines > floor] for column in self))
+        return Links(*(column[self.weights > floor] for column in self))
 
 
 def nearest_links(vectors: np.ndarray, threads: int, run: Run) -> Links:
-    """A link from each vector to each of its nearest others."""
+    """A link from each vector to each of its nearest others, weighted by their cosine."""
     centred = unit(vectors - _CENTRING * vectors.sum(0) / (len(vectors) + _CENTRING_PRIOR))
     rows, cosines = nearest(centred, centred, _NEIGHBOURS + 1, threads, floor=0, run=run)
     own = np.broadcast_to(np.arange(len(vectors))[:, None], rows.shape)
@@ -39,13 +41,26 @@ def nearest_links(vectors: np.ndarray, threads: int, run: Run) -> Links:
 
 
 def communities(links: Links, count: int, floor: float) -> np.ndarray:
-    """A label for each of `count` texts."""
-    weights = (links.cosines - floor) ** 2
+    """A label for each of `count` texts, from their links above `floor`."""
+    a, b, weights = links.a, links.b, (links.weights - floor) ** 2
     # A crowded topic's links are all strong, and would outweigh those of a sparse one.
-    strengths = np.bincount(links.a, weights, count).clip(0.01)
-    weights /= (strengths[links.a] * strengths[links.b]) ** 0.25
+    strengths = np.bincount(a, weights, count).clip(0.01)
+    weights /= (strengths[a] * strengths[b]) ** 0.25
     resolution = max(count / _PLAIN_RESOLUTION_TEXTS, 1) ** 0.5
-    return louvain((links.a, links.b, weights), count, resolution)
+    return louvain(Links(np.r_[a, b], np.r_[b, a], np.r_[weights, weights]), count, resolution)
+
+
+def louvain(links: Links, count: int, resolution: float) -> np.ndarray:
+    """A label from 0 for each node, by modularity (Blondel et al. 2008). Links go both ways.
+
+    Communities become the nodes of a smaller graph, and on the way back nodes move again.
+    """
+    a, b, weights = links = _joined(links, count)
+    labels = _moved(links, np.arange(count), resolution) if len(a) else np.arange(count)
+    if labels.max() + 1 == count:
+        return labels
+    coarse = louvain(Links(labels[a], labels[b], weights), labels.max() + 1, resolution)
+    return _moved(links, coarse[labels], resolution)
 
 
 def merged(labels: np.ndarray, vectors: np.ndarray, cosine: float, threads: int) -> np.ndarray:
@@ -76,3 +91,33 @@ def without_strays(labels: np.ndarray, vectors: np.ndarray, cosine: float) -> np
     rest = unit(sums(labels, vectors)[labels] - vectors)
     strays = np.einsum("td,td->t", vectors, rest) < cosine
     return np.where(strays, labels.max() + 1 + np.arange(len(labels)), labels)
+
+
+def _joined(links: Links, count: int) -> Links:
+    """One link for all that join the same two nodes, in the order of the nodes."""
+    ends, places = np.unique(links.a * count + links.b, return_inverse=True)
+    return Links(ends // count, ends % count, np.bincount(places, links.weights))
+
+
+def _moved(links: Links, labels: np.ndarray, resolution: float) -> np.ndarray:
+    """Each node's community, when all have moved to where modularity gains most."""
+    (a, b, weights), count = links, len(labels)
+    degrees, cost = np.bincount(a, weights, count), resolution / weights.sum()
+    # With its own loop at no weight, a node always has its present community to choose.
+    nodes = np.arange(count)
+    a, b, weights = np.r_[a, nodes], np.r_[b, nodes], np.r_[weights * (a != b), np.zeros(count)]
+    turn_of = np.random.default_rng(0).permutation(count) % _TURNS
+    turns = [(a[turn], b[turn], weights[turn]) for turn in positions(turn_of[a])]
+    for _ in range(_MOST_SWEEPS):
+        before = labels.copy()
+        for movers, neighbours, ties in turns:
+            node, choice, tie = _joined(Links(movers, labels[neighbours], ties), count)
+            own = choice == labels[node]
+            others = np.bincount(labels, degrees)[choice] - own * degrees[node]
+            gains = tie - cost * degrees[node] * others
+            _, starts, slots = np.unique(node, return_index=True, return_inverse=True)
+            best = gains == np.maximum.reduceat(gains, starts)[slots]
+            labels[node[best]] = choice[best]
+        if (labels == before).all():
+            break
+    return np.unique(labels, return_inverse=True)[1]

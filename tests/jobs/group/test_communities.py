@@ -2,12 +2,12 @@ from itertools import combinations
 
 import numpy as np
 
-from skelsim.jobs.group.louvain import louvain
+from skelsim.jobs.group.communities import Links, louvain
 
 
 def communities(pairs, count, resolution=1):
     a, b = np.array(pairs, int).reshape(-1, 2).T
-    labels = louvain((a, b, np.ones(len(a))), count, resolution)
+    labels = louvain(Links(np.r_[a, b], np.r_[b, a], np.ones(2 * len(a))), count, resolution)
     return {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
 
 

@@ -7,7 +7,6 @@ from skelsim.model import ModelLike, as_model
 
 require_extra("sentence-transformers", "torch")
 
-import numpy as np  # noqa: E402
 import torch  # noqa: E402
 
 
@@ -53,17 +52,9 @@ class SentenceTransformer(_Adapter):
 
     similarity_fn_name = "cosine"
 
-    def encode(
-        self,
-        inputs: Any = None,
-        *,
-        convert_to_numpy: bool = True,
-        convert_to_tensor: bool = False,
-        **options: Any,
-    ) -> Any:
-        """`Model.encode`, as an array, a tensor or a list of tensors."""
-        vectors = self.model.encode(inputs, **options)
-        return _converted(vectors, convert_to_numpy, convert_to_tensor, vectors.ndim == 1)
+    def encode(self, inputs: Any = None, **options: Any) -> Any:
+        """`Model.encode`, which here also takes `convert_to_tensor` and `convert_to_numpy`."""
+        return _converted(self.model.encode, inputs, 1, **options)
 
     # Queries and documents are read alike.
     encode_query = encode_document = encode
@@ -95,17 +86,9 @@ class CrossEncoder(_Adapter):
 
     num_labels = 1
 
-    def predict(
-        self,
-        inputs: Any = None,
-        *,
-        convert_to_numpy: bool = True,
-        convert_to_tensor: bool = False,
-        **options: Any,
-    ) -> Any:
-        """`Model.predict`, as an array, a tensor or a list of tensors."""
-        scores = self.model.predict(inputs, **options)
-        return _converted(scores, convert_to_numpy, convert_to_tensor, scores.ndim == 0)
+    def predict(self, inputs: Any = None, **options: Any) -> Any:
+        """`Model.predict`, which here also takes `convert_to_tensor` and `convert_to_numpy`."""
+        return _converted(self.model.predict, inputs, 0, **options)
 
     def rank(
         self,
@@ -121,8 +104,12 @@ class CrossEncoder(_Adapter):
         return [{key: hit[key] for key in keys} | {"score": hit["score"] / 5} for hit in hits]
 
 
-def _converted(values: np.ndarray, to_numpy: bool, to_tensor: bool, single: bool) -> Any:
+def _converted(method: Any, inputs: Any, axes: int, /, **options: Any) -> Any:
+    """An array, a tensor or a list of tensors. `axes`: those of one input's result."""
+    to_numpy = options.pop("convert_to_numpy", True)
+    to_tensor = options.pop("convert_to_tensor", False)
+    values = method(inputs, **options)
     if to_numpy and not to_tensor:
         return values
     tensor = torch.as_tensor(values)
-    return tensor if to_tensor or single else list(tensor)
+    return tensor if to_tensor or tensor.ndim == axes else list(tensor)

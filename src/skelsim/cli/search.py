@@ -124,15 +124,8 @@ def search(
     from skelsim.tables import open_table
 
     opening = partial(open_table, encoding=encoding, header=header)
-    options = SearchOptions(
-        k or (1 if queries else 5),
-        same_only,
-        threshold,
-        shortlist,
-        match,
-        group_by,
-        _conditions(where or []),
-    )
+    k, conditions = k or (1 if queries else 5), _conditions(where or [])
+    options = SearchOptions(k, same_only, threshold, shortlist, match, group_by, conditions)
 
     def check(loaded: "skelsim.Model") -> None:
         options.check(loaded)
@@ -153,7 +146,7 @@ def search(
     ):
         check_output(output, RESULT_COLUMNS, table.total)
         searched = rows.index(run, check)
-        check_output(output, RESULT_COLUMNS, table.total * min(options.k, len(searched)))
+        check_output(output, RESULT_COLUMNS, table.total * min(k, len(searched)))
         joined = search_table(
             table, searched, options, column=query_column, details=details, run=run
         )

@@ -184,6 +184,16 @@ def test_a_pickle_holds_saved_and_added_rows_without_the_folder(base, tmp_path):
     assert len(Index.load(tmp_path / "second", base)) == 5
 
 
+def test_a_pickle_with_read_only_buffers_can_be_changed_and_saved(base, tmp_path):
+    index, buffers = Index.build(TEXTS, base), []
+    index.save(tmp_path / "first")
+    pickled = pickle.dumps(index, 5, buffer_callback=buffers.append)
+    copy = pickle.loads(pickled, buffers=map(bytes, buffers))
+    copy.delete(1)
+    copy.save(tmp_path / "second")
+    assert [record.row for record in Index.load(tmp_path / "second", base).records()] == [0, 2, 3]
+
+
 @pytest.mark.parametrize("match", [None, "loose"])
 def test_where_finds_its_rows_however_many_others_are_nearer(base, monkeypatch, match):
     monkeypatch.setattr("skelsim.jobs.search.contents.ROUGH_ROWS", 10)

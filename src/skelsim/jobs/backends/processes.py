@@ -54,7 +54,8 @@ class Workers:
                 elif not busy:
                     return
                 else:
-                    for pipe in wait(busy):
+                    ready: list[Any] = wait(busy)
+                    for pipe in ready:
                         done[busy.pop(pipe)] = pipe.recv()
                         idle.append(pipe)
         except (EOFError, ConnectionError):

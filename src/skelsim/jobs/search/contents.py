@@ -136,6 +136,7 @@ def line_of(text: str, fields: Mapping[str, Any]) -> bytes:
 
 
 def _erased(lines: Iterable[bytes], vectors: np.ndarray, rows: set[int]) -> Block:
+    vectors = np.require(vectors, requirements="W")  # joblib and Ray unpickle them read-only.
     vectors[list(rows)] = 0, -1
     return (DELETED if row in rows else line for row, line in enumerate(lines)), vectors
 

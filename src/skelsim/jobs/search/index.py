@@ -40,7 +40,8 @@ class Index:
 
     def __init__(self, model: ModelLike | None = None) -> None:
         self.model = as_model(model)
-        self._open(store.new_index(self.model))
+        self.columns: list[str] = []
+        self._contents = Contents(store.new_index(self.model))
 
     def __len__(self) -> int:
         return len(self._contents)
@@ -210,6 +211,7 @@ class Index:
         """`current`: this index as the folder now holds it, if it does."""
         contents, new = self._contents, store.new_index(self.model, folder.resolve())
         before = current or contents.saved
+        # Rows are appended, unless a deletion makes it necessary to write new files.
         onto, copied = (current, None) if current and contents.only_grew else (new, before)
         columns = list(dict.fromkeys(before.manifest.columns + self.columns))
         identity = (current or new).manifest.identity

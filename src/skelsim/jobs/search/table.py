@@ -41,19 +41,17 @@ def search_table(
     def results(match: Match) -> list[Any]:
         return [*[match.confidence] * options.loose, *result_cells(match, details)]
 
-    def cells(match: Match) -> list[Any]:
-        return [match.row + 1, match.text, *map(match.fields.get, others), *results(match)]
-
-    def unmatched(found: Matches) -> list[Any]:
-        if (nearest := found.rejected) is None:
-            return []
-        return [*[None] * len(matched), *results(nearest), nearest.row + 1, nearest.text]
+    def cells(found: Matches) -> Iterator[list[Any]]:
+        for match in found:
+            yield [match.row + 1, match.text, *map(match.fields.get, others), *results(match)]
+        if nearest := found.rejected:
+            yield [*[None] * len(matched), *results(nearest), nearest.row + 1, nearest.text]
 
     def rows() -> Iterator[Row]:
         answers = index.search_many((row_text(row, position) for row in queries), options)
         for done, (row, found) in enumerate(zip(queries, answers, strict=True), 1):
             run.report("searching", done, queries.total)
-            for ours in list(map(cells, found)) or [unmatched(found)]:
+            for ours in list(cells(found)) or [[]]:
                 yield Row(row.number, [*row.cells, *ours, *[None] * (len(added) - len(ours))])
 
     return Table(queries.name, with_added(queries.columns, added), queries.total, rows)

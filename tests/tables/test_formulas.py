@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 
 from skelsim.errors import SkelsimWarning
 from skelsim.tables import write_table
-from skelsim.tables.formulas import unmarked
+from skelsim.tables.cells import unmarked
 
 FORMULAS = ["=SUM(1+1)", "+A1", "-A1", "-1+1", "@SUM(A1)", "\t=A1", "＝A1", "- Refunds take days."]
 FORMULAS += ['=HYPERLINK("x", "y")', "+1234567+cmd|' /C calc'!A0", "-5*SUM(1)"]

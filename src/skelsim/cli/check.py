@@ -103,8 +103,8 @@ def check(
 
 def _write(checking: "LogCheck", output: str | None, junit: Path | None, **options: bool) -> None:
     from skelsim.jobs.check import reports
-    from skelsim.jobs.rows import save_table
     from skelsim.saving import whole_file
+    from skelsim.tables.writing import save_table
 
     log = checking.log
     # Each file is opened first, so that one which can't be written is refused before the work.

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
 from typing import Any, NoReturn
 
 from skelsim.errors import SkelsimError, SkelsimWarning
@@ -22,12 +23,17 @@ def command_line() -> Iterator[None]:
     """Run a command so that what goes wrong is one line on standard error, and no traceback."""
     _spell_out_what_the_console_lacks()
     try:
-        with _warnings_once(), _clean_end_when_terminated():
-            try:
-                yield
-            finally:
-                if sys.stdout:
-                    sys.stdout.flush()
+        with warnings.catch_warnings(), ExitStack() as afterwards:
+            show_once = cache(partial(_tell, "warning"))
+            warnings.simplefilter("always", SkelsimWarning)
+            warnings.showwarning = lambda message, *_: show_once(str(message))
+            # `kill` is to unwind the stack, as Ctrl-C does, so that no temporary file stays.
+            with suppress(ValueError):  # Only the main thread has signals.
+                before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+                afterwards.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+            if sys.stdout:
+                afterwards.callback(sys.stdout.flush)
+            yield
     except SkelsimError as error:
         _fail(str(error), 2)
     except BrokenPipeError:  # The reader, such as `head`, has left.
@@ -44,8 +50,12 @@ def command_line() -> Iterator[None]:
         _fail("the memory ran out. Split the input, or use a machine with more.", 1)
 
 
+def _tell(kind: str, message: str) -> None:
+    print(f"{kind}: {printable(message, lines=True)}", file=sys.stderr)
+
+
 def _fail(message: str, status: int) -> NoReturn:
-    print(f"error: {printable(message, lines=True)}", file=sys.stderr)
+    _tell("error", message)
     sys.exit(status)
 
 
@@ -58,31 +68,6 @@ def _spell_out_what_the_console_lacks() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="skelsim.stand_ins")
-
-
-@contextmanager
-def _warnings_once() -> Iterator[None]:
-    shown: set[str] = set()
-
-    def show(message: Warning | str, *_: Any) -> None:
-        if str(message) not in shown:
-            shown.add(str(message))
-            print(f"warning: {printable(str(message), lines=True)}", file=sys.stderr)
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", SkelsimWarning)
-        warnings.showwarning = show  # type: ignore[assignment]
-        yield
-
-
-@contextmanager
-def _clean_end_when_terminated() -> Iterator[None]:
-    """Make `kill` unwind the stack, as Ctrl-C does, so that no temporary file stays."""
-    with ExitStack() as restore:
-        with suppress(ValueError):  # Only the main thread has signals.
-            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-            restore.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
-        yield
 
 
 def _drop_unwritten_output() -> None:

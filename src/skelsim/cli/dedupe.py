@@ -43,8 +43,9 @@ def dedupe(
     """Find the rows that mean the same as an earlier one: adds duplicate_of, score and same."""
     from skelsim.jobs.columns import require_relation
     from skelsim.jobs.dedupe.table import DUPLICATE_COLUMNS, dedupe_table
-    from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
+    from skelsim.tables.texts import column_texts
+    from skelsim.tables.writing import check_output, save_table
 
     if against is None and against_column:
         raise InputError("--against-column goes with --against FILE.")

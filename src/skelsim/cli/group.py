@@ -32,8 +32,9 @@ def group(
 ) -> None:
     """Sort rows by what they are about: adds group, group_size and group_example."""
     from skelsim.jobs.group.table import GROUP_COLUMNS, with_groups
-    from skelsim.jobs.rows import check_output, column_texts, save_table
     from skelsim.tables import open_table, text_column
+    from skelsim.tables.texts import column_texts
+    from skelsim.tables.writing import check_output, save_table
 
     # The path now, before a long read; the columns, once they are known.
     check_output(output, ["text"])

@@ -22,9 +22,9 @@ def score(
     header: files.Header = None,
 ) -> None:
     """Score a file of pairs: every row and column, plus score, same, verdict and reasons."""
-    from skelsim.jobs.rows import save_table
     from skelsim.jobs.score.table import score_table
     from skelsim.tables import open_table
+    from skelsim.tables.writing import save_table
 
     with (
         open_table(file, sheet=sheet, encoding=encoding, header=header) as table,

@@ -116,12 +116,12 @@ def search(
     if queries is None and (output or query_column):
         raise InputError("-o and --query-column go with --queries FILE.")
     from skelsim.jobs.columns import RESULT_COLUMNS, require_relation
-    from skelsim.jobs.rows import check_output, save_table
     from skelsim.jobs.search.options import SearchOptions
     from skelsim.jobs.search.store import is_index
     from skelsim.jobs.search.table import search_table
     from skelsim.model.texts import checked_text
     from skelsim.tables import open_table
+    from skelsim.tables.writing import check_output, save_table
 
     opening = partial(open_table, encoding=encoding, header=header)
     k, conditions = k or (1 if queries else 5), _conditions(where or [])

@@ -1,11 +1,12 @@
-"""The columns that a comparison fills in a job's table."""
+"""The columns that a job adds to a table, and those that a comparison fills."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from skelsim.errors import InputError
 from skelsim.model import Model
 from skelsim.results import describe
-from skelsim.tables import SAME, SCORE, Column
+from skelsim.tables import SAME, SCORE, Column, Row, Table, with_added
 
 RESULT_COLUMNS = (SCORE, SAME, "verdict", "reasons")
 # Each is also the name of a field of `Comparison` and of `Match`.
@@ -13,6 +14,18 @@ DETAIL_COLUMNS = (
     "relation",
     *(Column(name, ".6g") for name in ("entails", "entailed_by", "contradicts")),
 )
+
+
+def extended(
+    table: Table, added: Sequence[str], cells: Callable[[], Iterable[Sequence[Any]]]
+) -> Table:
+    """`table` with more columns. `cells` gives each row's, or none for a row with no result."""
+
+    def rows() -> Iterator[Row]:
+        for row, more in zip(table, cells(), strict=True):
+            yield Row(row.number, [*row.cells, *(more or [None] * len(added))])
+
+    return Table(table.name, with_added(table.columns, added), table.total, rows)
 
 
 def result_columns(model: Model, details: bool) -> tuple[str, ...]:

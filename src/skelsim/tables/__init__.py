@@ -2,10 +2,10 @@
 
 from skelsim.tables.cells import cell_text
 from skelsim.tables.choice import label_column, pair_columns, text_column
-from skelsim.tables.columns import SAME, SCORE, Column, with_added
-from skelsim.tables.labelled import LabelledPairs, read_labelled
+from skelsim.tables.names import with_added
 from skelsim.tables.reading import open_table
-from skelsim.tables.table import Row, Table
+from skelsim.tables.table import SAME, SCORE, Column, Row, Table
+from skelsim.tables.texts import LabelledPairs, read_labelled
 from skelsim.tables.writing import TableWriter, write_table
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""A cell as text, as a number, or as a yes or no."""
+"""A cell as text, as a number, as a yes or no, or as what a spreadsheet takes for a formula."""
 
 import json
 import math
@@ -17,6 +17,16 @@ _YES, _NO, _ALIKE, _DENIALS = (
 )
 _ANSWERS = dict.fromkeys(_YES | _ALIKE, True) | dict.fromkeys(_NO, False)
 _ANSWERS |= {denial + word: False for denial in _DENIALS for word in _ALIKE}
+_SIGNS = "-+=@＝＋－＠"
+# These call no function and name no cell.
+_HARMLESS = re.compile(
+    r"""[-+]+                                           # a dash for "none"
+      | [-+]\ ?[$€£]?[.,]?\d[\d.,:'\s]*([eE][-+]?\d+)?[%$€£]?  # a number
+      | \+\ ?\(?\d[-\d\s.()/]{6,}((x|ext\.?)\ ?\d+)?    # a phone number
+    """,
+    re.VERBOSE,
+)
+_QUOTED_WORD = re.compile(r"'[-+=@\w]+'(?![\w!])")
 
 
 def cell_text(cell: Any) -> str:
@@ -79,10 +89,21 @@ def cell_answer(cell: Any) -> bool | None:
     return _ANSWERS.get(re.sub(r"[\s_-]", "", cell_text(cell)).casefold())
 
 
+def is_formula(text: str) -> bool:
+    """Whether some spreadsheet would run the text, were it a CSV's cell with no ' in front."""
+    text = text.strip()
+    return bool(text) and text[0] in _SIGNS and not _HARMLESS.fullmatch(text)
+
+
+def unmarked(text: str) -> str:
+    """The text to compare, for a cell that may have been marked. In `'-v' is a flag`, none was."""
+    is_marked = text.startswith("'") and is_formula(text[1:]) and not _QUOTED_WORD.match(text)
+    return text[1:] if is_marked else text
+
+
 def filled(cells: Sequence[Any]) -> list[str]:
     """The texts of the cells that are not blank."""
-    texts = (cell_text(cell).strip() for cell in cells)
-    return [text for text in texts if text]
+    return [text for cell in cells if (text := cell_text(cell).strip())]
 
 
 def is_blank(cells: Sequence[Any]) -> bool:

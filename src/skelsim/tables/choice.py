@@ -98,10 +98,10 @@ def _likely_pairs(table: Table) -> Iterator[tuple[int, int]]:
 
 
 def _known_pairs(table: Table, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[int, int]]:
-    for name_a, name_b in pairs:
-        left, right = _known(table, [name_a]), _known(table, [name_b])
-        if left is not None and right is not None:
-            yield left, right
+    columns = list(map(names.plain, table.columns))
+    for left, right in pairs:
+        if columns.count(left) == columns.count(right) == 1:
+            yield columns.index(left), columns.index(right)
 
 
 def _text_columns(table: Table, needed: int) -> list[int]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -27,8 +27,7 @@ _TIME_FORMATS = {
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}:[0-9]{2})?")
 # A number format for codes, such as 000, 000-0000 or "ID-"000, has zeros and fixed text.
-_LITERAL = r'"[^"]*"|\\.|[-() ]'
-_CODE_FORMAT = re.compile(rf"(?:0|{_LITERAL})+")
+_CODE_PART = re.compile(r'0|"[^"]*"|\\.|[-() ]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +52,14 @@ def formatted_rows(table: Table, path: Path) -> Iterator[Row]:
     a number or a date counts as one, unless its column also has codes such as 007.
     """
     rows = list(table)
-    cells = [cell for row in rows for cell in row.cells]
-    if table.sheet is None and all(cell is None or isinstance(cell, str) for cell in cells):
+    typed = not all(isinstance(cell, str | None) for row in rows for cell in row.cells)
+    if not (typed or table.sheet):
         columns = zip(*(row.cells for row in rows), strict=True)
         coded = [any(map(_is_code, column)) for column in columns]
         for number, cells in rows:
             texts = zip(map(cell_text, cells), coded, strict=True)
             yield Row(number, [text if code else _from_text(text) for text, code in texts])
         return
-    typed = any(not (cell is None or isinstance(cell, str)) for cell in cells)
     formats = _number_formats(path, table.sheet) if typed and table.sheet else {}
     for number, cells in rows:
         yield Row(number, [in_a_sheet(c, formats.get((number, i))) for i, c in enumerate(cells)])
@@ -72,14 +70,13 @@ def _is_code(text: str | None) -> bool:
 
 
 def _from_text(text: str) -> Formatted | str:
-    number, moment = _PLAIN_NUMBER.fullmatch(text), _ISO_DATE.fullmatch(text)
-    shown: Formatted | str = text
-    if number and sum(map(str.isdigit, text)) <= _MOST_DIGITS:
-        shown = Formatted(text, float(text), "0" + re.sub("[0-9]", "0", number[1] or ""))
-    elif moment:
+    if (number := _PLAIN_NUMBER.fullmatch(text)) and sum(map(str.isdigit, text)) <= _MOST_DIGITS:
+        return Formatted(text, float(text), "0" + re.sub("[0-9]", "0", number[1] or ""))
+    if moment := _ISO_DATE.fullmatch(text):
         with suppress(ValueError):
             shown = in_a_sheet((datetime if moment[1] else date).fromisoformat(text))
-    return Formatted(text, shown.value, shown.format) if isinstance(shown, Formatted) else text
+            return replace(shown, text=text) if isinstance(shown, Formatted) else text
+    return text
 
 
 def in_a_sheet(cell: Any, pattern: str | None = None) -> Formatted | str:
@@ -111,11 +108,9 @@ def _is_exact(number: float | Decimal) -> bool:
 
 def _as_code(number: int, pattern: str) -> str | None:
     """The number as a format for codes shows it; None for any other format."""
-    if number < 0 or not _CODE_FORMAT.fullmatch(pattern):
-        return None
-    parts = re.findall(f"0|{_LITERAL}", pattern)
+    parts = _CODE_PART.findall(pattern)
     places = parts.count("0")
-    if not places:
+    if number < 0 or not places or "".join(parts) != pattern:
         return None
     # The first zero takes the digits that have no place of their own.
     digits = f"{number:0{places}}"

@@ -1,29 +1,30 @@
-"""Open a user's file with the reader that suits it."""
+"""Open a user's file, pipe or folder with the reader that suits it."""
 
 import re
 import shutil
 import sys
+from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from skelsim.errors import InputError, require_extra
-from skelsim.tables.formats.folders import read_folder
+from skelsim.errors import InputError, require_extra, warn
 from skelsim.tables.formats.html_tables import read_html
 from skelsim.tables.formats.json_files import read_json
 from skelsim.tables.formats.separated import read_separated
 from skelsim.tables.formats.workbooks import read_workbook
-from skelsim.tables.in_place import protected
-from skelsim.tables.source import Source
-from skelsim.tables.table import Table
-from skelsim.tables.watching import watched
+from skelsim.tables.source import Source, protect
+from skelsim.tables.table import Row, Table
 from skelsim.text.decoding import declared_encoding
 
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
 _PAGE_START = re.compile(rb"<(!doctype html|html|table)\b", re.I)
 _PDF_MAIL_AND_IMAGES = (b"%PDF-", b"MIME-Version:", b"\x89PNG", b"\xff\xd8\xff")
 _BZIP2_XZ_ZSTD_AND_ARROW = (b"BZh9", b"\xfd7zXZ", b"(\xb5/\xfd", b"ARROW1")
+_PART = re.compile(r".*\.(parquet|(csv|tsv|jsonl|ndjson)(\.gz)?)", re.I)
 
 
 def open_table(
@@ -50,11 +51,10 @@ def open_table(
         12
     """
 
-    def read(path: Path, name: str | None = None) -> Table:
-        file = Source(path, name or str(path), encoding)
-        table = watched(path, file.name, lambda: _read(file, sheet, header))
-        if lost := "a part of the folder" if Path(source).is_dir() else table.lost:
-            resources.enter_context(protected(path, lost))
+    def read(path: Path, name: str, lost: str | None = None) -> Table:
+        table = Source(path, name, encoding, sheet, header).watched(_read)
+        if lost := lost or table.lost:
+            protect(path, lost, resources)
         return table
 
     path = Path(source)
@@ -63,18 +63,18 @@ def open_table(
             if str(source) == "-":
                 table = read(_copy(sys.stdin.buffer, "input", resources), "standard input")
             elif path.is_dir():
-                table = read_folder(path, read)
+                parts = [read(part, str(part), "a part of the folder") for part in _parts(path)]
+                table = _joined(str(path), parts)
             elif path.is_file():
-                table = read(path)
+                table = read(path, str(path))
             else:
                 with path.open("rb") as pipe:
                     table = read(_copy(pipe, path.name, resources), str(path))
-            table.resources = resources.pop_all()
+            return replace(table, resources=resources.pop_all())
     except FileNotFoundError:
         raise InputError(f"there is no file {source}.") from None
     except OSError as error:
         raise InputError(f"can't read {source}: {error.strerror}.") from error
-    return table
 
 
 def _copy(pipe: IO[bytes], name: str, resources: ExitStack) -> Path:
@@ -85,21 +85,21 @@ def _copy(pipe: IO[bytes], name: str, resources: ExitStack) -> Path:
     return path
 
 
-def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
+def _read(source: Source) -> Table:
+    name, sheet = source.name, source.sheet
     suffix = Path(source.path.name.lower().removesuffix(".gz")).suffix
     with source.bytes() as file:
         start = file.read(4096)
     if not start:
-        raise InputError(f"{source.name} is empty.")
+        raise InputError(f"{name} is empty.")
     if _is_markup(start, suffix):
         if sheet is not None:
-            raise InputError(f'{source.name} is HTML or XML inside, and has no sheet "{sheet}".')
-        stated = source.stated_encoding or declared_encoding(start)
-        return read_html(Source(source.path, source.name, stated), header)
+            raise InputError(f'{name} is HTML or XML inside, and has no sheet "{sheet}".')
+        return read_html(replace(source, encoding=source.encoding or declared_encoding(start)))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or suffix in (".xlsx", ".ods"):
-        return read_workbook(source, sheet, header)
+        return read_workbook(source)
     if sheet is not None:
-        raise InputError(f'{source.name} is not a spreadsheet, so it has no sheet "{sheet}".')
+        raise InputError(f'{name} is not a spreadsheet, so it has no sheet "{sheet}".')
     if start.startswith(b"PAR1\x15") or suffix == ".parquet":
         require_extra("parquet", "pyarrow")
         from skelsim.tables.formats.parquet import read_parquet
@@ -107,14 +107,14 @@ def _read(source: Source, sheet: str | None, header: bool | None) -> Table:
         return read_parquet(source)
     if start.startswith(_PDF_MAIL_AND_IMAGES + _BZIP2_XZ_ZSTD_AND_ARROW):
         raise InputError(
-            f"{source.name} is not a table. Give a CSV, TSV, xlsx, JSON, JSON Lines, Parquet or "
+            f"{name} is not a table. Give a CSV, TSV, xlsx, JSON, JSON Lines, Parquet or "
             "plain text file."
         )
     if suffix not in (".csv", ".tsv", ".txt"):
         with source.text() as text:
             if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text.read(256)):
                 return read_json(source, one_a_line=suffix in (".jsonl", ".ndjson"))
-    return read_separated(source, suffix, header)
+    return read_separated(source, suffix)
 
 
 def _is_markup(start: bytes, suffix: str) -> bool:
@@ -123,3 +123,52 @@ def _is_markup(start: bytes, suffix: str) -> bool:
     if suffix in (".xls", ".xlsx", ".htm", ".html", ".xml"):
         return start.startswith(b"<")
     return suffix != ".txt" and bool(_PAGE_START.match(start))
+
+
+def _parts(folder: Path) -> list[Path]:
+    """The folder's tables, in name order. Hidden and empty files are skipped."""
+    shown = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_", "~")))
+    others = [path for path in shown if not (_PART.fullmatch(path.name) and path.is_file())]
+    paths = [path for path in shown if path not in others and path.stat().st_size]
+    if not paths:
+        raise InputError(f"the folder {folder} has no .parquet, .csv, .tsv or .jsonl files.")
+    if others:
+        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
+        warn(
+            f"{folder}: leaving out {others[0].name}{more}. Only Parquet, CSV, TSV and JSON Lines "
+            "files are read, and no subfolders."
+        )
+    return paths
+
+
+def _joined(name: str, parts: list[Table]) -> Table:
+    """The parts as one table, in the first one's order of columns, its rows numbered from 1."""
+    first, columns = parts[0], list(parts[0].columns)
+    orders = []
+    for part in parts:
+        if sorted(part.columns) != sorted(columns):
+            raise InputError(
+                f"{part.name} has the columns {', '.join(part.columns)}, but {first.name} has "
+                f"{', '.join(columns)}. The files of a folder need the same columns."
+            )
+        places = sorted(zip(_by_name(columns), _by_name(part.columns), strict=True))
+        orders.append([place for _, place in places])
+        for at, place in places:
+            if _type(part.columns[place]) != _type(columns[at]):
+                columns[at] = str(columns[at])  # the writer finds a common type
+
+    def rows() -> Iterator[Row]:
+        numbers = count(1)
+        for part, order in zip(parts, orders, strict=True):
+            for _, cells in part:
+                yield Row(next(numbers), [cells[place] for place in order])
+
+    return Table(name, columns, sum(part.total for part in parts), rows)
+
+
+def _by_name(columns: list[str]) -> list[int]:
+    return sorted(range(len(columns)), key=columns.__getitem__)
+
+
+def _type(column: str) -> object:
+    return getattr(column, "arrow_type", None)

@@ -1,26 +1,34 @@
-"""A file's bytes and its text, which can be read more than once."""
+"""A file that is read pass after pass. It must not change meanwhile, nor be lost to the output."""
 
 import gzip
+import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
 from skelsim.errors import InputError
-from skelsim.tables.limits import MAX_DOCUMENT, MAX_LINE
+from skelsim.tables.table import MAX_LINE, Row, Table
 from skelsim.text.decoding import as_text, encoding_of
+
+_MAX_DOCUMENT = 200_000_000  # characters in a JSON or HTML file
+_ROWS_BETWEEN_CHECKS = 256
+_at_risk: list[tuple[os.stat_result, str]] = []
 
 
 @dataclass
 class Source:
-    """The file at `path`, which messages call `name`."""
+    """The file at `path`, which messages call `name`, and what its user says of it."""
 
     path: Path
     name: str
-    stated_encoding: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
 
     @contextmanager
     def bytes(self) -> Iterator[Any]:
@@ -36,7 +44,7 @@ class Source:
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         """The content as text, with its own line ends and without a byte-order mark."""
-        with self.bytes() as file, as_text(file, self.name, self._encoding) as text:
+        with self.bytes() as file, as_text(file, self.name, self._real_encoding) as text:
             yield text
 
     def lines(self) -> Iterator[str]:
@@ -51,20 +59,67 @@ class Source:
                 yield line
 
     def document(self) -> str:
-        """The whole text, for a format that can't be streamed."""
+        """The whole text, for a format that can't be streamed. It is measured first."""
         with self.text() as text:
-            size = 0
-            while piece := text.read(1 << 20):
-                size += len(piece)
-                if size > MAX_DOCUMENT:
-                    raise InputError(
-                        f"{self.name} has over {MAX_DOCUMENT:,} characters, the limit for a file "
-                        "that is held in memory. Save it as CSV, JSON Lines or Parquet."
-                    )
+            sizes = accumulate(map(len, iter(partial(text.read, 1 << 20), "")))
+            if any(size > _MAX_DOCUMENT for size in sizes):
+                raise InputError(
+                    f"{self.name} has over {_MAX_DOCUMENT:,} characters, the limit for a file "
+                    "that is held in memory. Save it as CSV, JSON Lines or Parquet."
+                )
         with self.text() as text:
             return text.read()
 
+    def watched(self, read: Callable[["Source"], Table]) -> Table:
+        """The table that `read` gives. Its rows end in an error once the file has changed."""
+        opened = self._state()
+
+        def check() -> None:
+            if self._state() != opened:
+                raise InputError(
+                    f"{self.name} was changed or replaced while it was being read. "
+                    "Run this again, on a copy if it keeps changing."
+                )
+
+        def rows() -> Iterator[Row]:
+            try:
+                for count, row in enumerate(table, 1):
+                    # Before the last row too, since a caller that has all rows may ask no further.
+                    if count % _ROWS_BETWEEN_CHECKS == 1 or count >= table.total:
+                        check()
+                    yield row
+            except Exception:
+                check()
+                raise
+            check()
+
+        table = read(self)
+        check()
+        return replace(table, rows=rows)
+
+    def _state(self) -> tuple[int, int, int] | None:
+        with suppress(OSError):
+            found = self.path.stat()
+            return found.st_ino, found.st_size, found.st_mtime_ns
+        return None
+
     @cached_property
-    def _encoding(self) -> str:
+    def _real_encoding(self) -> str:
         with self.bytes() as file:
-            return encoding_of(file, self.stated_encoding)
+            return encoding_of(file, self.encoding)
+
+
+def protect(path: Path, lost: str, until: ExitStack) -> None:
+    """Keep an open table's file from being replaced, which would lose what `lost` names."""
+    _at_risk.append(risk := (path.stat(), lost))
+    until.callback(_at_risk.remove, risk)
+
+
+def check_not_protected(target: Path) -> None:
+    """Refuse to write over a protected file, under whatever name or link."""
+    for file, lost in _at_risk.copy():
+        if target.exists() and os.path.samestat(file, target.stat()):
+            raise InputError(
+                f"{target} is the input, and writing over it would lose {lost}. "
+                "Choose another name for the output."
+            )

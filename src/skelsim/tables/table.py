@@ -1,11 +1,34 @@
-"""What every reader returns."""
+"""A table, its rows and its columns, and how large it may be before it would fill the memory."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from skelsim.errors import warn
+from skelsim.errors import InputError
+
+MAX_LINE = 16_000_000  # characters in a line or a cell
+MAX_COLUMNS = 16_384  # as in a spreadsheet
+
+
+class Column(str):
+    """A column's name that also tells a writer what the column holds.
+
+    `digits` is the format of a column of numbers: ".4f", or "d" for integers.
+    `arrow_type` is the type that the column had in a Parquet file.
+    """
+
+    digits: str | None
+    arrow_type: Any
+
+    def __new__(cls, name: str, digits: str | None = None, arrow_type: Any = None) -> Self:
+        column = super().__new__(cls, name)
+        column.digits, column.arrow_type = digits, arrow_type
+        return column
+
+
+SCORE = Column("score", ".4f")
+SAME = Column("same", ".6g")
 
 
 class Row(NamedTuple):
@@ -28,8 +51,8 @@ class Table:
     total: int
     rows: Callable[[], Iterator[Row]] = field(repr=False)
     scale: tuple[float, float] | None = None
-    sheet: str | None = field(default=None, kw_only=True)
-    lost: str | None = field(default=None, kw_only=True)
+    sheet: str | None = None
+    lost: str | None = None
     resources: ExitStack = field(default_factory=ExitStack, repr=False)
 
     def __iter__(self) -> Iterator[Row]:
@@ -42,6 +65,9 @@ class Table:
         self.resources.close()
 
 
-def warn_of_empty_texts(table: Table, count: int, first: int) -> None:
-    rows = "1 row has" if count == 1 else f"{count:,} rows have"
-    warn(f"{table.name}: {rows} an empty text, and so no results. The first is row {first}.")
+def check_width(name: str, columns: int) -> None:
+    """Refuse the table `name` if it has too many columns."""
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"{name} has over {MAX_COLUMNS:,} columns, the limit. Keep only those that you need."
+        )

@@ -2,48 +2,39 @@
 
 import codecs
 import gzip
+import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 from skelsim.errors import InputError, require_extra, warn
 from skelsim.saving import whole_file
-from skelsim.tables.cells import cell_text
-from skelsim.tables.columns import renamed
-from skelsim.tables.formats.text_writers import write_json, write_lines, write_separated
-from skelsim.tables.formats.workbook_parts import check_replaceable
-from skelsim.tables.formats.workbooks import check_size, write_xlsx
-from skelsim.tables.formulas import is_formula
-from skelsim.tables.in_place import check_not_protected
+from skelsim.tables.cells import cell_json, cell_text, is_formula
+from skelsim.tables.formats.workbooks import check_replaceable, check_size, write_xlsx
+from skelsim.tables.names import distinct, renamed
+from skelsim.tables.source import check_not_protected
+from skelsim.tables.table import Column, Table
 from skelsim.text.terminal import printable
 
+# A format's writer. It takes the batches of rows that are sent to it, until None is.
 Sink = Generator[None, Any, None]
-_TEXT_FORMATS: dict[str, Callable[..., Sink]] = {
-    ".csv": partial(write_separated, separator=","),
-    ".tsv": partial(write_separated, separator="\t"),
-    ".json": partial(write_json, lines=False),
-    ".jsonl": partial(write_json, lines=True),
-    ".ndjson": partial(write_json, lines=True),
-    ".txt": write_lines,
-}
-_FORMATS = (*_TEXT_FORMATS, ".xlsx", ".parquet")
 _UNTYPED_FORMATS = (".csv", ".tsv", ".txt")
+_BATCH_ROWS = 256
 
 
 class TableWriter:
     """Takes a table's rows, batch by batch. `marked` counts the cells that got a ' in front."""
 
-    def __init__(
-        self, open_sink: Callable[..., Sink], columns: Sequence[str], untyped: bool, marks: bool
-    ) -> None:
-        self.marked, self._marks = 0, marks
+    def __init__(self, file: IO[bytes], suffix: str, columns: Sequence[str], marks: bool) -> None:
+        self.marked, self._marks, self._width = 0, marks, len(columns)
         typed = [renamed(name, self._as_text(name) if marks else name) for name in columns]
-        self.sink = open_sink(typed)
-        self._width = len(columns)
+        self.sink = _SINKS[suffix](file, typed)
+        untyped = suffix in _UNTYPED_FORMATS
         self._numbers = [
             (position, column.digits, str if untyped else int if column.digits == "d" else float)
             for position, column in enumerate(typed)
@@ -104,24 +95,22 @@ def write_table(
         It rains.,9
     """
     with ExitStack() as stack:
-        file: Any
         if target is None or str(target) == "-":
             suffix, file = ".json" if json else ".csv", _standard_output()
             stack.callback(sys.stdout.flush)
         else:
-            suffix, packed = _format(Path(target))
-            file = stack.enter_context(whole_file(Path(target)))
+            suffix, packed = _format(path := Path(target))
+            file = stack.enter_context(whole_file(path))
             if suffix == ".xlsx":
                 check_size(total, len(columns))
-                check_replaceable(Path(target))
-            check_not_protected(Path(target))
+                check_replaceable(path)
+            check_not_protected(path)
             if packed:
                 file = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
-        untyped = suffix in _UNTYPED_FORMATS
-        if excel_safe and untyped:
+        if excel_safe and suffix in _UNTYPED_FORMATS:
             file.write(codecs.BOM_UTF8)
-        marks = untyped and not raw_csv and (excel_safe or suffix != ".txt")
-        writer = TableWriter(partial(_writer_for(suffix), file), columns, untyped, marks)
+        marks = suffix in _UNTYPED_FORMATS and not raw_csv and (excel_safe or suffix != ".txt")
+        writer = TableWriter(file, suffix, columns, marks)
         next(stack.enter_context(closing(writer.sink)))
         yield writer
         with suppress(StopIteration):
@@ -129,6 +118,25 @@ def write_table(
     if writer.marked:
         cells = "1 cell starts" if writer.marked == 1 else f"{writer.marked:,} cells start"
         warn(f"{cells} like a formula, and got a ' in front to stay text. --raw-csv adds none.")
+
+
+def save_table(table: Table, target: str | Path | None, **options: bool) -> None:
+    """`write_table`, for all of a table's rows."""
+    with write_table(target, table.columns, total=table.total, **options) as writer:
+        cells = (row.cells for row in table)
+        while batch := list(islice(cells, _BATCH_ROWS)):
+            writer.write(batch)
+
+
+class _OnlyTryingError(Exception):
+    pass
+
+
+def check_output(target: str | Path | None, columns: Sequence[str], total: int = 0) -> None:
+    """Refuse, before the work, an output that can't take these columns and up to `total` rows."""
+    if target is not None and str(target) != "-":
+        with suppress(_OnlyTryingError), write_table(target, columns, total=total):
+            raise _OnlyTryingError
 
 
 def _standard_output() -> Any:
@@ -143,22 +151,88 @@ def _standard_output() -> Any:
     )
 
 
-def _writer_for(suffix: str) -> Callable[..., Sink]:
-    if suffix != ".parquet":
-        return _TEXT_FORMATS.get(suffix, write_xlsx)
-    require_extra("parquet", "pyarrow")
-    from skelsim.tables.formats.parquet import write_parquet
-
-    return write_parquet
-
-
 def _format(path: Path) -> tuple[str, bool]:
     """The extension that names the format, and whether `.gz` follows it."""
     name = path.name.lower()
     suffix, packed = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
-    if suffix not in (_TEXT_FORMATS if packed else _FORMATS):
+    if suffix not in _SINKS or (packed and suffix in (".xlsx", ".parquet")):
         raise InputError(
             f"can't tell which format to write {path} in. End its name with one of: "
-            f"{', '.join(_FORMATS)}. Any but the last two may be followed by .gz."
+            f"{', '.join(_SINKS)}. Any but the last two may be followed by .gz."
         )
     return suffix, packed
+
+
+def _text(
+    file: IO[bytes], line: Callable[[Any], str], start: str = "", between: str = "", end: str = ""
+) -> Sink:
+    """Each row's `line`. The start waits for one: a job that fails at once prints nothing."""
+    # JSON can hold half of a surrogate pair, which UTF-8 can't.
+    encoded = partial(str.encode, errors="backslashreplace")
+    started = False
+    while (batch := (yield)) is not None:
+        if batch:
+            file.write(encoded((between if started else start) + between.join(map(line, batch))))
+            started = True
+    file.write(encoded(end if started else start + end.lstrip()))
+
+
+def _separated(file: IO[bytes], columns: Sequence[str], separator: str) -> Sink:
+    # A spreadsheet may split at all three separators, and would then find a formula after one.
+    needs_quotes = re.compile(f'[{separator}"\\r\\n]|[,;\\t] *=').search
+
+    def line(row: Sequence[Any]) -> str:
+        texts = map(cell_text, row)
+        cells = (
+            '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text for text in texts
+        )
+        return (separator.join(cells) or '""') + "\n"
+
+    return _text(file, line, start=line(columns))
+
+
+def _lines(file: IO[bytes], columns: Sequence[str]) -> Sink:
+    if len(columns) != 1:
+        raise InputError(
+            f"a .txt file holds one column, and this table has {len(columns)}. Write a .csv file."
+        )
+
+    def line(row: Sequence[Any]) -> str:
+        if "\n" in (text := cell_text(row[0])) or "\r" in text:
+            raise InputError(
+                f"a .txt file holds one text a line, and {text[:60]!r} has a line break. "
+                "Write a .csv file."
+            )
+        return text + "\n"
+
+    return _text(file, line)
+
+
+def _json(file: IO[bytes], columns: Sequence[str], one_a_line: bool) -> Sink:
+    keys = distinct(columns)
+
+    def item(row: Sequence[Any]) -> str:
+        return cell_json(dict(zip(keys, row, strict=True)))
+
+    if one_a_line:
+        return _text(file, lambda row: item(row) + "\n")
+    return _text(file, lambda row: "\n" + item(row), start="[", between=",", end="\n]\n")
+
+
+def _parquet(file: IO[bytes], columns: Sequence[Column]) -> Sink:
+    require_extra("parquet", "pyarrow")
+    from skelsim.tables.formats.parquet import write_parquet
+
+    return write_parquet(file, columns)
+
+
+_SINKS: dict[str, Callable[..., Sink]] = {
+    ".csv": partial(_separated, separator=","),
+    ".tsv": partial(_separated, separator="\t"),
+    ".json": partial(_json, one_a_line=False),
+    ".jsonl": partial(_json, one_a_line=True),
+    ".ndjson": partial(_json, one_a_line=True),
+    ".txt": _lines,
+    ".xlsx": write_xlsx,
+    ".parquet": _parquet,
+}

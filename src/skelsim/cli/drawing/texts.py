@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from skelsim.cli.files import printable
 from skelsim.jobs.check.results import Check
 from skelsim.results import Comparison, Skeleton, Word
+from skelsim.text.terminal import printable
 from skelsim.text.words import word_spans
 
 _COLOURS = {

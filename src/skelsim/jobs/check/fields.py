@@ -12,8 +12,8 @@ from skelsim.jobs.check.checking import Task
 from skelsim.jobs.check.passages import as_json, given_passages
 from skelsim.model.texts import checked_text
 from skelsim.tables import Row, Table, cell_text, names, text_column
-from skelsim.tables.formulas import unmarked
-from skelsim.tables.table import warn_of_empty_texts
+from skelsim.tables.cells import unmarked
+from skelsim.tables.texts import warn_of_empty_texts
 from skelsim.text.words import is_blank
 
 # The names that need no flag, as `names.plain` spells them, the likeliest first.

@@ -9,11 +9,11 @@ from typing import Any
 from skelsim.jobs.check.checking import checked, checked_threshold, checking_model
 from skelsim.jobs.check.fields import Fields, log_fields, log_rows
 from skelsim.jobs.check.results import BETWEEN_QUOTES, SUPPORTED, Check
-from skelsim.jobs.rows import save_table
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike
 from skelsim.results import describe
 from skelsim.tables import Column, Row, Table, open_table, with_added
+from skelsim.tables.writing import save_table
 
 RESULT_COLUMNS = (Column("support", ".4f"), "verdict", "evidence", "reasons")
 MOST_KEPT = 1000

@@ -7,13 +7,13 @@ from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
-from skelsim.jobs.columns import DETAIL_COLUMNS, detail_cells, require_relation
+from skelsim.jobs.columns import DETAIL_COLUMNS, detail_cells, extended, require_relation
 from skelsim.jobs.dedupe.cache import PairCache, kept_in
 from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD, Duplicates
-from skelsim.jobs.rows import column_texts, extended
 from skelsim.jobs.run import HERE, Run, compared
 from skelsim.model import Model
 from skelsim.tables import SAME, SCORE, Column, Table, text_column
+from skelsim.tables.texts import column_texts
 
 DUPLICATE_COLUMNS = (Column("duplicate_of", "d"), SCORE, SAME)
 _DETAILS = (*DETAIL_COLUMNS, "kept_text")

@@ -8,7 +8,6 @@ import numpy as np
 
 from skelsim.errors import InputError, warn
 from skelsim.jobs.evaluate.evaluation import Evaluation, Miss, check_precision, with_threshold
-from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import HERE, Run
 from skelsim.jobs.search.index import Index
 from skelsim.jobs.search.matches import Match, Record, answer_key
@@ -16,6 +15,7 @@ from skelsim.jobs.search.options import SearchOptions
 from skelsim.model.texts import Texts, checked_texts
 from skelsim.tables import Table, text_column
 from skelsim.tables.choice import label_column
+from skelsim.tables.texts import check_texts, row_text
 
 # The least `same` that a search takes as its threshold.
 _ANY_SAME = 1e-30

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from skelsim.jobs.columns import extended
 from skelsim.jobs.group.grouping import Grouping
-from skelsim.jobs.rows import extended
 from skelsim.tables import Column, Table
 
 GROUP_COLUMNS = (Column("group", "d"), Column("group_size", "d"), "group_example")

@@ -6,11 +6,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from skelsim.jobs.columns import result_cells, result_columns
-from skelsim.jobs.rows import check_texts, extended, row_text, save_table
+from skelsim.jobs.columns import extended, result_cells, result_columns
 from skelsim.jobs.run import HERE, Run, batches
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.tables import Table, open_table, pair_columns
+from skelsim.tables.texts import check_texts, row_text
+from skelsim.tables.writing import save_table
 
 
 def score_file(

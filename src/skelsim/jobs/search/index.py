@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from skelsim.errors import InputError, StorageError, warn
-from skelsim.jobs.rows import column_texts
 from skelsim.jobs.run import HERE, Run, batches, encoded_parts
 from skelsim.jobs.search import store
 from skelsim.jobs.search.contents import Contents, line_of
@@ -18,7 +17,8 @@ from skelsim.jobs.search.ranking import searched
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_text, checked_texts
 from skelsim.tables import Table, text_column
-from skelsim.tables.columns import distinct
+from skelsim.tables.names import distinct
+from skelsim.tables.texts import column_texts
 
 _QUERIES_AT_ONCE = 256
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from skelsim.jobs.columns import result_cells, result_columns
-from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import HERE, Run
 from skelsim.jobs.search.index import Index
 from skelsim.jobs.search.matches import Match, Matches
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.tables import Column, Row, Table, text_column, with_added
+from skelsim.tables.texts import check_texts, row_text
 
 CONFIDENCE = Column("confidence", ".6g")
 

@@ -17,8 +17,8 @@ from skelsim.errors import InputError, SkelsimError, SkelsimWarning
 from skelsim.results import to_json
 from skelsim.tables import Table, cell_text, open_table
 from skelsim.tables.cells import is_blank
-from skelsim.tables.columns import numbered
 from skelsim.tables.formatted import formatted_rows
+from skelsim.tables.names import numbered
 from skelsim.tables.source import Source
 
 _TOP_ROWS = 20

@@ -20,7 +20,6 @@ from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD
 from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.diff.overview import label, unread_line, whereabouts
 from skelsim.jobs.group.grouping import DEFAULT_THRESHOLD as GROUP_THRESHOLD
-from skelsim.jobs.rows import check_texts, row_text
 from skelsim.jobs.run import Run
 from skelsim.jobs.score.table import score_table
 from skelsim.model import Model
@@ -34,6 +33,7 @@ from skelsim.server.routes.native import Strict, Warned
 from skelsim.server.service import service_of
 from skelsim.tables import Table, with_added
 from skelsim.tables.formatted import Formatted
+from skelsim.tables.texts import check_texts, row_text
 from skelsim.text.lexicon import LEXICON
 
 router = APIRouter(prefix="/v1/files", tags=["files"], responses=documented(Error))

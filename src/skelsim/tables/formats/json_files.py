@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -9,14 +10,11 @@ from itertools import chain, filterfalse
 from typing import Any
 
 from skelsim.errors import InputError, warn
-from skelsim.tables.columns import distinct, numbered
-from skelsim.tables.limits import MAX_DEPTH, MAX_LINE, check_width
+from skelsim.tables.names import distinct, numbered
 from skelsim.tables.source import Source
-from skelsim.tables.table import Row, Table
+from skelsim.tables.table import MAX_LINE, Row, Table, check_width
 
-
-class _SyntaxError(InputError):
-    pass
+_MAX_DEPTH = 100  # lists and objects, one inside another
 
 
 def read_json(source: Source, one_a_line: bool) -> Table:
@@ -26,18 +24,18 @@ def read_json(source: Source, one_a_line: bool) -> Table:
     def parse(text: str, line: int) -> Any:
         try:
             value = decoder.decode(text)
-            if text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(value):
+            if text.count("[") + text.count("{") > _MAX_DEPTH and _is_too_deep(value):
                 raise RecursionError
         except json.JSONDecodeError as error:
             near = " ".join(text[max(error.pos - 20, 0) : error.pos + 20].split())
-            raise _SyntaxError(
+            raise InputError(
                 f"{source.name} is not valid JSON at line {line + error.lineno - 1}, "
                 f"near {near!r}: {error.msg.removesuffix(' at')}."
             ) from error
         except RecursionError:
             raise InputError(
                 f"can't read {source.name} from line {line} on: its lists and objects are nested "
-                f"over {MAX_DEPTH} deep, the limit."
+                f"over {_MAX_DEPTH} deep, the limit."
             ) from None
         except (ValueError, ArithmeticError) as error:
             raise InputError(f"can't read {source.name} from line {line} on: {error}.") from error
@@ -48,28 +46,28 @@ def read_json(source: Source, one_a_line: bool) -> Table:
             if not line.isspace():
                 yield number, parse(line.rstrip(), number)
 
-    first, more = _first_line(source)
-    if more or (one_a_line and first.startswith("{")):
-        try:
-            next(parsed_lines())
-        except _SyntaxError:
-            pass  # One document, laid out over several lines.
-        else:
-            return _table(source.name, parsed_lines)
+    if _is_lines(source, one_a_line):
+        return _table(source.name, parsed_lines)
     document = parse(source.document(), 1)
     items = _items(source.name, document)
     table = _table(source.name, lambda: enumerate(items, 1))
     return table if items is document else replace(table, lost="the object around its rows")
 
 
-def _first_line(source: Source) -> tuple[str, bool]:
-    """The first line that is not blank, or its start, and whether another follows it."""
+def _is_lines(source: Source, one_a_line: bool) -> bool:
+    """Whether each line is a row, and no part of one document that is laid out over several."""
     with source.text() as text:
         pieces = filterfalse(str.isspace, iter(partial(text.readline, MAX_LINE), ""))
-        first = next(pieces, "")
-        if not first:
+        if not (first := next(pieces, "")):
             raise InputError(f"{source.name} is empty.")
-        return first[:80].lstrip(), first.endswith(("\r", "\n")) and any(pieces)
+        more = first.endswith(("\r", "\n")) and any(pieces)
+    if not (more or (one_a_line and first.lstrip().startswith("{"))):
+        return False
+    try:
+        json.loads(next(filterfalse(str.isspace, source.lines())), parse_int=str, strict=False)
+    except (json.JSONDecodeError, RecursionError):
+        return False
+    return True
 
 
 def _exact(spelling: str) -> float | Decimal:
@@ -82,7 +80,7 @@ def _exact(spelling: str) -> float | Decimal:
 
 def _is_too_deep(value: Any) -> bool:
     level: list[Any] = [[value]]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(_MAX_DEPTH + 1):
         inside = (outer.values() if isinstance(outer, dict) else outer for outer in level)
         level = [inner for inner in chain.from_iterable(inside) if isinstance(inner, list | dict)]
     return bool(level)
@@ -101,10 +99,8 @@ def _items(name: str, document: Any) -> list[Any]:
         return document if isinstance(document, list) else [document]
     values = list(document.values())
     if {"columns", "data"} <= document.keys() <= {"columns", "data", "index"}:
-        try:
+        with suppress(TypeError, ValueError):
             return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
-        except (TypeError, ValueError):
-            pass
     lists = [key for key, value in document.items() if _is_list_of_objects(value)]
     if len(lists) > 1:
         raise InputError(f"{name} holds several tables: {', '.join(lists)}. Save one on its own.")

@@ -1,9 +1,12 @@
 """Read and write Parquet."""
 
 import pickle
+import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain, count
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -11,12 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from skelsim.errors import InputError
-from skelsim.tables.cells import cell_text
-from skelsim.tables.columns import Column, distinct
-from skelsim.tables.formats.nanoseconds import column_cells
-from skelsim.tables.limits import MAX_LINE, check_width
+from skelsim.tables.cells import cell_text, duration_text
+from skelsim.tables.names import distinct
 from skelsim.tables.source import Source
-from skelsim.tables.table import Row, Table
+from skelsim.tables.table import MAX_LINE, Column, Row, Table, check_width
 
 _GROUP_ROWS = 16_384
 _MAX_NESTING = 32  # Readers refuse a schema that is much deeper.
@@ -33,11 +34,9 @@ def read_parquet(source: Source) -> Table:
 
     def rows() -> Iterator[Row]:
         with opened() as file:
-            number = 0
-            for batch in file.iter_batches(4096, use_threads=False):
-                for cells in zip(*map(column_cells, batch.columns), strict=True):
-                    number += 1
-                    yield Row(number, list(cells))
+            batches = file.iter_batches(4096, use_threads=False)
+            turned = (zip(*map(_cells, batch.columns), strict=True) for batch in batches)
+            yield from map(Row, count(1), map(list, chain.from_iterable(turned)))
 
     with opened() as file:
         check_width(source.name, len(file.schema_arrow))
@@ -48,6 +47,58 @@ def read_parquet(source: Source) -> Table:
         metadata = set(file.schema_arrow.metadata or ()) - {b"pandas"}
         lost = "its metadata" if metadata else None
         return Table(source.name, columns, file.metadata.num_rows, rows, lost=lost)
+
+
+@dataclass(frozen=True)
+class _ExactTime:
+    """A time finer than a microsecond. Arrow takes it as its count; other formats, as its text."""
+
+    nanoseconds: int
+    text: str
+
+    def __index__(self) -> int:
+        return self.nanoseconds
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _cells(column: Any) -> list[Any]:
+    """The cells of an Arrow array, the same with and without pandas."""
+    if "[ns" not in str(column.type):
+        return column.to_pylist()
+    if getattr(column.type, "unit", None):
+        with suppress(pa.ArrowInvalid):  # It would lose digits.
+            return column.cast(_in_microseconds(column.type)).to_pylist()
+    return list(map(_cell, column))
+
+
+def _cell(scalar: Any) -> Any:
+    kind = scalar.type
+    if not scalar.is_valid or "[ns" not in str(kind):
+        return scalar.as_py()
+    if pa.types.is_struct(kind):
+        return {key: _cell(inner) for key, inner in scalar.items()}
+    if pa.types.is_map(kind):
+        return [tuple(pair.values()) for pair in _cells(scalar.values)]
+    if isinstance(scalar, pa.ListScalar):
+        return _cells(scalar.values)
+    if isinstance(scalar, pa.DictionaryScalar | pa.ExtensionScalar):
+        return _cell(scalar.value)
+    microseconds, rest = divmod(scalar.value, 1000)
+    coarse = pa.scalar(microseconds, _in_microseconds(kind)).as_py()
+    if not rest:
+        return coarse
+    if pa.types.is_duration(kind):
+        return _ExactTime(scalar.value, duration_text(scalar.value))
+    text = coarse.isoformat(timespec="microseconds")
+    return _ExactTime(scalar.value, re.sub(r"\.\d{6}", rf"\g<0>{rest:03}", text, count=1))
+
+
+def _in_microseconds(kind: Any) -> Any:
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
 
 
 def write_parquet(file: IO[bytes], columns: Sequence[Column]) -> Generator[None, Any, None]:

@@ -1,22 +1,54 @@
-"""Read labelled pairs, for training and evaluation."""
+"""The texts in a table's rows: a column's, or labelled pairs for training and evaluation."""
 
 import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from skelsim.errors import InputError
-from skelsim.tables.cells import cell_answer, cell_number, cell_text, is_blank
+from skelsim.errors import InputError, warn
+from skelsim.tables.cells import cell_answer, cell_number, cell_text, is_blank, unmarked
 from skelsim.tables.choice import label_column, pair_columns
-from skelsim.tables.formats.benchmarks import SICK_SCALE
-from skelsim.tables.formulas import unmarked
+from skelsim.tables.formats.separated import SICK_SCALE
 from skelsim.tables.reading import open_table
-from skelsim.tables.table import Row, Table, warn_of_empty_texts
+from skelsim.tables.table import Row, Table
 from skelsim.text import words
 from skelsim.text.limits import MAX_CHARACTERS
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def row_text(row: Row, column: int) -> str:
+    """The row's text; "" if it is missing or has no word."""
+    text = unmarked(cell_text(row.cells[column]))
+    return "" if words.is_blank(text) else text
+
+
+def check_texts(table: Table, *columns: int) -> None:
+    """Before any work: refuse a text that is too long, and count the rows with an empty one."""
+    empty, first = 0, 0
+    for row in table:
+        if "" in [_checked_text(table, row, column) for column in columns]:
+            empty, first = empty + 1, first or row.number
+    if empty:
+        warn_of_empty_texts(table, empty, first)
+
+
+def column_texts(table: Table, column: int) -> list[str]:
+    """Every row's text, checked; "" where there is none."""
+    check_texts(table, column)
+    return [row_text(row, column) for row in table]
+
+
+def warn_of_empty_texts(table: Table, count: int, first: int) -> None:
+    rows = "1 row has" if count == 1 else f"{count:,} rows have"
+    warn(f"{table.name}: {rows} an empty text, and so no results. The first is row {first}.")
+
+
+def _checked_text(table: Table, row: Row, column: int) -> str:
+    if len(text := row_text(row, column)) > MAX_CHARACTERS:
+        size = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
+        raise _refusal(table, row, column, f"{size}. Shorten it, or split it into several rows")
+    return text
 
 
 @dataclass(frozen=True)
@@ -60,18 +92,28 @@ def read_labelled(
         with open_table(source) as opened:
             return read_labelled(opened, a, b, label, skip_empty=skip_empty)
     table = source
-    rows = [row for row in table if not is_blank(row.cells)]
-    if not rows:
+    filled = [row for row in table if not is_blank(row.cells)]
+    if not filled:
         raise InputError(f"{table.name} has no rows.")
     left, right = pair_columns(table, a, b)
     column = label_column(table, label)
-    if skip_empty:
-        rows = _with_both_texts(table, rows, left, right)
-    texts_a, texts_b, labels = [], [], []
-    for row in rows:
-        texts_a.append(_text(table, row, left))
-        texts_b.append(_text(table, row, right))
-        labels.append(_label(table, row, column))
+    rows, empty, texts_a, texts_b, labels = [], [], [], [], []
+    for row in filled:
+        text_a, text_b = _checked_text(table, row, left), _checked_text(table, row, right)
+        if text_a and text_b:
+            rows.append(row)
+            texts_a.append(text_a.strip())
+            texts_b.append(text_b.strip())
+            labels.append(_label(table, row, column))
+        elif skip_empty:
+            empty.append(row.number)
+        else:
+            side = right if text_a else left
+            raise _refusal(table, row, side, "is empty. Fill it in, or remove the row")
+    if not rows:
+        raise InputError(f"{table.name} has no row with both texts.")
+    if empty:
+        warn_of_empty_texts(table, len(empty), empty[0])
     scale = table.scale if table.columns[column].endswith("score") else None
     binary = scale is None and set(labels) <= {0, 1}
     if not binary:
@@ -80,32 +122,13 @@ def read_labelled(
     return LabelledPairs(texts_a, texts_b, labels, binary, [row.number for row in rows], ids, scale)
 
 
-def _with_both_texts(table: Table, rows: list[Row], *columns: int) -> list[Row]:
-    empty = {row.number for row in rows for i in columns if words.is_blank(cell_text(row.cells[i]))}
-    if len(empty) == len(rows):
-        raise InputError(f"{table.name} has no row with both texts.")
-    if empty:
-        warn_of_empty_texts(table, len(empty), min(empty))
-    return [row for row in rows if row.number not in empty]
-
-
-def _text(table: Table, row: Row, column: int) -> str:
-    text = unmarked(cell_text(row.cells[column])).strip()
-    if words.is_blank(text):
-        raise _refusal(table, row, column, "is empty. Fill it in, or remove the row")
-    if len(text) > MAX_CHARACTERS:
-        problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it"
-        raise _refusal(table, row, column, problem)
-    return text
-
-
 def _label(table: Table, row: Row, column: int) -> float:
     cell = row.cells[column]
     if (number := cell_number(cell)) is not None and math.isfinite(number):
         return number
     if (answer := cell_answer(cell)) is not None:
         return float(answer)
-    found = _quoted(cell) if cell_text(cell).strip() else "empty"
+    found = f'"{cell_text(cell)[:60]}"' if cell_text(cell).strip() else "empty"
     raise _refusal(table, row, column, f"is {found}. A label is a finite number, or yes or no")
 
 
@@ -120,11 +143,7 @@ def _check_one_notation(table: Table, rows: list[Row], column: int) -> None:
             problem = f"which may be {text.replace(',', '.')} or {text.replace(',', '')}. Write one"
         else:
             continue
-        raise _refusal(table, row, column, f"is {_quoted(text)}, {problem}")
-
-
-def _quoted(cell: Any) -> str:
-    return f'"{cell_text(cell)[:60]}"'
+        raise _refusal(table, row, column, f'is "{text[:60]}", {problem}')
 
 
 def _refusal(table: Table, row: Row, column: int, problem: str) -> InputError:

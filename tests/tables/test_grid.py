@@ -1,6 +1,6 @@
 import pytest
 
-from skelsim.tables.header import header_position
+from skelsim.tables.grid import header_position
 
 ROWS = [
     ["1", "The printer on this floor is jammed", "Sam"],

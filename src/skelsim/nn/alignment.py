@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from skelsim.nn.indexing import other_sides, positions, word_mask
+from skelsim.nn.indexing import other_sides, positions, regrouped
 from skelsim.nn.lstm import BiLstm
 from skelsim.nn.tensors import Aligned, Inputs
 from skelsim.results import KINDS
@@ -36,56 +36,56 @@ class Alignment(nn.Module):
         self.width, self.word_width = 2 * width + _FACTS, width + _TOLD
 
     def forward(self, inputs: Inputs, states: Tensor) -> Aligned:
-        other = other_sides(states)
-        mask = word_mask(states, inputs.lengths).float()
-        open_cells = mask[:, :, None] * mask[other][:, None, :]
-        channels = self._channels(inputs, other, open_cells)
+        other, places = other_sides(states), positions(states)[:, None]
+        mask = (places < inputs.lengths.view(-1, 1, 1)).float()
+        open_cells = _cross(mask, other)
+        ids = inputs.ids[..., None]
+        exact = (ids == ids[other].transpose(1, 2)).float() * open_cells
+        channels = self._channels(inputs, other, exact) * open_cells[:, :, None]
 
-        query = self.query(states)
-        logits = _cross(query, other) * self.query.out_features**-0.5
+        logits = _cross(self.query(states), other) * self.query.out_features**-0.5
         logits = logits + (channels * (_SHARPNESS * self.channel_weights[:, None])).sum(2)
-        nothing = _SHARPNESS * self.nothing + torch.zeros_like(mask)[..., None]
-        choices = torch.cat([nothing, logits + (open_cells - 1) * 1e4], 2).softmax(2)
+        nothing = _SHARPNESS * self.nothing * mask
+        choices = torch.cat([nothing, logits + open_cells.log()], 2).softmax(2)
         links = choices[..., 1:]
 
-        weight = inputs.vectors[..., self.static_width] * mask
+        weight = inputs.vectors[..., self.static_width : self.static_width + 1]
         likeness = [(channels * links[:, :, None]).sum(3, True), channels.amax(3, True)]
-        values = (inputs.values[..., None] == torch.arange(_VALUE_STATES).to(other)).float()
-        order = _order_facts(links, other, weight)
-        facts = torch.cat([values, *order, torch.cat(likeness, 3).flatten(2)], 2)
+        values = torch.eye(_VALUE_STATES, device=ids.device)[inputs.values]
+        order = _order_facts(links, other, weight, places.float())
+        facts = torch.cat([values, *order, regrouped(torch.cat(likeness, 3), -1)], 2)
         partner = links @ states[other]
-        told = [inputs.clues, *_surplus(inputs.ids, channels[:, :, 0])]
+        told = [inputs.clues, _surplus(ids, exact)]
         parts = [states, partner, (states - partner).abs(), states * partner, facts, *told]
         local = self.dropout(self.compare(torch.cat(parts, 2)).relu())
         words = local + self.compose(local, inputs.lengths)
 
-        share = (weight / (weight.sum(1, keepdim=True) + 1e-6))[:, None]
-        strongest = (words + (mask[..., None] - 1) * 1e4).amax(1)
-        summary = [strongest, (share @ torch.cat([words, facts], 2))[:, 0]]
+        mean = (weight.transpose(1, 2) @ torch.cat([words, facts], 2))[:, 0] / (
+            weight.sum(1) + 1e-6
+        )
+        summary = torch.cat([(words + mask.log()).amax(1), mean], 1)
         kinds, partners = self.kinds(words), choices.argmax(2) - 1
-        return Aligned(torch.cat(summary, 1), torch.cat([words, *told], 2), mask, kinds, partners)
+        return Aligned(summary, torch.cat([words, *told], 2), mask, kinds, partners)
 
-    def _channels(self, inputs: Inputs, other: Tensor, open_cells: Tensor) -> Tensor:
+    def _channels(self, inputs: Inputs, other: Tensor, exact: Tensor) -> Tensor:
         """How alike each two words are, in each respect: (sides, words, channels, words)."""
-        ids, vectors = inputs.ids, inputs.vectors
-        exact = (ids[:, :, None] == ids[other][:, None, :]).float() * open_cells
-        static = torch.maximum(_cross(vectors[..., : self.static_width], other), exact)
+        static = torch.maximum(_cross(inputs.vectors[..., : self.static_width], other), exact)
         spelling = torch.maximum(_cross(inputs.spelling, other), exact)
         channels = [exact, static, spelling, _shift(static, 1) + _shift(static, -1)]
-        return torch.stack(channels, 2) * open_cells[:, :, None]
+        return regrouped(torch.cat(channels, 2), _STATIC_CHANNELS, -1)
 
 
 def _cross(x: Tensor, other: Tensor) -> Tensor:
     return x @ x[other].transpose(1, 2)
 
 
-def _surplus(ids: Tensor, exact: Tensor) -> list[Tensor]:
+def _surplus(ids: Tensor, exact: Tensor) -> Tensor:
     """For each word that both sides have: whether this side has it more often, and less often."""
     there = exact.sum(2, True)
-    here = (ids[:, :, None] == ids[:, None, :]).float().sum(2, True)
-    # A value's two spellings may differ in their number of words, so it doesn't count.
-    gap = (here - there) * ((there > 0) & (ids[..., None] > 0))
-    return [gap.clamp(0, 1), (-gap).clamp(0, 1)]
+    here = (ids == ids.transpose(1, 2)).float().sum(2, True)
+    # A value's two spellings, whose id is below zero, may differ in their number of words.
+    gap = (here - there) * (there * ids).relu()
+    return (gap * gap.new_tensor([1, -1])).clamp(0, 1)
 
 
 def _shift(cells: Tensor, by: int) -> Tensor:
@@ -94,18 +94,17 @@ def _shift(cells: Tensor, by: int) -> Tensor:
     return nn.functional.pad(wide, (0, -2, 0, -2) if by == 1 else (-2, 0, -2, 0))
 
 
-def _order_facts(links: Tensor, other: Tensor, weight: Tensor) -> list[Tensor]:
+def _order_facts(links: Tensor, other: Tensor, weight: Tensor, here: Tensor) -> list[Tensor]:
     """For each word: how much it is linked from and to, whether its left and right neighbours
     moved with it, and how much weight crossed over it. Each is (sides, words, 1).
     """
     linked = links.sum(2, True)
-    here = positions(links).float()[:, None]
     there = links @ here / (linked + 1e-4)
     crossed = ((here.T - here).sign() * (there - there.transpose(1, 2)).tanh()).relu()
     return [
         linked,
-        links[other].sum(1)[..., None].clamp(max=2),
+        links.sum(1)[other, :, None].clamp(max=2),
         (links * _shift(links, 1)).sum(2, True),
         (links * _shift(links, -1)).sum(2, True),
-        linked * (crossed @ (weight[..., None] * linked)).tanh(),
+        linked * (crossed @ (weight * linked)).tanh(),
     ]

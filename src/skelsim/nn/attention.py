@@ -16,5 +16,5 @@ class Attention(nn.Module):
         # As a matrix, w costs ONNX Runtime one product, and not one for each row.
         logits = (states.tanh() @ self.w[:, None])[..., 0]
         if mask is not None:
-            logits = logits.masked_fill(~mask, -1e4)
+            logits = logits.where(mask, -1e4)
         return (logits.softmax(-1)[..., None] * states).sum(-2).tanh()

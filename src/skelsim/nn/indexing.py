@@ -1,9 +1,49 @@
-"""Row-by-row indexing of padded batches."""
+"""Row-by-row indexing of padded batches.
+
+A single pair's time goes by the number of ONNX nodes. So while a network is traced, one node stands
+for a step that the tracer would spell out in many.
+"""
+
+from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from skelsim.nn.nodes import GatherRows
+
+class _Node(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, kind: str, settings: dict, shape: list[int], *inputs: Tensor) -> Tensor:
+        return inputs[0].new_zeros(shape)
+
+    @staticmethod
+    def symbolic(graph: Any, kind: str, settings: dict, shape: list[int], *inputs: Any) -> Any:
+        # Left to itself, the tracer would take the traced sizes for constants.
+        any_sizes = inputs[0].type().with_sizes([None] * len(shape))
+        return graph.op(kind, *inputs, **settings).setType(any_sizes)
+
+
+def onnx_node(kind: str, shape: Sequence[int], *inputs: Tensor, **settings: Any) -> Tensor:
+    """Trace one node. Only its result's shape matters meanwhile, so that is all zeros."""
+    return _Node.apply(kind, settings, list(map(int, shape)), *inputs)
+
+
+def regrouped(x: Tensor, *sizes: int) -> Tensor:
+    """x, with its first two axes as they are, and the rest in these sizes."""
+    result = x.reshape(*x.shape[:2], *sizes)
+    if torch.jit.is_tracing():
+        return onnx_node("Reshape", result.shape, x, torch.tensor([0, 0, *sizes]))
+    return result
+
+
+def take(x: Tensor, index: Tensor) -> Tensor:
+    """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n, 1) → (batch, n, width)."""
+    if torch.jit.is_tracing():
+        return onnx_node("GatherND", (*index.shape[:-1], x.shape[2]), x, index, batch_dims_i=1)
+    rows = torch.arange(len(x), device=x.device)[:, None] * x.shape[1]
+    return torch.nn.functional.embedding(
+        (index.flatten(1) + rows).view(index.shape[:-1]), x.flatten(0, 1)
+    )
 
 
 def positions(x: Tensor) -> Tensor:
@@ -18,17 +58,9 @@ def word_mask(x: Tensor, lengths: Tensor) -> Tensor:
 
 def other_sides(x: Tensor) -> Tensor:
     """For each row of x, the row of the pair's other side: 1, 0, 3, 2, ..."""
-    return torch.arange(x.shape[0], device=x.device).view(-1, 2).flip(1).flatten()
-
-
-def take(x: Tensor, index: Tensor) -> Tensor:
-    """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n). Returns (batch, n, width)."""
-    if torch.jit.is_tracing():
-        return GatherRows.apply(x, index[..., None])
-    rows = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]
-    return torch.nn.functional.embedding(index + rows, x.flatten(0, 1))
+    return torch.arange(x.shape[0], device=x.device).view(-1, 2).flip(1).view(-1)
 
 
 def count_up_to(ascending: Tensor, limits: Tensor) -> Tensor:
     """How many entries of each row are at most each limit: (batch, n), (m,) → (batch, m)."""
-    return (ascending.float()[:, None, :] <= limits.float()[None, :, None]).float().sum(2).long()
+    return (ascending[:, None, :] <= limits[:, None]).sum(2)

@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from skelsim.nn.indexing import positions, take, word_mask
-from skelsim.nn.nodes import BothWays, BothWaysBySteps
+from skelsim.nn.indexing import onnx_node, positions, regrouped, take, word_mask
 
 # Added to a gate's input, this shuts the gate completely.
 _SHUT = -1e4
@@ -34,10 +33,10 @@ class Lstm(nn.Module):
     def forward(self, x: Tensor, reset: Tensor | None = None) -> Tensor:
         """x: (batch, steps, inputs) → (batch, steps, width).
 
-        At a step where `reset` (batch, steps) is true, the state becomes zero.
+        At a step where `reset` (batch, steps, 1) is 1, the state becomes zero.
         """
         weight = self.input_weight if reset is None else self.resetting_weight()
-        x = x if reset is None else _with_resets(x, reset)
+        x = x if reset is None else torch.cat([x, reset], 2)
         state = self._initial_state() + x.new_zeros(1, x.shape[0], self.width)
         weights = [weight, self.state_weight, self.bias, torch.zeros_like(self.bias)]
         if x.is_cuda:
@@ -72,38 +71,36 @@ class BiLstm(nn.Module):
 
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """x: (batch, words, inputs) → (batch, words, width), with zeros at the padding."""
-        if self.is_one_node():
+        if self._is_one_node():
             start = torch.stack([self.ahead.mean_state, self.back.mean_state])[:, None]
             starts = [start.expand(-1, x.shape[0], -1)] if self.ahead.noise else []
-            weights = self._node_weights(self.ahead.input_weight, self.back.input_weight)
-            return BothWays.apply(self.ahead.width, x, *weights, lengths.int(), *starts)
-        mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)
+            weights = self.ahead.input_weight, self.back.input_weight
+            return self._as_one_node(x, weights, lengths.int(), *starts)
+        mirror = (lengths[:, None] - 1 - positions(x)).clamp(min=0)[..., None]
         back = take(self.back(take(x, mirror)), mirror)
         states = torch.cat([self.ahead(x), back], 2)
         return states * word_mask(x, lengths)[..., None]
 
     def between_resets(self, x: Tensor, reset: Tensor) -> Tensor:
-        """As `forward`, but both states become zero where `reset` (batch, steps) is true."""
+        """As `forward`, but both states become zero where `reset` (batch, steps, 1) is 1."""
+        if self._is_one_node():
+            weights = self.ahead.resetting_weight(), self.back.resetting_weight()
+            return self._as_one_node(torch.cat([x, reset], 2), weights)
         return torch.cat([self.ahead(x, reset), self.back(x.flip(1), reset.flip(1)).flip(1)], 2)
 
-    def between_resets_by_steps(self, x: Tensor, lengths: Tensor) -> Tensor:
-        """As one node: x is (steps, batch, inputs + 1), whose last input is the reset."""
-        weights = self._node_weights(self.ahead.resetting_weight(), self.back.resetting_weight())
-        return BothWaysBySteps.apply(self.ahead.width, x, *weights, lengths.int())
-
-    def is_one_node(self) -> bool:
+    def _is_one_node(self) -> bool:
         """Whether it is being traced, and one ONNX node can read both ways."""
         return torch.jit.is_tracing() and self.ahead.width == self.back.width
 
-    def _node_weights(self, *input_weights: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _as_one_node(self, x: Tensor, input_weights: tuple[Tensor, ...], *more: Tensor) -> Tensor:
+        """more: the node's last inputs, which are the lengths and the initial state."""
         width = self.ahead.width
         # ONNX has the gates in the order input, output, forget, cell.
         order = torch.arange(4 * width).view(4, width)[[0, 3, 1, 2]].flatten()
         state_weights = self.ahead.state_weight, self.back.state_weight
         parts = input_weights, state_weights, (self.ahead.bias, self.back.bias)
         w, r, b = (torch.stack(part).index_select(1, order) for part in parts)
-        return w, r, torch.cat([b, 0 * b], 1)
-
-
-def _with_resets(x: Tensor, reset: Tensor) -> Tensor:
-    return torch.cat([x, reset[..., None].float()], 2)
+        inputs = x.transpose(0, 1), w, r, torch.cat([b, 0 * b], 1), *more
+        shape = x.shape[1], 2, x.shape[0], width
+        states = onnx_node("LSTM", shape, *inputs, direction_s="bidirectional", hidden_size_i=width)
+        return regrouped(states.permute(2, 0, 1, 3), -1)

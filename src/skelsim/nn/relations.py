@@ -45,17 +45,19 @@ class RelationScm(nn.Module):
 
     def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
         aligned = self.alignment(inputs, encoded.states)
-        other = other_sides(aligned.summary)
+        other = other_sides(encoded.states)
         own, theirs = aligned.summary, aligned.summary[other]
         # Maxima and means can't count, and a mean fades in a long text.
-        tally = ((self.tally(aligned.words).relu() * aligned.mask[..., None]).sum(1) + 1).log()
+        tally = ((self.tally(aligned.words).relu() * aligned.mask).sum(1) + 1).log()
         shared = [
             product_and_difference(encoded.sentence),
             torch.cat([(own + theirs) / 2, (own - theirs).abs()], 1)[::2],
             inputs.cosines,
         ]
         added = self.directed(torch.cat([own - theirs, tally, tally[other]], 1))
-        hidden = self.hidden(torch.cat(shared, 1))[:, None] + added.unflatten(0, (-1, 2))
+        hidden = self.hidden(torch.cat(shared, 1))[:, None] + added.view(
+            -1, 2, self.directed.out_features
+        )
         hidden = self.dropout(hidden.relu())
         hidden = hidden + self.shrink(self.expand(hidden).relu())
         pair = hidden.mean(1)

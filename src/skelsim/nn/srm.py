@@ -10,10 +10,11 @@ from torch import Tensor, nn
 from skelsim.nn.attention import Attention
 from skelsim.nn.indexing import count_up_to, positions, take, word_mask
 from skelsim.nn.lstm import BiLstm, Lstm
-from skelsim.nn.windows import read_windows
+from skelsim.nn.windows import read_stretches, read_windows
 
 # An LSTM's states are small. A second layer that does not allow for it starts out nearly mute.
 _STATE_SIZE = 0.25
+_NO_SLOT = 1 << 30
 
 
 class BiLstmEncoder(nn.Module):
@@ -38,7 +39,7 @@ class LstmEncoder(nn.Module):
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         states = self.lstm(x)
-        return take(states, lengths[:, None] - 1)[:, 0], states
+        return take(states, lengths[:, None, None] - 1)[:, 0], states
 
 
 class CcLstm(nn.Module):
@@ -78,17 +79,16 @@ class AsLstm(nn.Module):
         self.sentence = BiLstmEncoder(width, width, noise, _STATE_SIZE)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        seen = skeleton.long().cumsum(1)
-        count = seen[:, -1]
-        places = _skeleton_places(seen, lengths)
-        here = places[:, 1:-1]
-        # Each slot's two windows, side by side: (batch, 2 * slots).
-        first = torch.stack([places[:, :-2] + 1, here], 2).flatten(1)
-        last = torch.stack([here, places[:, 2:] - 1], 2).flatten(1)
-        halves = read_windows(self.modifiers, x, first, last, word_mask(first, 2 * count))
-        halves = halves.reshape(x.shape[0], -1, 2, self.attention.w.numel())
-        sentence, slots = self.sentence(self.attention(halves), None, count)
-        return sentence, take(slots, torch.minimum(seen - skeleton.long(), count[:, None] - 1))
+        chosen = skeleton.long()
+        count = chosen.sum(1)
+        # Padding gets a slot that is never read.
+        seen = chosen.cumsum(1).where(word_mask(x, lengths), _NO_SLOT)
+        leads_to, follows = seen - chosen, seen - 1
+        both, most = (torch.cat([x, x]), torch.cat([leads_to, follows])), count.max()
+        width = self.attention.w.numel()
+        halves = read_stretches(self.modifiers, *both, most).view(2, -1, int(width)).transpose(0, 1)
+        sentence, slots = self.sentence(self.attention(halves).view(-1, most, width), None, count)
+        return sentence, take(slots, torch.minimum(leads_to, count[:, None] - 1)[..., None])
 
 
 class Parallel(nn.Module):

@@ -37,7 +37,7 @@ class Aligned(NamedTuple):
 
     summary: Tensor  # (sides, Alignment.width)
     words: Tensor  # (sides, words, Alignment.word_width), what differs at each word
-    mask: Tensor  # (sides, words), 1 at words and 0 at padding
+    mask: Tensor  # (sides, words, 1), 1 at words and 0 at padding
     kinds: Tensor  # as in Judgement
     links: Tensor  # as in Judgement
 

@@ -26,7 +26,7 @@ def with_a_skeleton(actions: Tensor, log_policy: Tensor, mask: Tensor) -> Tensor
 
     actions: (..., batch, words); log_policy: (batch, words, actions); mask: (batch, words).
     """
-    actions = actions.where(mask, 0)
+    actions = actions * mask
     likeliest = log_policy[..., 0].where(mask, 1).argmin(1, keepdim=True)
     promoted = likeliest.where(actions.sum(-1, keepdim=True) == 0, -1)
     return torch.where(positions(mask) == promoted, log_policy[..., 1:].argmax(2) + 1, actions)

@@ -65,7 +65,7 @@ class RelationScm(nn.Module):
         first = self.score.cosine_gain * inputs.cosines + self.score.cosine_shift
         logits = self.output(pair)
         corrected = scored(logits - self.score.pull * (level_values(logits) - first) ** 2)
-        first, gate = first[:, 0].clamp(min=0), self.gate(pair)[:, 0].sigmoid()
+        first, gate = first[:, 0].relu(), self.gate(pair)[:, 0].sigmoid()
         judged = Judgement(
             score=first + gate * (corrected.score - first),
             levels=corrected.levels,
@@ -84,8 +84,8 @@ class RelationScm(nn.Module):
 
 def _with_careful_rise(judged: Judgement, first: Tensor, config: ScoreConfig) -> Judgement:
     """In other domains the network sees likeness that is not there, unless it is sure of `same`."""
-    same = entailment_log_chances(judged).amin(1)
-    held_back = (1 - config.rise_share) * (1 - (config.sure_power * same).exp())
+    same = judged.entails.amin(1).sigmoid() * (-judged.contradicts).sigmoid()
+    held_back = (1 - config.rise_share) * (1 - same**config.sure_power)
     return judged._replace(score=judged.score - held_back * (judged.score - first).relu())
 
 

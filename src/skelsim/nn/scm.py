@@ -54,5 +54,4 @@ def level_values(logits: Tensor) -> Tensor:
 
 def scored(logits: Tensor) -> Judgement:
     """p = softmax(logits), y = rᵀp (eq. 21-22)."""
-    levels = logits.log_softmax(1)
-    return Judgement((levels.exp() * level_values(logits)).sum(1), levels)
+    return Judgement(logits.softmax(1) @ level_values(logits), logits.log_softmax(1))

@@ -13,12 +13,13 @@ from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
 from skelsim.runtime.folder import Arrays
 
 _PER_WORD = ("vectors", "prior", "pieces", "spelling", "ids", "values", "clues", "states", "kinds")
+_FOR_TRAINING = ("levels", "gate")
 
 
 def by_name(*groups: Any) -> dict[str, Tensor]:
-    """The fields of the named tuples in `nn.tensors`, without those that are absent."""
+    """The fields of the named tuples in `nn.tensors` that are present, and that a graph needs."""
     fields = (field for group in groups for field in group._asdict().items())
-    return {name: tensor for name, tensor in fields if tensor is not ABSENT}
+    return {name: t for name, t in fields if t is not ABSENT and name not in _FOR_TRAINING}
 
 
 class _Positional(nn.Module):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from skelsim.runtime.arrays import length_batches
-from skelsim.runtime.turns import in_turns
+from skelsim.runtime.sessions import in_turns
 
 Item = TypeVar("Item")
 

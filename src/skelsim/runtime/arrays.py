@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 Keys = tuple[str, ...]
+_TINY = np.float32(1e-24)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Each vector along the last axis at unit length; a zero vector stays zero."""
-    return vectors / np.maximum(norms(vectors), 1e-12)[..., None]
+    return vectors / np.sqrt(np.vecdot(vectors, vectors, keepdims=True) + _TINY)
 
 
 def norms(vectors: np.ndarray) -> np.ndarray:

@@ -89,25 +89,29 @@ class FormReader(SubwordReader):
         values_clash: (pairs,). cosines: (pairs, 1), those of the pooled vectors.
         """
         ids = arrays["ids"].copy()
-        bits, clashes = np.zeros(ids.shape, "<u4"), np.zeros(len(texts) // 2, bool)
-        cells = bits.data
+        clues, values = np.zeros((*ids.shape, CLUES), np.float32), np.zeros(ids.shape, np.int64)
+        clashes = []
         for row in range(0, len(texts), 2):
             found = PairClues(texts[row], texts[row + 1], self.entry)
-            for (side, word), clue in found.bits.items():
-                cells[row + side, word] = clue
+            for (side, word), bits in found.bits.items():
+                clues[row + side, word] = _one_by_one(bits)
+                values[row + side, word] = bits // MATCHED_VALUE & 3
             if found.twins:
                 _join_twins(ids[row], ids[row + 1], found.twins)
-            if found.values_clash:
-                clashes[row // 2] = True
-        clues = np.unpackbits(bits[..., None].view(np.uint8), 2, CLUES, "little")
+            clashes.append(found.values_clash)
         pooled = arrays["pooled"]
         return arrays | {
             "ids": ids,
-            "clues": clues.astype(np.float32),
-            "values": bits // np.int64(MATCHED_VALUE) & 3,
-            "values_clash": clashes,
-            "cosines": np.vecdot(pooled[::2], pooled[1::2])[:, None],
+            "clues": clues,
+            "values": values,
+            "values_clash": np.array(clashes),
+            "cosines": np.vecdot(pooled[::2], pooled[1::2], keepdims=True),
         }
+
+
+@lru_cache(maxsize=1 << 12)
+def _one_by_one(bits: int) -> np.ndarray:
+    return np.array([bits >> clue & 1 for clue in range(CLUES)], np.float32)
 
 
 def _join_twins(a: np.ndarray, b: np.ndarray, twins: Sequence[Sequence[Sequence[int]]]) -> None:

@@ -17,9 +17,8 @@ from skelsim.text.lexicon import LEXICON, Lexicon
 SPELLING_WIDTH = 64
 # Beside its direction, a subword vector carries its rarity and whether the word was split.
 WORD_FACTS = 2
-_SPACE, _PAIRING, _MIXING = np.array([ord(" "), 65599, 2654435761], np.uint32)
-_HASH_CELLS = np.arange(SPELLING_WIDTH).repeat(2)
-_HASH_SIGNS = np.tile([-1.0, 1.0], SPELLING_WIDTH)
+# A letter is hashed with the one before it, and by itself.
+_SPACE, _PAIRING, _MIXING = ord(" "), np.array([[65599], [0]], np.uint32), 2654435761
 
 
 class WordReader:
@@ -97,15 +96,11 @@ class SubwordReader:
         words, ids = numbered(sentences)
         keys, pieces = tuple(map(str.casefold, words)), self._pieces_of(words)
         static = self._static(pieces)
-        weight = norms(static)
-        ends = np.zeros((len(static), 2), np.int64)
-        ends[1:, 0] = [own[0] for own in pieces]
-        ends[1:, 1] = [own[-1] if len(own) > 1 else 0 for own in pieces]
-        rows = np.empty((len(static), self.static_width + WORD_FACTS), np.float32)
-        np.divide(static, np.maximum(weight, 1e-12)[:, None], out=rows[:, :-WORD_FACTS])
-        rows[:, -2], rows[:, -1] = np.log1p(weight / self.tables["typical"]), ends[:, 1] > 0
-        vectors = rows.take(ids, 0)
-        pooled = unit((weight[ids][:, None] @ vectors)[:, 0, :-WORD_FACTS])
+        weight = norms(static)[:, None]
+        ends = np.array([(0, 0)] + [(own[0], own[-1] if own[1:] else 0) for own in pieces])
+        facts = np.log1p(weight / self.tables["typical"]), ends[:, 1:] > 0
+        vectors = np.concatenate([static / (weight + 1e-12), *facts], 1).take(ids, 0)
+        pooled = unit((weight.take(ids)[:, None] @ vectors)[:, 0, :-WORD_FACTS])
         if self.backbone:
             context, whole = self._context(self.backbone, sentences)
             vectors = np.concatenate([vectors, unit(context)], axis=-1)
@@ -186,10 +181,8 @@ def numbered(sentences: Sequence[Keys]) -> tuple[list[str], np.ndarray]:
 def _spelling(words: Sequence[str]) -> np.ndarray:
     """Hashed, signed counts of each word's letters and letter pairs, after a row of zeros."""
     letters = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le"), np.uint32)
-    row = (letters[:-1] == _SPACE).cumsum() * SPELLING_WIDTH
-    grams = np.concatenate([letters[:-1] * _PAIRING + letters[1:], letters[1:]])
-    hashes = grams * _MIXING >> 25
-    cells = np.concatenate([row, row]) + _HASH_CELLS[hashes]
-    signs = _HASH_SIGNS[hashes] * (grams != _SPACE)
-    counts = np.bincount(cells, signs, (len(words) + 1) * SPELLING_WIDTH)
-    return unit(counts.reshape(-1, SPELLING_WIDTH).astype(np.float32))
+    grams = letters[:-1] * _PAIRING + letters[1:]
+    # Of a hash's seven bits, the last is its sign.
+    cells = (letters[:-1] == _SPACE).cumsum() << 7 | grams * _MIXING >> 25
+    counts = np.bincount(cells[grams != _SPACE], minlength=(len(words) + 1) << 7).astype(np.float32)
+    return unit((counts[1::2] - counts[::2]).reshape(-1, SPELLING_WIDTH))

@@ -1,12 +1,51 @@
-"""ONNX Runtime, set up in one way for every graph."""
+"""ONNX Runtime, set up in one way for every graph, and the threads that share it."""
 
 import os
+import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from skelsim.runtime.folder import Arrays
-from skelsim.runtime.turns import out_of_turn
+
+
+class _Thread(threading.local):
+    turn: "threading.Lock | None" = None
+
+
+_this_thread = _Thread()
+
+
+def in_turns(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """`work`, which one thread at a time does, but for the graphs that it runs.
+
+    NumPy gives the interpreter away at each small step. Threads that compete for it then spend
+    their time waking each other, so here a thread keeps its turn until it starts a graph.
+    """
+    turn = threading.Lock()
+
+    def work_in_turn(given: Any) -> Any:
+        with turn:
+            _this_thread.turn = turn
+            try:
+                return work(given)
+            finally:
+                _this_thread.turn = None
+
+    return work_in_turn
+
+
+def out_of_turn(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Do the work, and let another thread go on meanwhile if this one has a turn."""
+    if not (turn := _this_thread.turn):
+        return work(*arguments)
+    turn.release()
+    try:
+        return work(*arguments)
+    finally:
+        turn.acquire()
 
 
 class Graph:
@@ -37,6 +76,5 @@ class Graph:
 
     def __call__(self, arrays: Arrays) -> Arrays:
         inputs = {name: arrays[name] for name in self._inputs}
-        with out_of_turn():
-            outputs = self._session.run([*self.shapes], inputs)
+        outputs = out_of_turn(self._session.run, [*self.shapes], inputs)
         return dict(zip(self.shapes, outputs, strict=True))

@@ -1,10 +1,11 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from operator import truediv
 
 import pytest
 
-from skelsim.runtime.turns import in_turns, out_of_turn
+from skelsim.runtime.sessions import in_turns, out_of_turn
 
 
 def test_one_thread_at_a_time_has_its_turn():
@@ -19,8 +20,7 @@ def test_one_thread_at_a_time_has_its_turn():
 
     def work(_):
         before = company()
-        with out_of_turn():
-            time.sleep(0.001)
+        out_of_turn(time.sleep, 0.001)
         return before + company()
 
     with ThreadPoolExecutor(4) as pool:
@@ -31,8 +31,7 @@ def test_threads_out_of_turn_run_side_by_side():
     all_three = threading.Barrier(3, timeout=10)
 
     def work(_):
-        with out_of_turn():
-            return all_three.wait()
+        return out_of_turn(all_three.wait)
 
     with ThreadPoolExecutor(3) as pool:
         assert sorted(pool.map(in_turns(work), range(3))) == [0, 1, 2]
@@ -40,8 +39,7 @@ def test_threads_out_of_turn_run_side_by_side():
 
 def test_an_error_out_of_turn_leaves_the_turn_free():
     def inverse(number):
-        with out_of_turn():
-            return 1 / number
+        return out_of_turn(truediv, 1, number)
 
     work = in_turns(inverse)
     with pytest.raises(ZeroDivisionError):

@@ -107,8 +107,8 @@ def fit_phrases(data: Path, model: Model) -> Head:
     sets, signals = (turned, list(cases.short_answers(data, Random(0), 300))), []
     for case in sets[0] + sets[1]:
         phrase = Statement(case.claim)
-        aligned = Alignment(phrase, source_of(case.source, model).window(phrase), model)
-        signals.append(phrase_signals(aligned, needed_terms(aligned, Text("")), model))
+        aligned = Alignment(phrase, source_of(case.source, model).window(phrase))
+        signals.append(phrase_signals(aligned, needed_terms(aligned, Text(""))))
     one = [Sentence(np.empty(0), np.empty(0), (("", ""), ("", "")), False)]
     bags = bags_of([([(case, one) for case in own], 1, 1) for own in sets])
     return fit_logistic(

@@ -134,7 +134,7 @@ def fit_logistic(
 
 def sentence_logits(sentences: Sequence[Sentence], head: Head) -> np.ndarray:
     inputs = np.concatenate([sentence.inputs for sentence in sentences])
-    risks = word_risks(inputs, head) + OVERRULED * np.concatenate([s.overruled for s in sentences])
+    risks = word_risks(inputs, np.concatenate([own.overruled for own in sentences]), head)
     starts = np.cumsum([0, *(len(sentence.inputs) for sentence in sentences[:-1])])
     return -np.logaddexp.reduceat(risks, starts)
 

@@ -12,15 +12,15 @@ import numpy as np
 import skelsim
 from factory.check.cases import Case
 from skelsim.jobs.check.claims import read_claims
-from skelsim.jobs.check.deciding import Pair, judge_of, opinion, tried
-from skelsim.jobs.check.passages import given_passages
-from skelsim.jobs.check.source import Source
+from skelsim.jobs.check.deciding import judge_of, opinion, tried
+from skelsim.jobs.check.source import Source, given_passages
+from skelsim.jobs.run import HERE
 from skelsim.model import Model
 from skelsim.model.word_vectors import word_vectors
 from skelsim.saving import save_bytes
 from skelsim.text.analysis import Text
 
-_READERS = "claims evidence markup signals source statements values window".split()
+_READERS = "claims evidence markup signals source statements window".split()
 
 
 class Sentence(NamedTuple):
@@ -30,7 +30,7 @@ class Sentence(NamedTuple):
 
     inputs: np.ndarray
     overruled: np.ndarray
-    pairs: tuple[Pair, Pair]
+    pairs: tuple[tuple[str, str], tuple[str, str]]
     is_wrong: bool
 
 
@@ -58,15 +58,16 @@ def source_of(text: str, model: Model) -> Source:
 
 def _sentences(case: Case, names: Sequence[str], model: Model) -> list[Sentence]:
     claims, _ = read_claims(case.claim, case.question)
-    trials = tried(source_of(case.source, model), claims, Text(case.question), lambda *_: None)
+    trials = tried(source_of(case.source, model), claims, Text(case.question), HERE)
+    places = [(claim.quotes[0].start or 0, len(claim.quotes[0].text)) for claim in claims]
     return [
         Sentence(
             trial.inputs(names).astype(np.float32),
-            trial.overruled,
+            trial.signals["overruled"],
             (trial.pair(whole=False), trial.pair(whole=True)),
-            any(a < claim.start + len(claim.text) and claim.start < b for a, b in case.errors),
+            any(a < start + length and start < b for a, b in case.errors),
         )
-        for claim, trial in zip(claims, trials, strict=True)
+        for (start, length), trial in zip(places, trials, strict=True)
     ]
 
 

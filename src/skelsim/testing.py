@@ -3,7 +3,7 @@
 from typing import Any
 
 from skelsim.jobs.check.checking import check, kept_model
-from skelsim.jobs.check.results import SUPPORTED, failures
+from skelsim.jobs.check.results import failures
 from skelsim.jobs.run import require_verdict
 from skelsim.model import ModelLike
 
@@ -70,6 +70,6 @@ def assert_supported(
     """
     __tracebackhide__ = True
     (result,) = check([source], [claim], kept_model(model), questions=question, threshold=threshold)
-    if result.verdict != SUPPORTED:
+    if result.verdict != "supported":
         headline = f"the claim is {result.verdict} (support: {result.support:.3f})"
         raise AssertionError("\n  ".join([headline, *failures(result)]))

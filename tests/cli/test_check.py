@@ -38,7 +38,8 @@ def test_the_exit_code_is_3_unless_every_row_is_supported(capsys, tmp_path, last
 
 
 @pytest.mark.parametrize(
-    ("flags", "status"), [([0.5], 0), ([0.51], 3), ([0.5, "--threshold", 1], 3), ([0], 0)]
+    ("flags", "status"),
+    [([0.5], 0), ([0.51], 3), ([0.5, "--threshold", 1], 3), ([0], 0), ([0.5, "--exit-code"], 3)],
 )
 def test_the_exit_code_is_3_under_the_least_pass_rate(capsys, flags, status):
     assert run(capsys, EXAMPLES / "answers.csv", "--min-pass-rate", *flags)[0] == status

@@ -2,9 +2,9 @@
 
 import os
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -13,9 +13,13 @@ from skelsim.cli import files
 from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
 from skelsim.errors import InputError
 
-if TYPE_CHECKING:
-    from skelsim.documents import Document
-    from skelsim.jobs.check.logs import LogCheck
+Source = Annotated[
+    str | None,
+    Option("--source", metavar="COL", help="The contexts, or the answers to grade. Or a.path."),
+]
+Claim = Annotated[
+    str | None, Option(metavar="COL", help="The answers, or the references. Or a.path.")
+]
 
 
 def check(
@@ -29,12 +33,8 @@ def check(
     source_file: Annotated[
         str | None, Option(metavar="DOC", help="A text, JSON, Markdown, HTML, docx or PDF file.")
     ] = None,
-    source: Annotated[
-        str | None, Option(metavar="COL", help="The contexts, or the answers to grade. Or a.path.")
-    ] = None,
-    claim: Annotated[
-        str | None, Option(metavar="COL", help="The answers, or the references. Or a.path.")
-    ] = None,
+    source: Source = None,
+    claim: Claim = None,
     question: Annotated[
         str | None,
         Option(metavar="COL", help="The questions; with --source-file, the question itself."),
@@ -67,76 +67,57 @@ def check(
     With -o report.html, write a page with the worst rows first.
     """
     from skelsim.jobs.check.checking import checked_threshold, checking_model
+    from skelsim.jobs.check.fields import Log
+    from skelsim.jobs.check.logs import LogCheck
+    from skelsim.saving import whole_file
+    from skelsim.tables import open_table
+    from skelsim.tables.writing import save_table
 
     threshold = checked_threshold(threshold)
     if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
         raise InputError(f"--min-pass-rate is a share from 0 to 1, not {min_pass_rate:g}.")
     if source_file is not None:
         for_tables = {"--source": source, "--claim": claim, "-o": output, "--junit": junit}
-        _refuse_table_flags(for_tables | {"--ray": ray, "--sheet": sheet, "--header": header})
-        document, claimed = _document(source_file, encoding), _claim(given)
+        for_tables |= {"--ray": ray, "--sheet": sheet, "--header": header}
+        if flags := [flag for flag, value in for_tables.items() if value is not None]:
+            raise InputError(
+                f"{flags[0]} is for a table, and --source-file checks one claim. Leave one out."
+            )
+        texts = [_document(source_file, encoding)], [_claim(given)]
         loaded = checking_model(model, threads)
-        (result,) = skelsim.check(
-            [document], [claimed], loaded, questions=question, threshold=threshold
-        )
+        (result,) = skelsim.check(*texts, loaded, questions=question, threshold=threshold)
         _print_check(result, as_json)
         pass_rate = float(result.verdict == "supported")
+    elif given.lower().endswith((".docx", ".pdf")):
+        raise InputError(
+            f"{given} is a document, not a table. To check a claim against it, give: "
+            f"--source-file {given} CLAIM"
+        )
     else:
-        from skelsim.jobs.check.fields import log_fields, log_rows
-        from skelsim.jobs.check.logs import LogCheck
-        from skelsim.tables import open_table
-
-        _refuse_a_document(given)
-        with (
-            open_table(given, sheet=sheet, encoding=encoding, header=header) as opened,
-            files.running(ray, bar=not files.streams_to_terminal(output)) as run,
-        ):
-            table = log_rows(opened)
-            fields = log_fields(table, source, claim, question)
-            loaded = checking_model(model, threads)
-            checking = LogCheck(table, fields, loaded, threshold, run, keep_all=bool(junit))
-            _write(checking, output, junit, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
-        pass_rate = checking.log.pass_rate
-    if pass_rate < (float(exit_code) if min_pass_rate is None else min_pass_rate):
+        with ExitStack() as stack:
+            table = open_table(given, sheet=sheet, encoding=encoding, header=header)
+            log = Log(stack.enter_context(table), source, claim, question)
+            run = stack.enter_context(files.running(ray, bar=not files.streams_to_terminal(output)))
+            found = LogCheck(log, checking_model(model, threads), threshold, run, bool(junit))
+            # Each file is opened first, so that one which can't be written is refused early.
+            reports = {"junit.xml": stack.enter_context(whole_file(junit))} if junit else {}
+            taken = ", ".join(f"{role}: {name}" for role, name in found.log.columns.items())
+            print(files.printable(f"Checking {taken}"), file=sys.stderr)
+            if output and output.lower().endswith((".html", ".htm")):
+                reports["report.html"] = stack.enter_context(whole_file(Path(output)))
+            else:
+                save_table(
+                    found.table, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv
+                )
+            for template, file in reports.items():
+                file.write(found.report(template).encode())
+        print(found.log, file=sys.stderr)
+        pass_rate = found.log.pass_rate
+    if pass_rate < max(exit_code, min_pass_rate or 0):
         raise Exit(NEGATIVE_ANSWER)
 
 
-def _write(checking: "LogCheck", output: str | None, junit: Path | None, **options: bool) -> None:
-    from skelsim.jobs.check import reports
-    from skelsim.saving import whole_file
-    from skelsim.tables.writing import save_table
-
-    log = checking.log
-    # Each file is opened first, so that one which can't be written is refused before the work.
-    with whole_file(junit) if junit else nullcontext() as xml:
-        print(files.printable(f"Checking {reports.columns_taken(log)}"), file=sys.stderr)
-        if output and output.lower().endswith((".html", ".htm")):
-            with whole_file(Path(output)) as page:
-                page.write(reports.html_report(checking.finished()))
-        else:
-            save_table(checking.table, output, **options)
-        if xml:
-            xml.write(reports.junit_report(log, checking.every_row))
-    print(reports.summary(log), file=sys.stderr)
-
-
-def _refuse_table_flags(flags: dict[str, object]) -> None:
-    for flag, value in flags.items():
-        if value is not None:
-            raise InputError(
-                f"{flag} is for a table, and --source-file checks one claim. Leave one of them out."
-            )
-
-
-def _refuse_a_document(path: str) -> None:
-    if path.lower().endswith((".docx", ".pdf")):
-        raise InputError(
-            f"{path} is a document, not a table. To check a claim against it, give: "
-            f"--source-file {path} CLAIM"
-        )
-
-
-def _document(path: str, encoding: str | None) -> "Document":
+def _document(path: str, encoding: str | None) -> object:
     from skelsim.documents import read_document
     from skelsim.text.words import is_blank
 

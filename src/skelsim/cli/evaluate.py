@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`evaluate`: the command for labelled pairs, answers and queries."""
 
 from dataclasses import asdict
 from functools import partial
@@ -8,21 +8,21 @@ from typer import Option
 
 import skelsim
 from skelsim.cli import files
+from skelsim.cli.check import Claim, Source
 from skelsim.cli.options import ColumnA, ColumnB, GroupBy, Json, LabelColumn, Threads, print_json
 from skelsim.cli.search import Searched
 from skelsim.errors import InputError
 from skelsim.results import describe
 
 _GRADED = ("pearson", "spearman", "mse", "scale")
-_DECISIONS = ("f1", "precision", "recall", "accuracy")
-_YES_NO = ("auc", "threshold", *_DECISIONS, "cross_validated")
+_YES_NO = ("auc", "threshold", "f1", "precision", "recall", "accuracy", "cross_validated")
 _COUNTS = ("queries", "answerable", "answered", "right")
 
 
 def evaluate(
     file: files.File,
     task: Annotated[
-        str, Option(metavar="KIND", help="compare, or check: FILE holds sources and claims.")
+        str, Option(metavar="KIND", help="compare, or check: FILE has --source and --claim.")
     ] = "compare",
     a: ColumnA = None,
     b: ColumnB = None,
@@ -47,11 +47,9 @@ def evaluate(
     group_by: GroupBy = None,
     column: files.TextColumn = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="FILE's queries.")] = None,
-    context: Annotated[
-        str | None, Option("--source", metavar="COL", help="With --task check, as for check.")
-    ] = None,
-    claim: Annotated[str | None, Option(metavar="COL", help="Likewise.")] = None,
-    question: Annotated[str | None, Option(metavar="COL", help="Likewise.")] = None,
+    context: Source = None,
+    claim: Claim = None,
+    question: Annotated[str | None, Option(metavar="COL", help="The questions.")] = None,
     model: files.IndexModel = None,
     threads: Threads = None,
     as_json: Json = False,
@@ -60,9 +58,9 @@ def evaluate(
     header: files.Header = None,
 ) -> None:
     """Hold a model against labelled pairs or answers, or a search against labelled queries."""
-    from skelsim.jobs.evaluate.checks import evaluate_check, labelled_tasks
-    from skelsim.jobs.evaluate.plots import check_plot, plot_evaluation
+    from skelsim.jobs.check.fields import Log
     from skelsim.jobs.evaluate.queries import labelled_queries
+    from skelsim.jobs.plots import check_plot, plot_evaluation
     from skelsim.jobs.search.options import SearchOptions
     from skelsim.tables import open_table, read_labelled
 
@@ -79,85 +77,36 @@ def evaluate(
     opening = partial(open_table, encoding=encoding, header=header)
     counts: dict[str, int] = {}
     with opening(file, sheet=sheet) as table, files.running() as run:
+        choice: dict[str, Any] = {"precision": precision, "worst": worst, "run": run}
         if task == "check":
-            rows, tasks, labels = labelled_tasks(table, context or a, claim or b, question, label)
-            found = evaluate_check(
-                [own.source for own in tasks],
-                [own.claim for own in tasks],
-                labels,
-                skelsim.load(model or "large", threads=threads),
-                questions=[own.question for own in tasks],
-                precision=precision,
-                worst=worst,
-                run=run,
+            rows, tasks, labels = Log(table, context or a, claim or b, question).labelled(label)
+            sources, claims, asked = ([own[at] for own in tasks] for at in range(3))
+            loaded = skelsim.load(model or "large", threads=threads)
+            found = skelsim.evaluate_check(
+                sources, claims, labels, loaded, questions=asked, **choice
             )
         elif source is None:
             pairs = read_labelled(table, a, b, label, skip_empty=True)
-            found = skelsim.evaluate(
-                pairs.texts_a,
-                pairs.texts_b,
-                pairs.labels,
-                skelsim.load(model or "base", threads=threads),
-                scale=scale or pairs.scale,
-                precision=precision,
-                worst=worst,
-                run=run,
-            )
-            rows = pairs.rows
+            rows, labelled = pairs.rows, (pairs.texts_a, pairs.texts_b, pairs.labels)
+            loaded = skelsim.load(model or "base", threads=threads)
+            found = skelsim.evaluate(*labelled, loaded, scale=scale or pairs.scale, **choice)
         else:
             rows, queries, answers = labelled_queries(table, query_column, label, group_by)
-            options = SearchOptions(match=match or "loose")
-            searched = skelsim.evaluate_search(
-                Searched(source, column, model, threads, opening).index(run, options.check),
-                queries,
-                answers,
-                match=match or "loose",
-                group_by=group_by,
-                precision=precision,
-                worst=worst,
-                run=run,
-            )
+            choice |= {"match": match or "loose", "group_by": group_by}
+            usable = SearchOptions(match=choice["match"]).check
+            index = Searched(source, column, model, threads, opening).index(run, usable)
+            searched = skelsim.evaluate_search(index, queries, answers, **choice)
             found, counts = searched.best_rows, {name: getattr(searched, name) for name in _COUNTS}
     if plot:
         plot_evaluation(found, plot)
     if as_json:
-        print_json(counts | _as_object(found, rows))
+        names = ("pairs", "measure", *(_GRADED if found.scale else _YES_NO))
+        misses = [{"row": rows[miss.position], **asdict(miss)} for miss in found.worst]
+        print_json(counts | {name: getattr(found, name) for name in names} | {"worst": misses})
     else:
-        _print_figures(found, counts)
-        _print_worst(found, rows)
+        from jinja2 import Environment, PackageLoader
 
-
-def _as_object(found: "skelsim.Evaluation", rows: list[int]) -> dict[str, Any]:
-    names = ("pairs", "measure", *(_GRADED if found.scale else _YES_NO))
-    worst = [{"row": rows[miss.position], **asdict(miss)} for miss in found.worst]
-    return {name: getattr(found, name) for name in names} | {"worst": worst}
-
-
-def _print_figures(found: "skelsim.Evaluation", counts: dict[str, int]) -> None:
-    for name, count in (counts or {"pairs": found.pairs}).items():
-        print(f"{name:<11}{count:,}")
-    if found.scale:
-        print(f"pearson    {found.pearson:.4f}\nspearman   {found.spearman:.4f}")
-        print(f"mse        {found.mse:.4f}  on a range of {found.scale[0]:g} to {found.scale[1]:g}")
-        return
-    print(f"auc        {found.auc:.4f}")
-    if found.threshold is None:
-        print("threshold  none")
-        return
-    decision = "a query is answered" if counts else "a pair is a yes"
-    decision = "a claim passes" if found.measure == "support" else decision
-    print(f"threshold  {found.threshold:.6g}  {decision} from this value of {found.measure}")
-    for name in _DECISIONS:
-        held_out = found.cross_validated
-        beside = f"  {getattr(held_out, name):.4f} cross-validated" if held_out else ""
-        print(f"{name:<11}{getattr(found, name):.4f}{beside}")
-
-
-def _print_worst(found: "skelsim.Evaluation", rows: list[int]) -> None:
-    if found.worst:
-        print("\nThe worst pairs:")
-    for miss in found.worst:
-        label = f"{miss.label:g}" if found.scale else "yes" if miss.label else "no"
-        print(f"\nrow {rows[miss.position]}: label {label}, {found.measure} {miss.prediction:.3f}")
-        for line in filter(None, (miss.a, miss.b, describe(miss.reasons))):
-            print(f"  {files.printable(line)}")
+        pages = Environment(loader=PackageLoader(__package__, ""), trim_blocks=True)
+        pages.filters |= {"printable": files.printable, "describe": describe}
+        page = pages.get_template("evaluation.txt")
+        print(page.render(found=found, counts=counts, rows=rows), end="")

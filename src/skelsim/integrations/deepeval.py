@@ -5,7 +5,7 @@ from typing import Any
 from deepeval.metrics import BaseMetric
 
 from skelsim.jobs.check.checking import check, checked_threshold, kept_model
-from skelsim.jobs.check.results import SUPPORTED, failures
+from skelsim.jobs.check.results import failures
 from skelsim.model import ModelLike
 
 
@@ -35,7 +35,7 @@ class SupportMetric(BaseMetric):
             questions=test_case.input,
             threshold=self.threshold,
         )
-        self.score, self.success = result.support, result.verdict == SUPPORTED
+        self.score, self.success = result.support, result.verdict == "supported"
         self.reason = "\n".join(failures(result)) or result.verdict
         return result.support
 

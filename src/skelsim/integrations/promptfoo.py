@@ -3,7 +3,7 @@
 from typing import Any
 
 from skelsim.jobs.check.checking import check, kept_model
-from skelsim.jobs.check.results import SUPPORTED, failures
+from skelsim.jobs.check.results import failures
 
 
 def get_assert(output: str, context: dict[str, Any]) -> dict[str, Any]:
@@ -28,4 +28,4 @@ def get_assert(output: str, context: dict[str, Any]) -> dict[str, Any]:
         threshold=config.get("threshold"),
     )
     reason = "\n".join(failures(result)) or result.verdict
-    return {"pass": result.verdict == SUPPORTED, "score": result.support, "reason": reason}
+    return {"pass": result.verdict == "supported", "score": result.support, "reason": reason}

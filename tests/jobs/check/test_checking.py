@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import skelsim
 from skelsim.documents import read_document
 from skelsim.errors import InputError, StorageError
-from skelsim.jobs.check import checking, values
+from skelsim.jobs.check import checking, evidence
 from skelsim.text.words import is_blank, word_keys
 
 pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
@@ -37,8 +37,8 @@ def test_each_sentence_gets_its_own_evidence_and_the_weakest_decides(base):
 
 def test_evidence_has_what_a_pronoun_stands_for(base):
     (result,) = skelsim.check(SOURCE, ["Mara Okafor leads the audit team."], base)
-    evidence = "Mara Okafor joined the firm in 2019. She\nleads the audit team."
-    assert (result.verdict, result.sentences[0].evidence) == ("supported", evidence)
+    quoted = "Mara Okafor joined the firm in 2019. She\nleads the audit team."
+    assert (result.verdict, result.sentences[0].evidence) == ("supported", quoted)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +110,26 @@ def test_a_refusal_passes_only_where_the_source_has_its_words(base, refusal):
     assert quoting.verdict == "supported"
 
 
+@pytest.mark.parametrize("tag", ["think", "thinking", "Reasoning"])
+def test_thinking_is_skipped_and_the_answer_after_it_is_checked(base, tag):
+    thought = f"<{tag}>\nThe canteen shuts at six. No, wait.\n</{tag}>"
+    answers = [f" {thought}\n\nThe canteen shuts at two.", f"{thought}The canteen shuts at one."]
+    right, wrong = skelsim.check(SOURCE, answers, base)
+    assert (right.verdict, right.skipped) == ("supported", (thought,))
+    assert (wrong.verdict, len(wrong.sentences)) == ("contradicted", 1)
+
+
+@pytest.mark.parametrize("thought", ["<think>It shuts at two.</think>", "<think>It shuts at two."])
+def test_thinking_alone_claims_nothing(base, thought):
+    (result,) = skelsim.check(SOURCE, thought, base)
+    assert (result.verdict, result.sentences, result.skipped) == ("unsupported", (), (thought,))
+
+
+def test_a_tag_within_an_answer_hides_no_claim(base):
+    answers = ["The canteen shuts at two. <think> There is a gym.", "There is a gym. </think> 2019"]
+    assert "supported" not in [result.verdict for result in skelsim.check(SOURCE, answers, base)]
+
+
 def test_an_antonym_names_both_words(base):
     (result,) = skelsim.check("Returns are free.", "You can pay by cheque.", base)
     assert "antonym: free → pay" in map(str, result.sentences[0].reasons)
@@ -151,7 +171,7 @@ def test_a_long_source_is_searched(base):
 
 def test_work_on_many_numbers_grows_with_the_claim_alone(base, monkeypatch):
     compared = []
-    monkeypatch.setattr(values, "_gives", lambda *pair: compared.append(pair))
+    monkeypatch.setattr(evidence, "_gives", lambda *pair: compared.append(pair))
     numbers = [str(n) for n in range(1000, 9000)]
     skelsim.check(" ".join(numbers), "The counts were " + " ".join(numbers[::400]) + ".", base)
     assert 0 < len(compared) < 20 * 8000 / 2

@@ -123,6 +123,17 @@ def test_a_final_answer_counts(base, answer, reference):
     assert checked(answer, reference, base) == ("supported", "")
 
 
+@pytest.mark.parametrize("rest", ["</think>It is Milan.", "</think>", ""])
+def test_what_an_answer_only_thinks_gives_nothing(base, rest):
+    assert checked(f"<think>The answer is Rome. {rest}", "Rome", base)[0] != "supported"
+
+
+def test_the_answer_after_the_thinking_is_quoted_in_its_place(base):
+    answer = "<think>It is not Rome. The answer is Milan.</think>It is Rome."
+    (result,) = skelsim.check(answer, "Rome", base)
+    assert (result.verdict, result.sentences[0].evidence_start) == ("supported", 51)
+
+
 @pytest.mark.parametrize(
     ("question", "answer", "reference", "verdict"),
     [

@@ -7,11 +7,15 @@ import pytest
 
 from skelsim.errors import InputError, SkelsimWarning
 from skelsim.jobs.check import logs
-from skelsim.jobs.check.fields import log_fields
+from skelsim.jobs.check.fields import Log
 from skelsim.jobs.check.logs import check_file
 
 LOGS = Path(__file__).with_name("logs")
 PASSAGES = ["Refunds take five days.", "Returns are free."]
+
+
+def read(table, source=None, claim=None, question=None):
+    return Log(table, source, claim, question)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,8 @@ def test_dotted_paths_reach_into_objects_and_lists(base, tmp_path):
     ],
 )
 def test_columns_are_found_by_name(table, names, given, expected):
-    assert tuple(field and field.column for field in log_fields(table(names), **given)) == expected
+    log = read(table(names), **given)
+    assert (log.source.column, log.claim.column, log.question and log.question.column) == expected
 
 
 @pytest.mark.parametrize(
@@ -101,15 +106,15 @@ def test_columns_are_found_by_name(table, names, given, expected):
 )
 def test_the_direction_is_never_guessed(table, names, given, message):
     with pytest.raises(InputError, match=message):
-        log_fields(table(names), **given)
+        read(table(names), **given)
 
 
 def test_a_source_may_be_longer_than_a_claim(table):
     long = "word " * 5000
-    assert log_fields(table("source claim question", (long, "a", ""))).source.column == 0
+    assert read(table("source claim question", (long, "a", ""))).source.column == 0
     for row in (("a", long, ""), ("a", "a", long)):
         with pytest.raises(InputError, match=r"row 2: .* 25,000 characters; the limit is 20,000"):
-            log_fields(table("source claim question", row))
+            read(table("source claim question", row))
 
 
 def test_every_row_stays_and_the_worst_come_first(base, tmp_path, monkeypatch):

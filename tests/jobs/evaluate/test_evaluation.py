@@ -5,7 +5,7 @@ from scipy import stats
 
 from skelsim import SkelsimWarning, evaluate
 from skelsim.errors import InputError
-from skelsim.jobs.evaluate.plots import plot_evaluation
+from skelsim.jobs.plots import plot_evaluation
 
 # Their scores are 1, 2, 3, 4 and 5.
 A = ["a b c d e"] * 5

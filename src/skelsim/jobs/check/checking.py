@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
-from math import isnan
 from os import fspath
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
-from skelsim.jobs.check.deciding import Report, judge_of
-from skelsim.jobs.check.passages import Passages, given_passages, text_of
-from skelsim.jobs.check.results import SUPPORTED_FROM, Check
-from skelsim.jobs.check.source import Source
-from skelsim.jobs.check.verdicts import checked_claim
+from skelsim.jobs.check.claims import read_claims
+from skelsim.jobs.check.deciding import STAGE, decided, judge_of, tried
+from skelsim.jobs.check.explaining import checked_sentence
+from skelsim.jobs.check.grading import graded, is_settled, phrase_of
+from skelsim.jobs.check.markup import thinking
+from skelsim.jobs.check.results import Check, whole_claim
+from skelsim.jobs.check.source import Passages, Source, given_passages
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.batching import Batcher
-from skelsim.model.texts import Texts, checked_text, checked_texts
-from skelsim.text.words import is_blank
+from skelsim.model.texts import Texts, checked_texts
+from skelsim.text.analysis import Text
 
-DEFAULT_MODEL = "large"
+DEFAULT_MODEL, DEFAULT_THRESHOLD = "large", 0.5
 # A batch ends at either limit. Few rows, since with `large` they take a second or two.
 _BATCH_ROWS = 64
 _BATCH_CHARACTERS = 400_000
@@ -98,7 +99,7 @@ def checked_threshold(threshold: float | None) -> float:
         raise InputError(
             f"the threshold is a value of `support`: above 0 and at most 1, not {threshold}."
         )
-    return threshold or SUPPORTED_FROM
+    return threshold or DEFAULT_THRESHOLD
 
 
 def checked(
@@ -106,17 +107,11 @@ def checked(
 ) -> Iterator[Check | None]:
     """Each task's result as it is done; None for one that lacks its source or its claim."""
     done = 0
-
     # Whoever hears of the progress can stop the work by raising, so they hear at every sentence.
-    def report(sentence: int, sentences: int) -> None:
-        if total == 1:
-            run.report("checking sentences", sentence, sentences)
-        else:
-            run.report("checking", done, total)
-
+    within = run if total == 1 else Run(progress=lambda *_: run.report("checking", done, total))
     # Other processes can't call back, and their rows are heard of as they arrive.
-    is_here = not (run.ray or run.processes)
-    work = partial(_check_batch, threshold=threshold, report=report if is_here else _unheard)
+    within = HERE if run.ray or run.processes else within
+    work = partial(_check_batch, threshold=threshold, run=within)
     for result in chain.from_iterable(run.map(work, model, _batches(tasks))):
         done += 1
         run.report("checking", done, total)
@@ -129,26 +124,12 @@ def given_tasks(sources: object, claims: object, questions: object) -> list[Task
     given = _one_each(sources, "sources", len(claimed))
     asked = _one_each("" if questions is None else questions, "questions", len(claimed))
     read: dict[int, Passages] = {}
-    tasks = []
-    for i, (source, claim, question) in enumerate(zip(given, claimed, asked, strict=True)):
-        if id(source) not in read:
-            read[id(source)] = given_passages(source, f"sources[{i}]")
+    for i, source in enumerate(given):
+        read[id(source)] = read.get(id(source)) or given_passages(source, f"sources[{i}]")
         if not read[id(source)]:
             raise InputError(f"sources[{i}] is empty.")
-        tasks.append(Task(read[id(source)], claim, _question(question, f"questions[{i}]")))
-    return tasks
-
-
-def _unheard(sentence: int, sentences: int) -> None:
-    pass
-
-
-def _question(question: object, name: str) -> str:
-    # pandas has NaN for an empty cell.
-    missing = question is None or (isinstance(question, float) and isnan(question))
-    if missing or (isinstance(question, str) and is_blank(question)):
-        return ""
-    return checked_text(question, name)
+    passages = [read[id(source)] for source in given]
+    return list(map(Task, passages, claimed, checked_texts(asked, "questions", missing="nan")))
 
 
 def _one_each(given: object, name: str, count: int) -> list[object]:
@@ -175,15 +156,13 @@ def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
             yield batch
             batch, characters, shared = [], 0, False
         batch.append(task._replace(source=batch[-1].source) if shared else task)
-        characters += len(task.claim) + (
-            0 if shared else sum(len(text_of(own)) for own in task.source)
-        )
+        characters += len(task.claim) + (0 if shared else sum(len(own.text) for own in task.source))
     if batch:
         yield batch
 
 
 def _check_batch(
-    model: Model, tasks: Sequence[Task], threshold: float, report: Report
+    model: Model, tasks: Sequence[Task], threshold: float, run: Run
 ) -> list[Check | None]:
     # For its warning about other languages.
     model._comparer.analyse([task.claim for task in tasks if task.claim])
@@ -192,7 +171,7 @@ def _check_batch(
 
     def check_rows(rows: Sequence[Task]) -> list[Check | None]:
         return [
-            checked_claim(sources[source], claim, question, threshold, report)
+            _check_claim(sources[source], claim, Text(question), threshold, run)
             if source and claim
             else None
             for source, claim, question in rows
@@ -201,3 +180,19 @@ def _check_batch(
     # Only a judge spends long enough outside Python for threads to pay.
     threads = model.threads if judge_of(model) else 1
     return Batcher(threads, words=1).map(check_rows, tasks, [1] * len(tasks))
+
+
+def _check_claim(source: Source, answer: str, question: Text, threshold: float, run: Run) -> Check:
+    thought = thinking(answer)
+    answer, thoughts = answer.removeprefix(thought), [thought.strip()] if thought else []
+    claims, skipped = read_claims(answer, question.text)
+    if phrase := phrase_of(answer, claims, source, question):
+        found = graded(phrase, source, question, threshold)
+        if claims or is_settled(phrase, found):
+            return whole_claim([checked_sentence(phrase, found, source.texts)], thoughts)
+    sentences = []
+    findings = decided(tried(source, claims, question, run), source, threshold)
+    for claim, found in zip(claims, findings, strict=True):
+        run.report(STAGE, len(claims), len(claims))
+        sentences.append(checked_sentence(claim, found, source.texts))
+    return whole_claim(sentences, thoughts + skipped)

@@ -1,10 +1,10 @@
 """An answer's sentences: those that claim something, each with its context, and the rest."""
 
 import re
-from typing import NamedTuple
 
 from skelsim.documents import Document, plain_document
-from skelsim.jobs.check.markup import claimed, pattern
+from skelsim.jobs.check.markup import claimed, pattern, words
+from skelsim.jobs.check.results import Quote
 from skelsim.jobs.check.statements import (
     DENIED,
     OPEN,
@@ -12,7 +12,6 @@ from skelsim.jobs.check.statements import (
     block_sentences,
     context_blocks,
     opens_with_pronoun,
-    words,
 )
 from skelsim.text.analysis import Text
 
@@ -21,20 +20,12 @@ _LABEL = re.compile(r"((?:[^\W\d][\w'/-]* ?){1,4}): (?=\S+ \S+ \S)")
 _YES_OR_NO = re.compile(r"(yes|no)\s?(?:[,;:–—-]\s|[.!]*$)", re.IGNORECASE)
 
 
-class Claim(NamedTuple):
-    """A sentence as the answer has it, where it starts there, and what it states."""
-
-    text: str
-    start: int
-    statement: Statement
-
-
-def read_claims(answer: str, question: str) -> tuple[list[Claim], list[str]]:
-    """The sentences that claim something, and the texts of the others."""
+def read_claims(answer: str, question: str) -> tuple[list[Statement], list[str]]:
+    """The sentences that claim something, each with itself as its quote; and the others."""
     document = plain_document(answer)
     contexts = [_context_blocks(document, index) for index in range(len(document.blocks))]
     leading = {at for blocks in contexts for at in blocks}
-    claims: list[Claim] = []
+    claims: list[Statement] = []
     skipped, topic = [], ""
     last: dict[int, str] = {}
     for index, block in enumerate(document.blocks):
@@ -47,8 +38,8 @@ def read_claims(answer: str, question: str) -> tuple[list[Claim], list[str]]:
             leads = index in leading and start == sentences[-1][0]
             if own and not leads:
                 about = context or (topic if opens_with_pronoun(own) else "")
-                claims.append(Claim(text, start, _statement(label + own, about)))
-                topic = topic if opens_with_pronoun(own) else claims[-1].statement.topic() + ":"
+                claims.append(_statement(label + own, about, Quote(text, 0, start)))
+                topic = topic if opens_with_pronoun(own) else claims[-1].topic() + ":"
             elif any(map(str.isalnum, text)):
                 skipped.append(text)
     return claims, skipped
@@ -83,8 +74,8 @@ def _replied(question: str, yes: bool) -> str:
     return f"{rest}." if yes else f"It is not that {rest}."
 
 
-def _statement(own: str, context: str) -> Statement:
-    statement = Statement(own, context)
+def _statement(own: str, context: str, quote: Quote) -> Statement:
+    statement = Statement(own, context, (quote,))
     if (label := _LABEL.match(own)) and statement.stance not in (DENIED, OPEN):
-        return Statement(own[label.end() :], f"{context} {label[1]}:".strip())
+        return Statement(own[label.end() :], f"{context} {label[1]}:".strip(), (quote,))
     return statement

@@ -5,51 +5,51 @@ The few weakest sentences that this leaves in doubt go to the model, and "check_
 opinion against the first.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
 
 from skelsim.config import Head
-from skelsim.jobs.check.claims import Claim
 from skelsim.jobs.check.evidence import Alignment
+from skelsim.jobs.check.explaining import Finding, differences
 from skelsim.jobs.check.signals import Signals, measured
 from skelsim.jobs.check.source import Source
 from skelsim.jobs.check.statements import Statement
+from skelsim.jobs.run import Run
 from skelsim.model import Model
 from skelsim.model.loading import head_of
 from skelsim.runtime.deberta import Deberta
 from skelsim.text.analysis import Text
 
+STAGE = "checking sentences"
 # Added to the log odds of a word for which the source has another value, or a denial.
 OVERRULED = 12.0
 # The model is asked about this share of an answer's sentences at most, and only within this logit.
 _ASKED_OF_JUDGE, _ASKED_OF_COMPARER = (0.25, 3.0), (0.1, 1.0)
 # The most characters of evidence that it reads, past the best statement.
 _LONGEST_PREMISE = 500
-
-Pair = tuple[str, str]
-# Hears how many sentences are done, and of how many. It may raise, to stop the work.
-Report = Callable[[int, int], None]
+_SURELY_CONTRADICTS = 3.0
+# A word is named if its log odds of being an error are this near to the worst word's.
+_NEAR_THE_WORST = 1.5
 
 
 class Trial(NamedTuple):
-    """A sentence's signals and its evidence, the best first. overruled: as in `Measured`."""
+    """A sentence, its evidence with the best first, and its signals."""
 
     statement: Statement
     evidence: list[Statement]
     signals: Signals
-    overruled: np.ndarray
 
     def inputs(self, names: Sequence[str]) -> np.ndarray:
         """(words, names)."""
-        inputs = np.empty((len(self.overruled), len(names)))
+        inputs = np.empty((len(self.signals["overruled"]), len(names)))
         for column, name in enumerate(names):
             inputs[:, column] = self.signals[name]
         return inputs
 
-    def pair(self, whole: bool) -> Pair:
+    def pair(self, whole: bool) -> tuple[str, str]:
         """What the model is asked: the evidence, or only its best statement, and the sentence."""
         texts = [self.evidence[0].text.text]
         for statement in self.evidence[1:] if whole else ():
@@ -60,61 +60,53 @@ class Trial(NamedTuple):
         return premise, own.own if len(own.text.keys) > 2 * own.opening else own.text.text
 
 
-class Decision(NamedTuple):
-    """support: 0-1. risks: each word's log odds of being an error.
-    contradicts: the model's log odds of a contradiction; 0 if it was not asked.
-    """
-
-    support: float
-    risks: np.ndarray
-    contradicts: float
-
-
-def tried(source: Source, claims: Sequence[Claim], question: Text, report: Report) -> list[Trial]:
+def tried(source: Source, claims: list[Statement], question: Text, run: Run) -> list[Trial]:
     """Each sentence against the source. Its signals include some of the whole answer."""
     trials = []
     for done, claim in enumerate(claims):
-        report(done, len(claims))
-        aligned = Alignment(claim.statement, source.window(claim.statement), source.model)
-        signals, _, overruled = measured(aligned, question)
-        evidence = [aligned.window.statements[number] for number in aligned.evidence]
-        trials.append(Trial(claim.statement, evidence, signals, overruled))
+        run.report(STAGE, done, len(claims))
+        aligned = Alignment(claim, source.window(claim))
+        trials.append(Trial(claim, aligned.statements, measured(aligned, question)))
     count = max(len(trials), 1)
     far = sum(trial.signals["share far"] for trial in trials) / count
     whole = {"sentences": log(count), "answer's share far": far}
     return [trial._replace(signals=trial.signals | whole) for trial in trials]
 
 
-def decided(trials: Sequence[Trial], model: Model, report: Report) -> list[Decision]:
-    head = head_of(model, "check")
-    inputs = np.concatenate([trial.inputs(head.inputs) for trial in trials])
-    all_risks = word_risks(inputs, head) + OVERRULED * np.concatenate([t.overruled for t in trials])
-    risks = np.split(all_risks, np.cumsum([len(trial.overruled) for trial in trials[:-1]]))
+def decided(trials: list[Trial], source: Source, threshold: float) -> Iterator[Finding]:
+    """Each sentence's support, with the words that differ if it is under the threshold."""
+    model, head = source.model, head_of(source.model, "check")
+    risks = [word_risks(own.inputs(head.inputs), own.signals["overruled"], head) for own in trials]
     logits = np.array([-np.logaddexp.reduce(own) for own in risks])
-    supports, contradicts = 0.5 + 0.5 * np.tanh(logits / 2), np.zeros(len(trials))
     asked = doubted(logits, [trial.signals["negation unearned"].max() for trial in trials], model)
-    for done, at in enumerate(asked, len(trials) - len(asked)):
-        report(done, len(trials))
-        entails, contradicts[at] = opinion(trials[at].pair(whole=bool(judge_of(model))), model)
-        heard = {"first": logits[at], "entails": entails, "contradicts": contradicts[at]}
-        heard["sentences"] = log(len(trials))
-        supports[at] = head_of(model, doubt_head(model)).chance(heard)
-    return list(map(Decision, supports.round(6).tolist(), risks, contradicts))
+    for at, (claim, evidence, signals) in enumerate(trials):
+        support, contradicts = 0.5 + 0.5 * np.tanh(logits[at] / 2), 0.0
+        if at in asked:
+            entails, contradicts = opinion(trials[at].pair(whole=bool(judge_of(model))), model)
+            heard = {"first": logits[at], "entails": entails, "contradicts": contradicts}
+            support = head_of(model, doubt_head(model)).chance(signals | heard)
+        found = Finding(float(support.round(6)), evidence, [])
+        if found.support < threshold:
+            worst = np.flatnonzero(risks[at] >= risks[at].max() - _NEAR_THE_WORST).tolist()
+            # Aligned anew: the matrices of all of a long answer's sentences are too large to keep.
+            aligned = Alignment(claim, source.window(claim))
+            is_denied = contradicts >= _SURELY_CONTRADICTS
+            found.differences.extend(differences(aligned, signals, worst, is_denied))
+        yield found
 
 
-def word_risks(inputs: np.ndarray, head: Head) -> np.ndarray:
+def word_risks(inputs: np.ndarray, overruled: np.ndarray, head: Head) -> np.ndarray:
     """One hidden layer, and a path around it. inputs: (words, head.inputs). Returns (words,)."""
     hidden = np.tanh(inputs @ head.arrays["hidden"] + head.arrays["hidden bias"])
-    return np.asarray(hidden @ head.arrays["output"] + inputs @ head.arrays["direct"] + head.bias)
+    risks = hidden @ head.arrays["output"] + inputs @ head.arrays["direct"] + head.bias
+    return np.asarray(risks + OVERRULED * overruled)
 
 
-def doubted(logits: np.ndarray, unearned: Sequence[float], model: Model) -> list[int]:
+def doubted(logits: np.ndarray, unearned: Sequence[float], model: Model) -> set[int]:
     """The weakest sentences; sooner those with an unearned negation, which a model judges well."""
     share, doubt = _ASKED_OF_JUDGE if judge_of(model) else _ASKED_OF_COMPARER
-    weakest = np.argsort(logits - doubt * np.array(unearned), kind="stable")[
-        : ceil(share * len(logits))
-    ]
-    return [at for at in weakest.tolist() if abs(logits[at]) < doubt]
+    order = np.argsort(logits - doubt * np.array(unearned), kind="stable").tolist()
+    return {at for at in order[: ceil(share * len(order))] if abs(logits[at]) < doubt}
 
 
 def doubt_head(model: Model) -> str:
@@ -126,7 +118,7 @@ def judge_of(model: Model) -> Deberta | None:
     return second_opinion.judge if second_opinion else None
 
 
-def opinion(pair: Pair, model: Model) -> tuple[float, float]:
+def opinion(pair: tuple[str, str], model: Model) -> tuple[float, float]:
     """The log odds of entailment and of contradiction: the judge's, or else the comparer's."""
     judge = judge_of(model)
     if judge and judge.fits(*pair):

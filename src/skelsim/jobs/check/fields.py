@@ -9,30 +9,29 @@ from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
 from skelsim.jobs.check.checking import Task
-from skelsim.jobs.check.passages import as_json, given_passages
+from skelsim.jobs.check.source import as_json, given_passages
 from skelsim.model.texts import checked_text
-from skelsim.tables import Row, Table, cell_text, names, text_column
-from skelsim.tables.cells import unmarked
+from skelsim.tables import Row, Table, cell_text, label_column, names, text_column
+from skelsim.tables.cells import cell_answer, cell_number, unmarked
 from skelsim.tables.texts import warn_of_empty_texts
+from skelsim.text.lexicon import LEXICON
 from skelsim.text.words import is_blank
 
-# The names that need no flag, as `names.plain` spells them, the likeliest first.
-_SOURCES = """retrievedcontexts retrievalcontext contexts context retrieveddocuments retrieveddocs
-    sourcedocuments documents docs passages chunks document article passage source""".split()
-_CLAIMS = "claim summary answer response actualoutput output prediction generation".split()
-_REFERENCES = "reference groundtruth groundtruths expectedoutput".split()
-_QUESTIONS = "question userinput query input".split()
+_USUAL = {role: listed.split() for role, listed in LEXICON.entry("check.columns").items()}
+_SOURCES, _CLAIMS = _USUAL["sources"], _USUAL["claims"] + _USUAL["answers"]
 # Contexts come first: an answer that agrees with its reference may still be unfaithful to them.
 _PAIRS = (
     *product(_SOURCES, _CLAIMS),
     ("evidence", "claim"),
-    *product(_CLAIMS[2:], _REFERENCES),
+    *product(_USUAL["answers"], _USUAL["references"]),
     ("premise", "hypothesis"),
     ("texta", "textb"),
 )
 # The objects in which LangSmith and promptfoo keep a run's texts.
 _GIVEN, _PRODUCED = ("inputs", "vars"), ("outputs", "response")
 _SAMPLE = 200
+_LABELS = dict.fromkeys(("supported", "faithful", "pass", "correct"), True)
+_LABELS |= dict.fromkeys(("unsupported", "contradicted", "unfaithful", "fail", "incorrect"), False)
 
 
 class Field(NamedTuple):
@@ -57,25 +56,56 @@ class Field(NamedTuple):
         return "" if is_blank(text) else text
 
 
-class Fields(NamedTuple):
-    source: Field
-    claim: Field
-    question: Field | None
+class Log:
+    """A table with its fields: those that are named, and the others by their usual names.
 
-    def task(self, table: Table, row: Row) -> Task:
-        where = f"{table.name}, row {row.number}: "
+    Every row is tried at once, so that a bad one is refused before any work.
+    """
+
+    def __init__(
+        self, table: Table, source: str | None, claim: str | None, question: str | None
+    ) -> None:
+        self.table = table = _runs(table)
+        known = {_last_name(field): field for field in _filled_fields(table)}
+        left = None if source is None else _named(table, source, "--source")
+        right = None if claim is None else _named(table, claim, "--claim")
+        self.source, self.claim = _source_and_claim(table, known, left, right)
+        asked = next((known[name] for name in _USUAL["questions"] if name in known), None)
+        asked = _named(table, question, "--question") if question else asked
+        self.question = None if asked in (self.source, self.claim) else asked
+        if empty := [row.number for row in table if not all(self.task(row)[:2])]:
+            warn_of_empty_texts(table, len(empty), empty[0])
+
+    def task(self, row: Row) -> Task:
+        where = f"{self.table.name}, row {row.number}: "
         source = self.source.value(row)
-        if not isinstance(source, dict):
-            parts = source if isinstance(source, list) else [source]
-            source = [part if isinstance(part, dict) else cell_text(part) for part in parts]
+        parts = source if isinstance(source, list) else [source]
+        passages = [part if isinstance(part, dict) else cell_text(part) for part in parts]
         claim, question = (
             checked_text(text, where + field.name) if field and (text := field.text(row)) else ""
             for field in (self.claim, self.question)
         )
-        return Task(given_passages(source, where + self.source.name), claim, question)
+        return Task(given_passages(passages, where + self.source.name), claim, question)
+
+    def labelled(self, label: str | None) -> tuple[list[int], list[Task], list[bool]]:
+        """The number, the texts and the label of each row that has both texts."""
+        column, numbers, tasks, labels = label_column(self.table, label), [], [], []
+        for row in self.table:
+            task, cell = self.task(row), cell_text(row.cells[column])
+            if task.source and task.claim:
+                given = _LABELS.get(cell.strip().lower(), cell_answer(cell))
+                if given is None and cell_number(cell) not in (0, 1):
+                    raise InputError(
+                        f'{self.table.name}, row {row.number}: the label is "{cell[:60]}". '
+                        "Give yes or no, 1 or 0, or supported or unsupported."
+                    )
+                numbers.append(row.number)
+                tasks.append(task)
+                labels.append(bool(given or cell_number(cell)))
+        return numbers, tasks, labels
 
 
-def log_rows(table: Table) -> Table:
+def _runs(table: Table) -> Table:
     """The table; or, for promptfoo's JSON, which is one object, the rows at results.results."""
     if table.total == 1 and "results" in table.columns:
         runs = Field("", table.columns.index("results"), ("results",)).value(next(iter(table)))
@@ -84,23 +114,6 @@ def log_rows(table: Table) -> Table:
             rows = [Row(n, list(map(run.get, columns))) for n, run in enumerate(runs, 1)]
             return replace(table, columns=columns, total=len(rows), rows=rows.__iter__)
     return table
-
-
-def log_fields(
-    table: Table, source: str | None = None, claim: str | None = None, question: str | None = None
-) -> Fields:
-    """The fields that are named, and the others by their usual names. Every row is tried."""
-    known = {_last_name(field): field for field in _filled_fields(table)}
-    left = None if source is None else _named(table, source, "--source")
-    right = None if claim is None else _named(table, claim, "--claim")
-    left, right = _source_and_claim(table, known, left, right)
-    asked = next((known[name] for name in _QUESTIONS if name in known), None)
-    asked = _named(table, question, "--question") if question else asked
-    fields = Fields(left, right, None if asked in (left, right) else asked)
-    empty = [row.number for row in table if not all(fields.task(table, row)[:2])]
-    if empty:
-        warn_of_empty_texts(table, len(empty), empty[0])
-    return fields
 
 
 def _source_and_claim(

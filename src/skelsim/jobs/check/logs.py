@@ -1,19 +1,21 @@
-"""Checking every row of a log or a table, in constant memory."""
+"""Checking every row of a log or a table, in constant memory, and reporting on it."""
 
-import heapq
+import re
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from skelsim.jobs.check.checking import checked, checked_threshold, checking_model
-from skelsim.jobs.check.fields import Fields, log_fields, log_rows
-from skelsim.jobs.check.results import BETWEEN_QUOTES, SUPPORTED, Check
+from skelsim.jobs.check.fields import Log
+from skelsim.jobs.check.results import BETWEEN_QUOTES, Check, failures
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike
 from skelsim.results import describe
 from skelsim.tables import Column, Row, Table, open_table, with_added
 from skelsim.tables.writing import save_table
+from skelsim.text.terminal import printable
 
 RESULT_COLUMNS = (Column("support", ".4f"), "verdict", "evidence", "reasons")
 MOST_KEPT = 1000
@@ -30,7 +32,7 @@ class CheckedRow:
 
     @property
     def passed(self) -> bool:
-        return self.result is not None and self.result.verdict == SUPPORTED
+        return self.result is not None and self.result.verdict == "supported"
 
 
 @dataclass
@@ -58,6 +60,10 @@ class CheckedLog:
     def pass_rate(self) -> float:
         """The share of the rows that are supported."""
         return self.passed / max(self.total, 1)
+
+    def __str__(self) -> str:
+        refusals = f" Claiming nothing: {self.refused:,}." if self.refused else ""
+        return f"Supported: {self.passed:,} of {self.total:,} rows.{refusals}"
 
 
 def check_file(
@@ -91,59 +97,65 @@ def check_file(
         >>> found.pass_rate, found.columns["source"]
         (0.5, 'answer')
     """
-    with open_table(log) as opened:
-        table = log_rows(opened)
-        fields = log_fields(table, source, claim, question)
-        checking = LogCheck(table, fields, checking_model(model), threshold, run)
-        if output is None:
-            return checking.finished()
-        save_table(checking.table, output)
-        return checking.log
+    with open_table(log) as table:
+        given = Log(table, source, claim, question)
+        checking = LogCheck(given, checking_model(model), threshold, run)
+        if output is not None:
+            save_table(checking.table, output)
+        return checking.finished()
 
 
 class LogCheck:
-    """A check that is done as its rows are read. `log` is whole once they all have been.
+    """A check that is done as the rows of `table` are read: the log's, with the results' columns.
 
-    table: the given one, with the results' columns.
-    every_row: with `keep_all`, the rows that have been read.
+    log: how those have fared so far. every_row: with `keep_all`, each of them.
     """
 
     def __init__(
-        self,
-        table: Table,
-        fields: Fields,
-        model: Model,
-        threshold: float | None = None,
-        run: Run = HERE,
-        keep_all: bool = False,
+        self, given: Log, model: Model, threshold: float | None, run: Run, keep_all: bool = False
     ) -> None:
-        self._given, self._fields, self._keep_all = table, fields, keep_all
-        tasks = (fields.task(table, row) for row in table)
-        self._results = checked(tasks, table.total, model, checked_threshold(threshold), run)
-        columns = {role: found.name for role, found in fields._asdict().items() if found}
-        self.log = CheckedLog(table.name, columns, table.total)
-        self.every_row: list[CheckedRow] = []
+        table, self.every_row = given.table, list[CheckedRow]()
+        fields = {"source": given.source, "claim": given.claim, "question": given.question}
+        columns = {role: found.name for role, found in fields.items() if found}
+        self.log = log = CheckedLog(table.name, columns, table.total)
+        tasks, least = map(given.task, table), checked_threshold(threshold)
+
+        def rows() -> Iterator[Row]:
+            for row, result in zip(
+                table, checked(tasks, log.total, model, least, run), strict=True
+            ):
+                asked = given.question.text(row) if given.question else ""
+                done = CheckedRow(row.number, asked, given.claim.text(row), result)
+                log.passed += done.passed
+                log.refused += result is not None and not result.sentences
+                insort(log.worst, done, key=_rank)
+                del log.worst[MOST_KEPT:]
+                self.every_row += [done] if keep_all else []
+                yield Row(row.number, [*row.cells, *_result_cells(result)])
+
         added = with_added(table.columns, RESULT_COLUMNS)
-        self.table = Table(table.name, added, table.total, self._rows)
+        self.table = Table(table.name, added, table.total, rows().__iter__)
 
     def finished(self) -> CheckedLog:
         for _ in self.table:
             pass
         return self.log
 
-    def _rows(self) -> Iterator[Row]:
-        log, (_, claim, question) = self.log, self._fields
-        for row, result in zip(self._given, self._results, strict=True):
-            asked = question.text(row) if question else ""
-            done = CheckedRow(row.number, asked, claim.text(row), result)
-            log.passed += done.passed
-            log.refused += result is not None and not result.sentences
-            log.worst.append(done)
-            if len(log.worst) == 2 * MOST_KEPT:
-                log.worst = heapq.nsmallest(MOST_KEPT, log.worst, _rank)
-            self.every_row += [done] if self._keep_all else []
-            yield Row(row.number, [*row.cells, *_result_cells(result)])
-        log.worst = heapq.nsmallest(MOST_KEPT, log.worst, _rank)
+    def report(self, template: str) -> str:
+        """As "report.html", a page that has no script and loads nothing, or as "junit.xml"."""
+        from jinja2 import Environment, PackageLoader
+
+        pages = Environment(
+            loader=PackageLoader(__package__, ""), autoescape=True, trim_blocks=True
+        )
+        pages.filters["text"] = _storable
+        page = pages.get_template(template)
+        return page.render(log=self.finished(), rows=self.every_row, failures=failures)
+
+
+def _storable(text: str) -> str:
+    """Without the characters that XML and UTF-8 can't hold."""
+    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))
 
 
 def _rank(row: CheckedRow) -> tuple[bool, float]:
@@ -154,7 +166,7 @@ def _result_cells(result: Check | None) -> tuple[Any, ...]:
     """The cells of RESULT_COLUMNS. The evidence is that of the sentences that fail, if any do."""
     if result is None:
         return (None,) * len(RESULT_COLUMNS)
-    failed = [sentence for sentence in result.sentences if sentence.verdict != SUPPORTED]
+    failed = [sentence for sentence in result.sentences if sentence.verdict != "supported"]
     quotes = (quote for sentence in failed or result.sentences for quote in sentence.quotes)
     evidence = BETWEEN_QUOTES.join(dict.fromkeys(" ".join(quote.text.split()) for quote in quotes))
     reasons = describe(reason for sentence in failed for reason in sentence.reasons)

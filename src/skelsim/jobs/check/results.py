@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from skelsim.results import Reason
 
-SUPPORTED, CONTRADICTED, UNSUPPORTED = "supported", "contradicted", "unsupported"
-SUPPORTED_FROM = 0.5
 BETWEEN_QUOTES = " … "
 
 
@@ -62,7 +60,8 @@ class Check:
         sentences: The sentences that claim something, in order. A refusal has none, and is
             "unsupported".
         supported_share: The share of those that are supported; 0 if there are none.
-        skipped: The sentences that claim nothing: greetings, lead-ins, questions and refusals.
+        skipped: The sentences that claim nothing: greetings, lead-ins, questions and refusals,
+            and the model's thinking.
     """
 
     support: float
@@ -73,12 +72,10 @@ class Check:
 
 
 def whole_claim(sentences: list[CheckedSentence], skipped: list[str]) -> Check:
-    if not sentences:
-        return Check(0.0, UNSUPPORTED, (), 0.0, tuple(skipped))
-    verdicts = [sentence.verdict for sentence in sentences]
-    worst = next(v for v in (CONTRADICTED, UNSUPPORTED, SUPPORTED) if v in verdicts)
-    support = min(sentence.support for sentence in sentences)
-    share = verdicts.count(SUPPORTED) / len(verdicts)
+    verdicts = [sentence.verdict for sentence in sentences] or ["unsupported"]
+    worst = min(verdicts, key=["contradicted", "unsupported", "supported"].index)
+    support = min((sentence.support for sentence in sentences), default=0.0)
+    share = verdicts.count("supported") / len(verdicts)
     return Check(support, worst, tuple(sentences), share, tuple(skipped))
 
 
@@ -88,7 +85,7 @@ def failures(result: Check) -> list[str]:
         return [f"it claims nothing: {' '.join(result.skipped)!r}"]
     lines = []
     for sentence in result.sentences:
-        if sentence.verdict != SUPPORTED:
+        if sentence.verdict != "supported":
             lines.append(f"{sentence.verdict}: {sentence.text!r}")
             lines.append(f"  evidence: {sentence.evidence!r}")
             lines += [f"  reason:   {reason}" for reason in sentence.reasons]

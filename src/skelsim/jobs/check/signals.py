@@ -1,11 +1,12 @@
 """What is measured of each word of a claim, for the head to weigh; and what holds by definition."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from skelsim.jobs.check.evidence import Alignment
-from skelsim.jobs.check.statements import DENIED, OPEN, SAID, UNDER_DENIAL, words
+from skelsim.jobs.check.markup import words
+from skelsim.jobs.check.statements import DENIED, OPEN, SAID, UNDER_DENIAL
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
 
@@ -16,22 +17,17 @@ _SAME_PLACE, _ALL = 0.8, 0.95
 _SUBJECT_TERMS = 2
 
 
-class Measured(NamedTuple):
-    """rivals: for each term, the column of the word that the source has in its place, or -1.
-    overruled: for each term, whether the source has another value or a denial in the same place.
+def measured(aligned: Alignment, question: Text) -> Signals:
+    """The head's inputs, and two more for each term.
+
+    rival: the column of the word that the source has in its place, or -1.
+    overruled: whether the source has another value or a denial in the same place.
     """
-
-    signals: Signals
-    rivals: np.ndarray
-    overruled: np.ndarray
-
-
-def measured(aligned: Alignment, question: Text) -> Measured:
     rivals, rival_fits = _rivals(aligned)
     signals = _kinds(aligned, question) | _presence(aligned) | _stances(aligned)
     signals |= _placing(aligned, rivals, rival_fits) | _subjects(aligned) | _moods(aligned)
-    signals |= _negations(aligned)
-    return Measured(signals, rivals, _other_value(aligned, rivals) | _denial(aligned, signals))
+    signals |= _negations(aligned) | {"rival": rivals}
+    return signals | {"overruled": _other_value(aligned, rivals) | _denial(aligned, signals)}
 
 
 def _kinds(aligned: Alignment, question: Text) -> Signals:
@@ -62,7 +58,7 @@ def _kinds(aligned: Alignment, question: Text) -> Signals:
 def _presence(aligned: Alignment) -> Signals:
     claim, window, found = aligned.claim, aligned.window, aligned.found
     # A record has few of the words with which prose tells its facts.
-    is_record = window.statements[aligned.evidence[0]].quotes[-1].start is None
+    is_record = aligned.statements[0].quotes[-1].start is None
     weights = aligned.weights / aligned.weights.sum()
     near = aligned.soft[:, aligned.in_evidence].max(1)
     kinships = np.bitwise_or.reduce(aligned.kinships[:, aligned.in_evidence & aligned.unused], 1)
@@ -87,9 +83,8 @@ def _stances(aligned: Alignment) -> Signals:
     window = aligned.window
     ours, theirs = aligned.claim.stances, window.stances[aligned.links]
     linked = aligned.soft[aligned.rows, aligned.links] ** 2 * ~aligned.claim.negations
-    fields = linked * [
-        window.statements[number].is_field for number in window.owners[aligned.links]
-    ]
+    owners = window.owners[aligned.links]
+    fields = linked * [window.statements[number].is_field for number in owners]
     return {
         "we deny": linked * (ours == DENIED) * (theirs == SAID),
         "we govern": linked * (ours == UNDER_DENIAL) * (theirs == SAID),
@@ -115,13 +110,10 @@ def _moods(aligned: Alignment) -> Signals:
         ours = text.keys[: aligned.positions[row] + 1][-4:]
         hedged[row] = not hedges.isdisjoint(theirs[:-1]) and is_plain
         timed[row] = _tense(ours) * _tense(theirs) < 0
-    conditions = words("conditions").intersection(window.statements[aligned.evidence[0]].text.keys)
+    conditions = words("conditions").intersection(aligned.statements[0].text.keys)
     is_dropped = bool(conditions) and is_plain
-    return {
-        "hedge dropped": hedged,
-        "other tense": timed,
-        "condition dropped": is_dropped * aligned.held[:, aligned.evidence[0]].min(),
-    }
+    dropped = is_dropped * aligned.held[:, aligned.evidence[0]].min()
+    return {"hedge dropped": hedged, "other tense": timed, "condition dropped": dropped}
 
 
 def _tense(keys: tuple[str, ...]) -> int:

@@ -1,15 +1,17 @@
-"""A source, read once as statements, and the part of it that may bear on a claim."""
+"""A source as users give it, read once as statements; and the part that may bear on a claim."""
 
+import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from math import log
 from typing import Any
 
 from skelsim.documents import Document, plain_document
-from skelsim.jobs.check.markup import unlabelled, unmarked
-from skelsim.jobs.check.passages import Passages, as_json, text_of
+from skelsim.errors import InputError
+from skelsim.jobs.check.markup import pattern, thinking, unmarked, words
 from skelsim.jobs.check.results import Quote
 from skelsim.jobs.check.statements import (
     DENIED,
@@ -20,13 +22,17 @@ from skelsim.jobs.check.statements import (
     block_sentences,
     context_blocks,
     opens_with_pronoun,
-    words,
 )
 from skelsim.jobs.check.window import Window
 from skelsim.model import Model
-from skelsim.tables.cells import cell_json
+from skelsim.tables.cells import cell_json, cell_text
 from skelsim.text.sentences import LONGEST_SENTENCE, sentence_spans
+from skelsim.text.words import is_blank
 
+MAX_SOURCE_CHARACTERS = 2_000_000
+# Where LangChain, its JavaScript twin and LlamaIndex keep a passage's text.
+_TEXT_FIELDS = ("page_content", "pageContent", "text")
+_OPENS_AS_JSON = re.compile(r'\s*(\{\s*"|\[\s*["{])')
 # The most words that a claim is held against. A number counts five times: it costs that much more.
 _WINDOW_WORDS = 1500
 _MOST_SHORTLISTED = 24
@@ -36,21 +42,73 @@ _NAME_JOINTS = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _SHORT_MINUTES = re.compile(r"\b(\d\d?):(\d)\b")
 _REPLY = re.compile(r"(?:A|Answer)\s?:\s*|", re.IGNORECASE)
 
+# A record's text is its JSON. A passage that has no blocks is still to be read.
+Passages = tuple[Document, ...]
+
+
+def given_passages(source: object, name: str) -> Passages:
+    """The passages of a source, which errors call `name`; none if it has no text."""
+    if isinstance(source, str):
+        source = as_json(source) or source
+    is_list = isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)
+    # A pydantic model, such as LangChain's Document, iterates over its fields.
+    if not is_list or any(hasattr(source, field) for field in _TEXT_FIELDS):
+        source = [source]
+    try:
+        passages = tuple(_passage(passage, name) for passage in source)  # type: ignore[attr-defined]
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply.") from None
+    texts = [passage.text for passage in passages]
+    if (size := sum(map(len, texts))) > MAX_SOURCE_CHARACTERS:
+        raise InputError(f"{name} has {size:,} characters; the limit is {MAX_SOURCE_CHARACTERS:,}.")
+    return () if all(map(is_blank, texts)) else passages
+
+
+def as_json(text: str) -> Any:
+    """The object, or the list of texts or objects, that the text spells; or None."""
+    if _OPENS_AS_JSON.match(text):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text, strict=False)
+    return None
+
+
+def _passage(passage: object, name: str) -> Document:
+    return passage if isinstance(passage, Document) else Document(_text(passage, name))
+
+
+def _text(passage: object, name: str) -> str:
+    if isinstance(passage, str):
+        return passage
+    for field in _TEXT_FIELDS:
+        if isinstance(text := getattr(passage, field, None), str):
+            return text
+    if isinstance(passage, Mapping):
+        # Beside fields that may state facts, a "text" is only one field of a record.
+        own = [passage[field] for field in _TEXT_FIELDS if isinstance(passage.get(field), str)]
+        others = passage.keys() - {*_TEXT_FIELDS, "id", "metadata", "score", "source", "type"}
+        if own and not others:
+            return str(own[0])
+        return cell_json({cell_text(key): passage[key] for key in passage}) if passage else ""
+    raise InputError(
+        f"{name} is missing or is not text, a list of passages or a record: "
+        f"it has {repr(passage)[:40]}."
+    )
+
 
 class Source:
-    """Safe to share among threads."""
+    """Safe to share among threads. texts: the passages', with blanks for an answer's thinking."""
 
     def __init__(self, passages: Passages, model: Model) -> None:
-        self.passages, self.model = passages, model
+        self.model, self.texts = model, [_without_thinking(passage.text) for passage in passages]
         self.statements: list[Statement] = []
-        for number, passage in enumerate(passages):
-            if record := as_json(text_of(passage)):
+        for number, (passage, text) in enumerate(zip(passages, self.texts, strict=True)):
+            if record := as_json(text):
                 self.statements += _fields(record, (), "", number)
             else:
-                document = plain_document(passage) if isinstance(passage, str) else passage
-                self.statements += _prose(document, number)
+                is_read = passage.blocks and text == passage.text
+                self.statements += _prose(passage if is_read else plain_document(text), number)
         # A source of nothing but marks, or of empty fields, still has something to quote.
-        whole = " ".join(map(text_of, passages)).strip()[:100] if not self.statements else ""
+        whole = " ".join(self.texts).strip()[:100] or "…"
         self.statements = self.statements or [Statement(whole, "", (Quote("", 0, 0),))]
         self._sizes = [
             sum(5 if key[0].isdigit() else 1 for key in statement.text.keys)
@@ -86,6 +144,10 @@ class Source:
         return places
 
 
+def _without_thinking(text: str) -> str:
+    return text.removeprefix(thinking(text)).rjust(len(text), "\n")
+
+
 def _prose(document: Document, passage: int) -> list[Statement]:
     def quote(start: int, end: int) -> Quote:
         return Quote(document.text[start:end], passage, start)
@@ -109,7 +171,8 @@ def _prose(document: Document, passage: int) -> list[Statement]:
         row = cell and row_quotes.get((cell.table, cell.row))
         for start, text in block_sentences(document, index):
             own = row or quote(start, start + len(text))
-            statement = Statement(label + unlabelled(text), context, (*around, own))
+            said = unmarked(pattern("passage_label").sub("", text)) or text
+            statement = Statement(label + said, context, (*around, own))
             if statement.text.keys:
                 last[index] = _after(found[-1], statement) if found and not cell else statement
                 found.append(last[index])

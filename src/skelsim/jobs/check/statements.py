@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import dropwhile, takewhile
 
 from skelsim.documents import Document
+from skelsim.jobs.check.markup import words
 from skelsim.jobs.check.results import Quote
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
@@ -18,10 +19,6 @@ LONGEST_CONTEXT = 200
 _LONGEST_DENIED_LIST = 14
 _BEFORE_A_LABEL = re.compile(r"(?<=\n)(?=[A-Z][^\n:]{0,40}:\s)")
 _FIELD = re.compile(r"(.{1,120}?)\s?:\s(\S{1,7}?)\.?")
-
-
-def words(name: str) -> frozenset[str]:
-    return LEXICON.words(f"check.{name}")
 
 
 class Statement:

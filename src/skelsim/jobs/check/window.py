@@ -26,7 +26,7 @@ class Window:
     """
 
     def __init__(self, statements: Sequence[Statement], model: Model) -> None:
-        self.statements = statements
+        self.statements, self.model = statements, model
         terms = [own.terms or range(len(own.text.keys)) for own in self.statements]
         self.places = [(number, at) for number, own in enumerate(terms) for at in own]
         self._index = {place: index for index, place in enumerate(self.places)}
@@ -47,12 +47,8 @@ class Window:
     @cached_property
     def written_out(self) -> dict[str, tuple[int, Sequence[int]]]:
         """By its short form, the statement and the positions of a compound or a name in full."""
-        found: dict[str, tuple[int, Sequence[int]]] = {}
-        for number, statement in enumerate(self.statements):
-            found |= {
-                short: (number, positions) for short, positions in _short_forms(statement.text)
-            }
-        return found
+        found = enumerate(_short_forms(statement.text) for statement in self.statements)
+        return {short: (number, positions) for number, own in found for short, positions in own}
 
     @cached_property
     def values(self) -> list[tuple[Value, list[int]]]:
@@ -89,11 +85,9 @@ class Window:
 def _short_forms(text: Text) -> Iterator[tuple[str, Sequence[int]]]:
     """Of "take out", "takeout"; of "New Zealand", "NZ"; of "Ohio", "OH"."""
     keys, forms, listed = text.keys, text.forms, LEXICON.entry("check.short_forms")
-    yield from (
-        (keys[pair[0]] + keys[pair[1]], pair)
-        for pair in pairwise(text.words)
-        if keys[pair[1]].isalpha()
-    )
+    for first, second in pairwise(text.words):
+        if keys[second].isalpha():
+            yield keys[first] + keys[second], (first, second)
     run: list[int] = []
     for at, form in enumerate([*forms, "end"]):
         if form[0].isupper() and (at or text.content[:1] == [0]):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from skelsim.errors import InputError, warn
-from skelsim.jobs.evaluate.evaluation import Evaluation, Miss, check_precision, with_threshold
+from skelsim.jobs.evaluate.agreement import Evaluation, check_precision, with_worst, yes_no
 from skelsim.jobs.run import HERE, Run
 from skelsim.jobs.search.index import Index
 from skelsim.jobs.search.matches import Match, Record, answer_key
@@ -81,9 +81,7 @@ def evaluate_search(
     """
     texts, wanted = checked_texts(queries, "queries"), [answer_key(answer) for answer in answers]
     if len(texts) != len(wanted):
-        raise InputError(
-            f"there are {len(texts)} queries and {len(wanted)} answers. Give one each."
-        )
+        raise InputError(f"there are {len(texts)} queries and {len(wanted)} answers, not one each.")
     if not texts:
         raise InputError("there are no queries.")
     check_precision(precision)
@@ -98,15 +96,17 @@ def evaluate_search(
         run.report("searching", len(best), len(texts))
     given = [_answer(row, group_by) for row in best]
     right = answerable & np.equal(np.array(given, object), np.array(wanted, object))
-    _check_mixed(right)
+    if right.all():
+        raise InputError(
+            "every query's best row is right, so nothing shows where to stop answering. "
+            "Add queries that no row answers."
+        )
+    if not right.any():
+        raise InputError("no query's best row is right, so no threshold works. Check the labels.")
     measure = "confidence" if options.loose else "same"
     values = np.array([getattr(row, measure) for row in best])
-
-    def miss(i: int) -> Miss:
-        return Miss(i, texts[i], best[i].text, float(right[i]), values[i].item(), best[i].reasons)
-
-    pairs = Evaluation(len(texts), measure, right.astype(float), values)
-    pairs = with_threshold(pairs, precision, worst, miss)
+    pairs = yes_no(measure, values, right.astype(float), precision)
+    pairs = with_worst(pairs, worst, lambda i: (texts[i], best[i].text, best[i].reasons))
     answered = values >= (np.inf if pairs.threshold is None else pairs.threshold)
     counts = int(answered.sum()), int((answered & right).sum())
     return SearchEvaluation(len(texts), int(answerable.sum()), pairs.threshold, *counts, pairs)
@@ -148,13 +148,3 @@ def _answerable(wanted: list[str], stored: set[str]) -> np.ndarray:
     if unknown:
         warn(f"answers that no row has count as no match. There are {len(unknown)}: {shown}.")
     return answerable
-
-
-def _check_mixed(right: np.ndarray) -> None:
-    if right.all():
-        raise InputError(
-            "every query's best row is right, so nothing shows where to stop answering. "
-            "Add queries that no row answers."
-        )
-    if not right.any():
-        raise InputError("no query's best row is right, so no threshold works. Check the labels.")

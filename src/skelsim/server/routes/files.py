@@ -13,9 +13,8 @@ from pydantic import Field
 from skelsim import diff
 from skelsim.documents import Place
 from skelsim.errors import InputError
-from skelsim.jobs.check.fields import log_fields, log_rows
+from skelsim.jobs.check.fields import Log
 from skelsim.jobs.check.logs import LogCheck
-from skelsim.jobs.check.reports import html_report
 from skelsim.jobs.dedupe.duplicates import DEFAULT_THRESHOLD
 from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.diff.overview import label, unread_line, whereabouts
@@ -211,10 +210,10 @@ async def check_log(
     """What `skelsim check` writes, with the `log`'s pass rate and worst rows, and its `report`."""
 
     def job(model: Model, run: Run) -> dict[str, Any]:
-        table = log_rows(upload.table(upload.read("texts", run)))
-        fields = log_fields(table, source or None, claim or None, question or None)
-        found = LogCheck(table, fields, model, run=run)
-        return _grid(found.table) | {"log": found.log, "report": html_report(found.log).decode()}
+        table = upload.table(upload.read("texts", run))
+        log = Log(table, source or None, claim or None, question or None)
+        found = LogCheck(log, model, None, run)
+        return _grid(found.table) | {"log": found.log, "report": found.report("report.html")}
 
     return await job_reply(request, job)
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from skelsim.jobs.evaluate.thresholds import best_threshold, cross_validated
+from skelsim.jobs.evaluate.agreement import best_threshold, cross_validated
 
 labelled = st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1, max_size=20).filter(
     lambda pairs: any(label for _, label in pairs)

@@ -30,7 +30,7 @@ from factory.thesaurus import thesaurus_tables
 from skelsim.config import ModelConfig
 from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.network import Network
-from skelsim.runtime.backbone import Backbone
+from skelsim.runtime.backbone import Backbone, backbone_file
 from skelsim.runtime.deberta import open_deberta
 from skelsim.runtime.folder import CONFIG, Folder, read_folder
 from skelsim.runtime.forms import FormReader
@@ -105,7 +105,10 @@ class Builder:
         judge = "@".join(NLI_MODEL)
         config = folder.config.model_copy(update={"backbone": BACKBONE, "judge": judge})
         reader = FormReader(
-            folder.vocabulary, folder.section("input"), Backbone(BACKBONE), folder.lexicon
+            folder.vocabulary,
+            folder.section("input"),
+            Backbone(backbone_file(BACKBONE)),
+            folder.lexicon,
         )
         adapter = self.adapter()
         reader.adapter = {

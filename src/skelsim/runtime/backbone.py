@@ -1,7 +1,7 @@
 """A frozen sentence encoder: for `encode` and the arbiter, and in format 1 for the word input."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from pathlib import Path
 
 import numpy as np
 
@@ -17,19 +17,15 @@ _WINDOW = 256
 _BATCH_TOKENS = 384
 
 
-class TokenStates(Protocol):
-    """What a reader needs of a backbone."""
-
-    width: int
-
-    def states(self, sequences: Sequence[tuple[int, ...]]) -> list[np.ndarray]: ...
+def backbone_file(name: str) -> Path:
+    """The graph of "hub id@revision", downloaded first if need be."""
+    return hub_folder(name, [_FILE], FOLDER_VARIABLE) / _FILE
 
 
 class Backbone:
     """Token states of an ONNX encoder, in floats: dynamic int8 would depend on the batch."""
 
-    def __init__(self, name: str, threads: int = 1) -> None:
-        path = hub_folder(name, [_FILE], FOLDER_VARIABLE) / _FILE
+    def __init__(self, path: Path, threads: int = 1) -> None:
         try:
             self._graph = Graph(path, threads=threads)
         except Exception as error:  # ONNX Runtime's errors have no common base.

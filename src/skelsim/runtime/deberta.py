@@ -39,13 +39,13 @@ class Deberta:
     """
 
     def __init__(self, folder: Path, graph: bytes, weights: Arrays) -> None:
+        self._graph = Graph(graph, weights)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         # The table is 200 MB, of which a run reads a few rows.
         checkpoint = safe_open(folder / "model.safetensors", "numpy")
         self._embeddings = checkpoint.get_slice("deberta.embeddings.word_embeddings.weight")
-        self._graph = Graph(graph, weights)
         self._buckets = position_buckets(json.loads((folder / "config.json").read_bytes()))
 
     def tokens(self, premise: str, hypothesis: str) -> list[int]:

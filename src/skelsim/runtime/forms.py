@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.backbone import TokenStates
+from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.clues import CLUES, MATCHED_VALUE, Entry, PairClues
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.readers import SubwordReader
@@ -34,14 +34,13 @@ class FormReader(SubwordReader):
         self,
         vocabulary: str,
         tables: Arrays,
-        backbone: TokenStates | None = None,
+        backbone: Backbone | None = None,
         lexicon: Lexicon = LEXICON,
     ) -> None:
         super().__init__(vocabulary, tables, None, lexicon)
         self.adapter: Arrays = {}
         self.second_opinion: Opinions | None = None
-        if backbone:
-            self.embedder = SubwordReader(vocabulary, tables, backbone)
+        self.embedder = backbone
         self._thesaurus = Thesaurus(tables)
         self.entry = lru_cache(maxsize=1 << 17)(self._new_entry)
 
@@ -62,7 +61,7 @@ class FormReader(SubwordReader):
 
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """Each sentence's vector, whatever its letter case."""
-        return SubwordReader.embed(self.embedder, list(map(folded, sentences)))
+        return super().embed(list(map(folded, sentences)))
 
     def respelled(self, a: Keys, b: Keys) -> Keys:
         """`b`, with `a`'s spelling of each value, sign and name that the two spell differently."""

@@ -1,12 +1,13 @@
 """A stored network, run on one batch at a time."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.backbone import Backbone
+from skelsim.runtime.backbone import Backbone, backbone_file
 from skelsim.runtime.deberta import open_deberta
 from skelsim.runtime.folder import ARBITER, COMPARER, ENCODER, JUDGE, Arrays, Folder
 from skelsim.runtime.forms import FormReader
@@ -22,17 +23,19 @@ _PASSED_ON = ("actions", "values", "values_clash", "lengths")
 
 def open_reader(folder: Folder, threads: int = 1) -> Reader:
     """The reader that a model folder was trained with."""
-    tables = folder.section("input")
-    if folder.config.reader == "words":
+    config, tables, adapter = folder.config, folder.section("input"), folder.section("adapter")
+    if config.reader == "words":
         return WordReader(folder.vocabulary, tables, folder.lexicon)
-    backbone = Backbone(folder.config.backbone, threads) if folder.config.backbone else None
-    if not folder.config.network.relations:
+    # The two large graphs open side by side.
+    with ThreadPoolExecutor(1) as pool:
+        opening = config.backbone and pool.submit(Backbone, backbone_file(config.backbone), threads)
+        judge = config.judge and open_deberta(config.judge, folder.graphs[JUDGE], adapter)
+    backbone = opening.result() if opening else None
+    if not config.network.relations:
         return SubwordReader(folder.vocabulary, tables, backbone, folder.lexicon)
     reader = FormReader(folder.vocabulary, tables, backbone, folder.lexicon)
-    if folder.config.judge:
-        reader.adapter = folder.section("adapter")
-        judge = open_deberta(folder.config.judge, folder.graphs[JUDGE], folder.section("adapter"))
-        reader.second_opinion = SecondOpinion(judge)
+    if judge:
+        reader.adapter, reader.second_opinion = adapter, SecondOpinion(judge)
     return reader
 
 
@@ -58,7 +61,7 @@ class Runtime:
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """From its keys, a vector that grows with each sentence, so that they can be summed."""
         if isinstance(self.reader, SubwordReader):
-            return SubwordReader.embed(self.reader.embedder, sentences)
+            return SubwordReader.embed(self.reader, sentences)
         encoded = self.encode(sentences)
         return encoded["sentence"] * encoded["lengths"][:, None].astype(np.float32)
 

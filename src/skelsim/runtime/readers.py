@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from skelsim.runtime.arrays import Keys, norms, padded, unit
-from skelsim.runtime.backbone import TokenStates
+from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.folder import Arrays
 from skelsim.text.lexicon import LEXICON, Lexicon
 
@@ -53,17 +53,18 @@ class SubwordReader:
     """A word is the sum of its WordPieces' rows in a static table, whose length is its weight.
 
     With a backbone, the sum of the pieces' token states joins it.
+    embedder: the backbone that gives sentences their vectors.
     """
 
     def __init__(
         self,
         vocabulary: str,
         tables: Arrays,
-        backbone: TokenStates | None = None,
+        backbone: Backbone | None = None,
         lexicon: Lexicon = LEXICON,
     ) -> None:
         self.vocabulary, self.tables, self.lexicon = vocabulary, tables, lexicon
-        self.backbone, self.embedder = backbone, self
+        self.backbone = self.embedder = backbone
         tokenizer = Tokenizer.from_str(vocabulary)
         unknown, *self._edges = tokenizer.encode("[UNK][CLS][SEP]", add_special_tokens=False).ids
         wordpiece = tokenizer.model.tokenize
@@ -117,8 +118,8 @@ class SubwordReader:
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """Each sentence's vector, the sum over its pieces, which needs no network of ours."""
         pieces = [self._joined(keys) for keys in sentences]
-        if self.backbone:
-            return np.stack([states.sum(0) for states in self._states(self.backbone, pieces)])
+        if self.embedder:
+            return np.stack([states.sum(0) for states in self._states(self.embedder, pieces)])
         return self._static(pieces)[1:]
 
     def word_vectors(self, keys: Sequence[str]) -> np.ndarray:
@@ -143,11 +144,11 @@ class SubwordReader:
                 np.add.reduce(rows[starts[bag] : starts[bag + 1]], out=sums[bag + 1])
         return sums
 
-    def _states(self, backbone: TokenStates, pieces: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
+    def _states(self, backbone: Backbone, pieces: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
         return backbone.states([(self._edges[0], *ids, self._edges[1]) for ids in pieces])
 
     def _context(
-        self, backbone: TokenStates, sentences: Sequence[Keys]
+        self, backbone: Backbone, sentences: Sequence[Keys]
     ) -> tuple[np.ndarray, np.ndarray]:
         states = self._states(backbone, [self._joined(keys) for keys in sentences])
         words = np.zeros((len(sentences), max(map(len, sentences)), backbone.width), np.float32)

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import sys
 import time
@@ -17,7 +16,7 @@ from skelsim.errors import InputError
 if sys.platform != "win32":
     import fcntl
 
-_DRAFT = re.compile(r"\..+\.[0-9a-f]{12}\.part")
+_DRAFTS = f".?*.{'[0-9a-f]' * 12}.part"
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -54,21 +53,15 @@ def save_bytes(path: Path, content: bytes) -> None:
 
 def remove_drafts(path: Path) -> None:
     """Delete what killed writers left in the folder of `path`. Running writers keep theirs."""
-    for draft in path.parent.glob(".*.part"):
-        if _DRAFT.fullmatch(draft.name) and draft.is_file():
-            with suppress(OSError):
-                _remove_if_abandoned(draft)
-
-
-def _remove_if_abandoned(draft: Path) -> None:
-    if sys.platform == "win32":
-        # An open file can't be deleted there, and a writer renames its draft as soon as it closes.
-        if time.time() - draft.stat().st_mtime > 60:
-            draft.unlink()
-    else:
-        with draft.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            draft.unlink()
+    for draft in filter(Path.is_file, path.parent.glob(_DRAFTS)):
+        with suppress(OSError):
+            if sys.platform != "win32":
+                with draft.open("rb") as file:
+                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                    draft.unlink()
+            # Windows deletes no open file, and a writer renames its draft as soon as it closes.
+            elif time.time() - draft.stat().st_mtime > 60:
+                draft.unlink()
 
 
 def _check_writable(path: Path) -> None:

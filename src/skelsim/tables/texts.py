@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skelsim.errors import InputError, warn
@@ -31,6 +31,13 @@ def check_texts(table: Table, *columns: int) -> None:
             empty, first = empty + 1, first or row.number
     if empty:
         warn_of_empty_texts(table, empty, first)
+
+
+def required_text(table: Table, row: Row, column: int) -> str:
+    """The row's text, stripped. One that is empty or too long is refused."""
+    if not (text := _checked_text(table, row, column)):
+        raise _refusal(table, row, column, "is empty. Fill it in, or remove the row")
+    return text.strip()
 
 
 def column_texts(table: Table, column: int) -> list[str]:
@@ -92,28 +99,21 @@ def read_labelled(
         with open_table(source) as opened:
             return read_labelled(opened, a, b, label, skip_empty=skip_empty)
     table = source
-    filled = [row for row in table if not is_blank(row.cells)]
+    rows = filled = [row for row in table if not is_blank(row.cells)]
     if not filled:
         raise InputError(f"{table.name} has no rows.")
     left, right = pair_columns(table, a, b)
     column = label_column(table, label)
-    rows, empty, texts_a, texts_b, labels = [], [], [], [], []
-    for row in filled:
-        text_a, text_b = _checked_text(table, row, left), _checked_text(table, row, right)
-        if text_a and text_b:
-            rows.append(row)
-            texts_a.append(text_a.strip())
-            texts_b.append(text_b.strip())
-            labels.append(_label(table, row, column))
-        elif skip_empty:
-            empty.append(row.number)
-        else:
-            side = right if text_a else left
-            raise _refusal(table, row, side, "is empty. Fill it in, or remove the row")
-    if not rows:
-        raise InputError(f"{table.name} has no row with both texts.")
-    if empty:
-        warn_of_empty_texts(table, len(empty), empty[0])
+    if skip_empty:
+        rows = [row for row in filled if row_text(row, left) and row_text(row, right)]
+        if not rows:
+            raise InputError(f"{table.name} has no row with both texts.")
+        check_texts(replace(table, rows=filled.__iter__), left, right)
+    texts_a, texts_b, labels = [], [], []
+    for row in rows:
+        texts_a.append(required_text(table, row, left))
+        texts_b.append(required_text(table, row, right))
+        labels.append(_label(table, row, column))
     scale = table.scale if table.columns[column].endswith("score") else None
     binary = scale is None and set(labels) <= {0, 1}
     if not binary:

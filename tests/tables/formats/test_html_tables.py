@@ -55,3 +55,10 @@ def test_markup_without_a_table_is_refused(saved, page):
 def test_excels_single_file_page_is_refused(saved):
     with pytest.raises(InputError, match="is not a table"):
         open_table(saved("MIME-Version: 1.0\n\n<table><tr><td>a=\nb=3Dc</table>", "a.xls"))
+
+
+def test_a_cells_text_leaves_out_comments_and_the_table_inside_it(saved, grid):
+    inner = "<table><tr><td>logo</table>"
+    page = f"<table><tr><th>id<th>text<tr><td>1<td>It <!-- x -->rains{inner} hard.</table>"
+    with pytest.warns(SkelsimWarning, match="largest of its 2 tables"):
+        assert grid(saved(page, "a.xls")) == [["id", "text"], ["1", "It rains hard."]]

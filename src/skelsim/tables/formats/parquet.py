@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, count
+from itertools import count
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -34,9 +34,10 @@ def read_parquet(source: Source) -> Table:
 
     def rows() -> Iterator[Row]:
         with opened() as file:
-            batches = file.iter_batches(4096, use_threads=False)
-            turned = (zip(*map(_cells, batch.columns), strict=True) for batch in batches)
-            yield from map(Row, count(1), map(list, chain.from_iterable(turned)))
+            numbers = count(1)
+            for batch in file.iter_batches(4096, use_threads=False):
+                for cells in zip(*map(_cells, batch.columns), strict=True):
+                    yield Row(next(numbers), list(cells))
 
     with opened() as file:
         check_width(source.name, len(file.schema_arrow))

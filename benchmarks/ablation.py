@@ -18,6 +18,7 @@ from judging_sets import Pairs
 from torch import Tensor, nn
 
 from factory.shipped.build import Builder
+from factory.shipped.examples import RoleExample
 from factory.shipped.sources import Sources
 from skelsim.metrics import auc
 from skelsim.model.loading import locate
@@ -28,7 +29,7 @@ from skelsim.results import ROLES
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
-from skelsim.training.inputs.examples import Example, RoleExample, forms_of
+from skelsim.training.inputs.examples import Example, forms_of
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import stored_network
 from skelsim.training.validation import judge

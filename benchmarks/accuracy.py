@@ -18,11 +18,10 @@ import peers
 from judging_sets import Pairs
 
 import skelsim
-from factory.roles import ud_roles
+from factory.roles import role_f1, ud_roles
 from skelsim.metrics import auc, spearman
 from skelsim.model.outcome import Chances, Outcome
 from skelsim.results import ROLES
-from skelsim.training.validation import role_f1
 
 ROOT = Path(__file__).parent.parent
 Figures = Iterator[tuple[str, float]]

@@ -1,7 +1,7 @@
 """The teachers' files, from the Hugging Face hub, and running them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -27,16 +27,23 @@ def read_tokenizer(folder: Path) -> Tokenizer:
     return tokenizer
 
 
+def equal_batches(
+    sequences: Sequence[list[int]], rows: Iterable[int], size: int
+) -> Iterator[list[int]]:
+    """The rows, in their order, as batches whose sequences have one length and need no padding."""
+    by_length = defaultdict(list)
+    for row in rows:
+        by_length[len(sequences[row])].append(row)
+    for alike in by_length.values():
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+
 @torch.no_grad()
 def run_unpadded(network: Callable, sequences: Sequence[list[int]]) -> list[list[float]]:
-    """The network's row for each sequence of token ids, in batches of one length."""
-    by_length = defaultdict(list)
-    for row, ids in enumerate(sequences):
-        by_length[len(ids)].append(row)
+    """The network's row for each sequence of token ids."""
     found: dict[int, list[float]] = {}
-    for rows in by_length.values():
-        for batch in (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)):
-            with torch.autocast("cpu", torch.bfloat16):
-                outputs = network(torch.tensor([sequences[row] for row in batch]))
-            found.update(zip(batch, outputs.tolist(), strict=True))
+    for batch in equal_batches(sequences, range(len(sequences)), _BATCH):
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network(torch.tensor([sequences[row] for row in batch]))
+        found.update(zip(batch, outputs.tolist(), strict=True))
     return [found[row] for row in range(len(sequences))]

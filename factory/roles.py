@@ -14,6 +14,7 @@ The paper's skeleton is the subjects, predicates and objects.
 
 import random
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from factory.corpus import read_corpus
@@ -167,3 +168,9 @@ def _spacy_place(tree: Tree, i: int, below: list[list[Token]]) -> int | None:
 
 def _labels(tokens: list[Token]) -> set[str]:
     return {token.label for token in tokens}
+
+
+def role_f1(chosen: Sequence[int], wanted: Sequence[int]) -> float:
+    """Micro F1 of the skeleton's roles: a qualifier on both sides counts for nothing."""
+    right = sum(ours == theirs > 0 for ours, theirs in zip(chosen, wanted, strict=True))
+    return 2 * right / sum(role > 0 for role in (*chosen, *wanted))

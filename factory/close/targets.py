@@ -4,18 +4,18 @@ from difflib import SequenceMatcher
 from math import isnan, nan
 
 from factory.close.labelled import ClosePair
+from factory.shipped.examples import MarkedExample, Marks
 from factory.shipped.natural_targets import forms
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
 from skelsim.text.case import folded
-from skelsim.training.inputs.examples import Example, Marks
 
 _CONTENT = KINDS.index("content")
 # Shorter words are mostly those of negation, quantity and direction, which are kinds of their own.
 _SHORTEST_CONTENT = 5
 
 
-def close_example(pair: ClosePair, repeat: float, score: float | None = None) -> Example:
+def close_example(pair: ClosePair, repeat: float, score: float | None = None) -> MarkedExample:
     """score: 0-5, if a teacher gave one."""
     a, b = forms(pair.a), forms(pair.b)
     entails, entailed_by, contradicts = pair.entails, pair.entailed_by, pair.contradicts
@@ -26,17 +26,8 @@ def close_example(pair: ClosePair, repeat: float, score: float | None = None) ->
     elif same < 0.2 and not contradicts > 0.3:
         marks = _replaced_content(a, b)
     grade = nan if score is None else score / 5
-    return Example(
-        a,
-        b,
-        grade,
-        same,
-        marks=marks,
-        repeat=repeat,
-        entails=entails,
-        entailed_by=entailed_by,
-        contradicts=contradicts,
-    )
+    chances = same, entails, entailed_by, contradicts
+    return MarkedExample(a, b, grade, *chances, repeat, marks=marks)
 
 
 def _replaced_content(a: Keys, b: Keys) -> tuple[Marks, Marks]:

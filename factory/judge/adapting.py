@@ -1,7 +1,6 @@
 """Training the judge's adapter."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
 from pathlib import Path
@@ -13,7 +12,7 @@ from safetensors.numpy import load_file, save
 from torch import Tensor
 
 from factory.close.labelled import ClosePair
-from factory.hub import download, read_tokenizer
+from factory.hub import download, equal_batches, read_tokenizer
 from factory.judge.network import AdaptedDeberta
 from factory.natural.teachers import NLI_MODEL
 from skelsim.runtime.forms import FormReader
@@ -87,12 +86,7 @@ def _rows(pairs: Iterable[ClosePair], reader: FormReader, folder: Path) -> Itera
 def _batches(rows: list[Row]) -> list[list[Row]]:
     """Shuffled batches of one length each, which need no padding."""
     rng = Random(0)
-    by_length = defaultdict(list)
-    for row in rng.sample(rows, len(rows)):
-        by_length[len(row.ids)].append(row)
-    batches = [
-        same_length[start : start + _BATCH]
-        for same_length in by_length.values()
-        for start in range(0, len(same_length), _BATCH)
-    ]
+    order = rng.sample(range(len(rows)), len(rows))
+    places = equal_batches([row.ids for row in rows], order, _BATCH)
+    batches = [[rows[i] for i in batch] for batch in places]
     return rng.sample(batches, len(batches))

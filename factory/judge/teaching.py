@@ -1,7 +1,6 @@
 """The adapted judge's labels, which `base` learns from."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import nan
 from pathlib import Path
@@ -10,13 +9,13 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from factory.close.labelled import ClosePair
-from factory.hub import MAX_TOKENS, download
+from factory.hub import MAX_TOKENS, download, equal_batches
+from factory.judge.graph import deberta_graph
 from factory.natural.store import LabelFile, key
 from factory.natural.teachers import NLI_MODEL
 from skelsim.runtime.deberta import Deberta, graph_weights
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import judged_texts
-from skelsim.training.graphs.deberta import deberta_graph
 from skelsim.training.inputs.examples import forms_of
 
 log = logging.getLogger(__name__)
@@ -66,13 +65,9 @@ class Teacher:
 
     def _chances(self, pairs: Sequence[Texts]) -> np.ndarray:
         """(pairs, classes), in batches of one length; NaN for a pair that is too long."""
-        by_length = defaultdict(list)
-        for row, pair in enumerate(pairs):
-            if len(ids := self._judge.tokens(*pair)) <= MAX_TOKENS:
-                by_length[len(ids)].append((row, ids))
+        tokens = [self._judge.tokens(*pair) for pair in pairs]
+        short = (row for row, ids in enumerate(tokens) if len(ids) <= MAX_TOKENS)
         odds = np.full((len(pairs), 3), nan)
-        for members in by_length.values():
-            for start in range(0, len(members), _BATCH):
-                rows, batch = zip(*members[start : start + _BATCH], strict=True)
-                odds[list(rows)] = np.exp(self._judge.logits(batch))
+        for batch in equal_batches(tokens, short, _BATCH):
+            odds[batch] = np.exp(self._judge.logits([tokens[row] for row in batch]))
         return odds / odds.sum(1, keepdims=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from factory.hub import MAX_TOKENS, download, read_tokenizer, run_unpadded
+from factory.judge.graph import deberta_graph
 from skelsim.runtime.deberta import Deberta, graph_weights
-from skelsim.training.graphs.deberta import deberta_graph
 
 SCORE_MODEL = "cross-encoder/stsb-roberta-base", "d576534b67143e2c70ee9966d7fdbf5835728d13"
 NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"

@@ -9,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from factory.hub import download, read_tokenizer
 from factory.judge.adapting import adapt
+from factory.judge.graph import deberta_graph
 from factory.judge.teaching import Teacher
 from factory.minilm import minilm_folder
 from factory.natural.teachers import NLI_MODEL
@@ -23,22 +24,22 @@ from factory.shipped.choosing import (
     fit_arbiter,
     settled_config,
 )
+from factory.shipped.examples import Data
 from factory.shipped.queue import first_proposals, likely_errors
 from factory.shipped.sources import Sources
+from factory.shipped.trainer import StageTrainer
 from factory.table import distil_table
 from factory.thesaurus import thesaurus_tables
 from skelsim.config import ModelConfig
 from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.network import Network
+from skelsim.runtime.arrays import norms, quantised
 from skelsim.runtime.backbone import Backbone, backbone_file
 from skelsim.runtime.deberta import open_deberta
 from skelsim.runtime.folder import CONFIG, Folder, read_folder
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import SecondOpinion
 from skelsim.training.export import export, load_weights
-from skelsim.training.fit import Data, Trainer
-from skelsim.training.graphs.deberta import deberta_graph
-from skelsim.training.inputs.word_input import subword_reader
 from skelsim.training.recipe import Recipe, read_recipe
 from skelsim.training.train import CHECKPOINT, choose_device, new_network
 
@@ -75,9 +76,12 @@ class Builder:
         """Over the distilled table and the thesaurus."""
         sources = self.sources
         table = load_file(distil_table(sources.data, sources.work, sources.is_unseen))["table"]
-        plain = subword_reader(table, read_tokenizer(minilm_folder()))
-        words = Tokenizer.from_str(plain.vocabulary).get_vocab()
-        return FormReader(plain.vocabulary, plain.tables | thesaurus_tables(sources.wordnet, words))
+        tables = quantised(table) | {
+            "typical": np.median(norms(table), keepdims=True).astype(np.float32)
+        }
+        tokenizer = read_tokenizer(minilm_folder())
+        tables |= thesaurus_tables(sources.wordnet, tokenizer.get_vocab())
+        return FormReader(tokenizer.to_str(), tables)
 
     def adapter(self, second_pass: bool = True) -> Path:
         """Train the judge's adapter, unless the work folder holds it."""
@@ -115,13 +119,14 @@ class Builder:
             name: weight * (_ADAPTER_SHARE if name.endswith(".up") else 1)
             for name, weight in load_file(adapter).items()
         }
-        deberta = open_deberta(judge, deberta_graph(download(*NLI_MODEL)), reader.adapter)
+        graph = deberta_graph(download(*NLI_MODEL))
+        deberta = open_deberta(judge, graph, reader.adapter)
         answers = adapter.with_suffix(".opinions.json")
         reader.second_opinion = StoredOpinions(SecondOpinion(deberta), answers)
         network = _network(folder, config, reader)
         fit_arbiter(cast(Arbiter, network.arbiter), network, reader, choosing_sets(self.sources))
         path = self.sources.work / f"large-{folder.fingerprint}"
-        export(network, reader, config, path, self.sources.verdicts[:16])
+        export(network, reader, config, path, self.sources.verdicts[:16], graph)
         return path
 
     def _recipe(self, name: str) -> Recipe:
@@ -147,7 +152,7 @@ class Builder:
         if earlier:
             load_weights(network, earlier.section("network"))
         network.to(choose_device(self.device))
-        progress = Trainer(network, reader, recipe, data, path / CHECKPOINT).fit()
+        progress = StageTrainer(network, reader, recipe, path / CHECKPOINT, data).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
         export(network, reader, config, path, self.sources.verdicts[:16])
         return path

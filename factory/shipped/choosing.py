@@ -25,8 +25,8 @@ from skelsim.runtime.readers import Reader
 from skelsim.saving import save_bytes
 from skelsim.training.inputs.examples import Example, pair_batch, pair_targets
 from skelsim.training.losses import verdict_loss
-from skelsim.training.tuning.calibration import minimise, recalibrated
-from skelsim.training.validation import judge, pair_figures
+from skelsim.training.tuning import minimise, recalibrated
+from skelsim.training.validation import joined, judge, pair_figures
 
 log = logging.getLogger(__name__)
 
@@ -46,12 +46,14 @@ _RISE_SHARE = 0.45
 _L2 = 1e-4
 _SCORE_WEIGHT = 10
 _CPU = torch.device("cpu")
-Sets = dict[str, list[Example]]
+Sets = dict[str, Sequence[Example]]
 
 
 def choosing_sets(sources: Sources) -> Sets:
     """People's labels, our validation set, pairs that training left out, and STS-B dev."""
-    sets = {name: human_examples(sources.data, name, most) for name, most in _HUMAN_PAIRS.items()}
+    sets: Sets = {
+        name: human_examples(sources.data, name, most) for name, most in _HUMAN_PAIRS.items()
+    }
     ours = {"validation": sources.verdicts, "edits": sources.unseen_edits()}
     ours |= {name: sources.close_dev(name) for name in ("close", "written")}
     return sets | ours | {"graded": sources.rated_dev()}
@@ -73,8 +75,9 @@ def settled_config(
 
     aucs = {float(gain): mean_auc(gain) for gain in _GAINS}
     gain = min(gain for gain, found in aucs.items() if found > max(aucs.values()) - _CLEAR_GAIN)
-    strict = _joined([leaning(name, gain) for name in _STRICT])
-    calibration = recalibrated(strict, [example for name in _STRICT for example in sets[name]])
+    examples = [example for name in _STRICT for example in sets[name]]
+    strict = joined([leaning(name, gain) for name in _STRICT], [range(len(examples))])
+    calibration = recalibrated(strict, examples)
 
     def final(name: str, caution: float) -> Judgement:
         pivot = config.score.entailment_pivot + caution / gain
@@ -188,8 +191,3 @@ def _cases(network: Network, reader: Reader, examples: Sequence[Example]) -> Cas
         parts.append(as_case(inputs, network.eval().comparer(inputs, network.encoder(inputs))))
     order = torch.tensor([i for batch in batches for i in batch]).argsort()
     return Case._make(torch.cat(field)[order] for field in zip(*parts, strict=True))
-
-
-def _joined(parts: Sequence[Judgement]) -> Judgement:
-    fields = ("score", "entails", "contradicts")
-    return Judgement(**{name: torch.cat([getattr(p, name) for p in parts]) for name in fields})

@@ -7,12 +7,12 @@ from math import nan
 from random import Random
 
 from factory.edits import Edit
+from factory.shipped.examples import UNKNOWN, MarkedExample, Marks
 from factory.shipped.families import Family, source_of
 from factory.shipped.natural_targets import forms, with_other_content
 from skelsim.results import KINDS
 from skelsim.text.case import folded
 from skelsim.text.sentences import READ_WHOLE
-from skelsim.training.inputs.examples import UNKNOWN, Example, Marks
 
 # Scores, 0-5, for pairs whose difference is known by construction. People rate a contradiction
 # as about the same thing, and a score teacher can't see a role swap, so we set these ourselves.
@@ -28,7 +28,7 @@ _HARMLESS_SWAPS = {"conjunct_order", "planted_mutual_verb", "planted_link", "pla
 _STOPS = (".", "?", "!")
 
 
-def mixture(examples: Sequence[Example], seed: int) -> list[Example]:
+def mixture(examples: Sequence[MarkedExample], seed: int) -> list[MarkedExample]:
     """The examples that can be read whole, varied, with unrelated and twice-changed pairs added."""
     rng = Random(seed)
     kept = [e for e in examples if e.a != e.b and max(len(e.a), len(e.b)) <= _LONGEST]
@@ -36,7 +36,7 @@ def mixture(examples: Sequence[Example], seed: int) -> list[Example]:
     return [_varied(example, kept, rng) for example in kept]
 
 
-def edit_example(edit: Edit, repeat: float) -> Example:
+def edit_example(edit: Edit, repeat: float) -> MarkedExample:
     """A rule-made pair."""
     a, b = forms(edit.text_a), forms(edit.text_b)
     if not edit.kind:
@@ -44,11 +44,15 @@ def edit_example(edit: Edit, repeat: float) -> Example:
         return _same(a, b, _REWORDED if edit.natural else _KEPT, repeat)
     score, kind = _ALTERED.get(edit.kind, nan) - 0.2 * edit.natural, KINDS.index(edit.kind)
     marks = _marked(edit.marks_a, kind), _marked(edit.marks_b, kind)
-    logic = (nan if x is None else x for x in (edit.entails, edit.entailed_by, edit.contradicts))
-    return Example(a, b, score / 5, 0.0, kind, marks, repeat, *logic)
+    entails, entailed_by, contradicts = (
+        nan if x is None else x for x in (edit.entails, edit.entailed_by, edit.contradicts)
+    )
+    return MarkedExample(
+        a, b, score / 5, 0.0, entails, entailed_by, contradicts, repeat, kind, marks
+    )
 
 
-def family_examples(family: Family) -> Iterator[Example]:
+def family_examples(family: Family) -> Iterator[MarkedExample]:
     """Every two members, and every member with every near miss."""
     members = list(map(forms, family.texts))
     for a, b in combinations(members, 2):
@@ -62,11 +66,11 @@ def family_examples(family: Family) -> Iterator[Example]:
             near = i == source
             marks = _marked(changed if near else None, kind), _marked(miss.marks, kind)
             grade, repeat = (score, 0.25) if near else (score - 0.2, 0.15)
-            yield Example(member, miss.keys, grade / 5, 0.0, kind, marks, repeat, *logic)
+            yield MarkedExample(member, miss.keys, grade / 5, 0.0, *logic, repeat, kind, marks)
 
 
-def _same(a: tuple[str, ...], b: tuple[str, ...], score: float, repeat: float) -> Example:
-    return Example(a, b, score / 5, 1.0, UNKNOWN, ({}, {}), repeat, 1.0, 1.0, 0.0)
+def _same(a: tuple[str, ...], b: tuple[str, ...], score: float, repeat: float) -> MarkedExample:
+    return MarkedExample(a, b, score / 5, 1.0, 1.0, 1.0, 0.0, repeat, marks=({}, {}))
 
 
 def _marked(words: Sequence[int] | None, kind: int) -> Marks:
@@ -77,15 +81,15 @@ def _moved(marks: Marks, by: int) -> Marks:
     return marks and {word + by: kind for word, kind in marks.items()}
 
 
-def _unrelated(examples: Sequence[Example], rng: Random) -> Iterator[Example]:
+def _unrelated(examples: Sequence[MarkedExample], rng: Random) -> Iterator[MarkedExample]:
     """Sentences drawn at random, which mining never yields."""
     for _ in range(len(examples) // 60):
         x, y = rng.sample(examples, 2)
-        example = Example(x.a, y.b, 0.03, 0.0, repeat=0.17)
+        example = MarkedExample(x.a, y.b, 0.03, 0.0, repeat=0.17)
         yield with_other_content(replace(example, entails=0.0, entailed_by=0.0, contradicts=0.0))
 
 
-def _twice_changed(examples: Sequence[Example], rng: Random) -> Iterator[Example]:
+def _twice_changed(examples: Sequence[MarkedExample], rng: Random) -> Iterator[MarkedExample]:
     """Two changed pairs as the clauses of one, so that one difference does not hide the next."""
     short = [e for e in examples if all(e.marks) and e.entails == e.entailed_by == 0]
     short += [e for e in examples if e.kind == KINDS.index("negation") and None not in e.marks]
@@ -97,10 +101,12 @@ def _twice_changed(examples: Sequence[Example], rng: Random) -> Iterator[Example
         a, b = x.a[:-1] + link, x.b[:-1] + link
         in_a = {**(x.marks[0] or {}), **(_moved(y.marks[0], len(a)) or {})}
         in_b = {**(x.marks[1] or {}), **(_moved(y.marks[1], len(b)) or {})}
-        yield Example(a + y.a, b + y.b, nan, 0.0, UNKNOWN, (in_a, in_b), 0.17, 0.0, 0.0)
+        yield MarkedExample(a + y.a, b + y.b, nan, 0.0, 0.0, 0.0, repeat=0.17, marks=(in_a, in_b))
 
 
-def _varied(example: Example, examples: Sequence[Example], rng: Random) -> Example:
+def _varied(
+    example: MarkedExample, examples: Sequence[MarkedExample], rng: Random
+) -> MarkedExample:
     """Now and then, without a last full stop, or beside a sentence that both sides have."""
     luck = rng.random()
     a, b, (marks_a, marks_b) = example.a, example.b, example.marks

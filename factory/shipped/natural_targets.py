@@ -9,11 +9,12 @@ import numpy as np
 
 from factory.natural import NaturalPair
 from factory.natural.labelling import TOO_SHORT, UNLIKE_BELOW
+from factory.shipped.examples import MarkedExample
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
 from skelsim.text.case import folded
 from skelsim.text.values import find_values, same_value
-from skelsim.training.inputs.examples import Example, forms_of
+from skelsim.training.inputs.examples import forms_of
 
 # How often an epoch serves a pair of each source that people labelled.
 _REPEATS = {
@@ -30,12 +31,12 @@ _ASKING = frozenset(
 forms = cache(forms_of)
 
 
-def rated_example(a: str, b: str, score: float, repeat: float) -> Example:
+def rated_example(a: str, b: str, score: float, repeat: float) -> MarkedExample:
     """A pair with only a score, 0-5. A low one rules out entailment; a very low one also makes the
     words that are not shared the reason.
     """
     same = 0.0 if score <= 3.2 else 0.9 if score >= 4.8 else nan
-    example = Example(forms(a), forms(b), score / 5, same, repeat=repeat)
+    example = MarkedExample(forms(a), forms(b), score / 5, same, repeat=repeat)
     if score < UNLIKE_BELOW:
         # A long text may still entail a short one that is not much like it.
         ahead, back = (
@@ -46,7 +47,7 @@ def rated_example(a: str, b: str, score: float, repeat: float) -> Example:
     return with_other_content(example) if score <= 1.6 else example
 
 
-def with_other_content(example: Example) -> Example:
+def with_other_content(example: MarkedExample) -> MarkedExample:
     """The example, with every word that its texts don't share as the reason."""
     a, b = folded(example.a), folded(example.b)
     marks = tuple(
@@ -56,7 +57,7 @@ def with_other_content(example: Example) -> Example:
     return replace(example, kind=_CONTENT, marks=(marks[0], marks[1]))
 
 
-def natural_example(pair: NaturalPair) -> Example | None:
+def natural_example(pair: NaturalPair) -> MarkedExample | None:
     """None for a pair of which nothing is known. People's labels win over a teacher's."""
     score = nan if pair.score is None else pair.score
     if pair.label in ("entailment", "neutral", "contradiction"):
@@ -74,14 +75,14 @@ def natural_example(pair: NaturalPair) -> Example | None:
     if isnan(entailed_by) and entails:
         same = nan
     one_way = min(entails, entailed_by) < 0.1 and max(entails, entailed_by) > 0.8
-    example = Example(forms(pair.text_a), forms(pair.text_b), score / 5, same, repeat=repeat)
+    example = MarkedExample(forms(pair.text_a), forms(pair.text_b), score / 5, same, repeat=repeat)
     example = replace(example, entails=entails, entailed_by=entailed_by, contradicts=contradicts)
     if same > 0.8:
         return replace(example, marks=({}, {}))
     return replace(example, kind=_CONTENT) if one_way else example
 
 
-def given_the_doubt(example: Example) -> Example:
+def given_the_doubt(example: MarkedExample) -> MarkedExample:
     """Teachers are strict about heavy rewording, so there a no counts for less the higher the
     score is. On a close pair it stands: doubt there teaches that a near word is the same word.
     """

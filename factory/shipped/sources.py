@@ -25,6 +25,7 @@ from factory.judge.lessons import lessons
 from factory.natural import NaturalPair, natural_pairs
 from factory.reference import fit_length_curve
 from factory.roles import corpus_roles, ud_roles
+from factory.shipped.examples import Data, MarkedExample, RoleExample
 from factory.shipped.families import Family, read_families
 from factory.shipped.held_out import held_out_keys, sentence_key
 from factory.shipped.mixture import edit_example, family_examples, mixture
@@ -33,8 +34,7 @@ from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
 from skelsim.text.case import folded
 from skelsim.text.tagger import tag
-from skelsim.training.fit import Data
-from skelsim.training.inputs.examples import Example, RoleExample, forms_of, keys_of
+from skelsim.training.inputs.examples import forms_of, keys_of
 
 _PARSED_SENTENCES = 50_000
 _EDITED_SENTENCES = 60_000
@@ -109,7 +109,7 @@ class Sources:
         more = self._unseen(close_example(p, _REVISION_REPEAT) for p in pairs if not p.kept_back)
         return replace(data, pairs=[*data.pairs, *more])
 
-    def close_dev(self, source: str) -> list[Example]:
+    def close_dev(self, source: str) -> list[MarkedExample]:
         """The close pairs of one source that training leaves out."""
         pairs = self.close_pairs.get(source) or self.later_pairs[source]
         return [close_example(pair, 1) for pair in pairs if pair.kept_back]
@@ -144,7 +144,7 @@ class Sources:
         """Whether no model is judged on this text."""
         return not self._is_held_out(keys_of(text))
 
-    def _unseen(self, examples: Iterable[Example]) -> list[Example]:
+    def _unseen(self, examples: Iterable[MarkedExample]) -> list[MarkedExample]:
         return [e for e in examples if not (self._is_held_out(e.a) or self._is_held_out(e.b))]
 
     @cached_property
@@ -152,11 +152,11 @@ class Sources:
         held_out = held_out_keys(self.labels, self.data)
         return cache(lambda words: sentence_key(words) in held_out)
 
-    def _natural_examples(self, taught: Sequence[ClosePair]) -> dict[str, list[Example]]:
+    def _natural_examples(self, taught: Sequence[ClosePair]) -> dict[str, list[MarkedExample]]:
         """The adapted judge's label takes the place of an earlier teacher's, but for the score."""
         judged = {frozenset((pair.a, pair.b)): pair for pair in taught}
-        people: list[Example] = []
-        reworded: list[Example] = []
+        people: list[MarkedExample] = []
+        reworded: list[MarkedExample] = []
         for pair in self.natural:
             if better := judged.pop(frozenset((pair.text_a, pair.text_b)), None):
                 reworded.append(close_example(better, _TAUGHT_REPEAT, pair.score))
@@ -166,7 +166,7 @@ class Sources:
         return {"people": people, "reworded": reworded, "taught": rest}
 
     @cached_property
-    def _fixed_examples(self) -> dict[str, list[Example]]:
+    def _fixed_examples(self) -> dict[str, list[MarkedExample]]:
         rated = read_labelled(self.data / "stsb" / "sts-train.csv")
         rows = zip(rated.texts_a, rated.texts_b, rated.labels, strict=True)
         return {
@@ -179,13 +179,13 @@ class Sources:
         } | _close_examples(self.close_pairs)
 
     @cached_property
-    def verdicts(self) -> list[Example]:
+    def verdicts(self) -> list[MarkedExample]:
         """The validation set for the verdict."""
         pairs = read_labelled(self.labels / "validation.tsv", label="verdict")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [Example(forms_of(a), forms_of(b), same=same) for a, b, same in rows]
+        return [MarkedExample(forms_of(a), forms_of(b), same=same) for a, b, same in rows]
 
-    def unseen_edits(self) -> list[Example]:
+    def unseen_edits(self) -> list[MarkedExample]:
         """Rule-made pairs that training leaves out."""
         return [edit_example(edit, 1) for edit in self._fault_edits[:_KEPT_BACK]]
 
@@ -220,11 +220,11 @@ class Sources:
     def _treebank(self, split: str) -> list[RoleExample]:
         return _read_treebank(self.data / "ud-ewt" / f"en_ewt-ud-{split}.conllu.gz")
 
-    def rated_dev(self) -> list[Example]:
+    def rated_dev(self) -> list[MarkedExample]:
         """STS-B dev."""
         pairs = read_labelled(self.data / "stsb" / "sts-dev.csv")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [Example(forms_of(a), forms_of(b), score / 5) for a, b, score in rows]
+        return [MarkedExample(forms_of(a), forms_of(b), score / 5) for a, b, score in rows]
 
     def _edits(self) -> list[Edit]:
         path = self.work / "edits.jsonl.gz"
@@ -271,7 +271,7 @@ class Sources:
         return short, long, [t for titles in read_technical(self.data).values() for t in titles]
 
 
-def _close_examples(sets: dict[str, list[ClosePair]]) -> dict[str, list[Example]]:
+def _close_examples(sets: dict[str, list[ClosePair]]) -> dict[str, list[MarkedExample]]:
     return {
         source: [close_example(p, _CLOSE_REPEATS[source]) for p in pairs if not p.kept_back]
         for source, pairs in sets.items()

@@ -5,15 +5,16 @@ import pytest
 
 from factory.edits import Edit
 from factory.natural import NaturalPair
+from factory.roles import role_f1
 from factory.shipped import held_out as held_out_module
+from factory.shipped.examples import MarkedExample, RoleExample
 from factory.shipped.families import read_families, source_of
 from factory.shipped.held_out import held_out_keys, sentence_key
 from factory.shipped.mixture import edit_example, family_examples, mixture
 from factory.shipped.natural_targets import natural_example
 from factory.shipped.sources import Sources
 from skelsim.results import KINDS
-from skelsim.training.inputs.examples import Example, RoleExample, keys_of
-from skelsim.training.validation import role_f1
+from skelsim.training.inputs.examples import keys_of
 
 LABELS = Path(__file__).parents[2] / "labels"
 FAMILY = """= Ann paid Bo twice.
@@ -76,7 +77,11 @@ def test_the_committed_training_text_holds_no_evaluation_sentence():
 
 def test_a_pair_or_a_role_sentence_that_holds_an_evaluation_sentence_is_left_out(monkeypatch):
     seen, unseen = keys_of("How do I reset my password?"), keys_of("Zebras hum.")
-    examples = [Example(seen, unseen), Example(unseen, seen), Example(unseen, ("yaks",))]
+    examples = [
+        MarkedExample(seen, unseen),
+        MarkedExample(unseen, seen),
+        MarkedExample(unseen, ("yaks",)),
+    ]
     monkeypatch.setattr(held_out_module, "_judged_in", lambda data: [])
     stand_ins = {
         "_fixed_examples": {"": examples},

@@ -9,11 +9,11 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from factory.hub import MAX_TOKENS
+from factory.judge.graph import deberta_graph
 from factory.judge.network import AdaptedDeberta
 from factory.minilm import MiniLM
 from factory.natural.teachers import EntailmentTeacher, ScoreTeacher
 from skelsim.runtime.deberta import Deberta, graph_weights
-from skelsim.training.graphs.deberta import deberta_graph
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 SIZES = {

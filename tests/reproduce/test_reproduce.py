@@ -13,7 +13,7 @@ from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
 from skelsim.reproduce.claims import verdict
 from skelsim.reproduce.datasets import fetch, role_pairs
-from skelsim.reproduce.intervals import Difference, bootstrap
+from skelsim.reproduce.outcome import Difference, bootstrap
 from skelsim.reproduce.plan import Run
 from skelsim.reproduce.report import report
 from skelsim.reproduce.runs import Runner

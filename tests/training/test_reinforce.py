@@ -48,7 +48,7 @@ def trained(step, steps):
     network = toy_network()
     optimiser = torch.optim.Adam(network.parameters(), 0.01)
     for _ in range(steps):
-        loss, _ = step(network, random_batch(), TARGETS)
+        loss = step(network, random_batch(), TARGETS).loss
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

@@ -12,7 +12,8 @@ import pytest
 
 from skelsim.errors import InputError
 from skelsim.training.inputs import vectors
-from skelsim.training.inputs.vectors import load_vectors, train_word2vec
+from skelsim.training.inputs.vectors import load_vectors
+from skelsim.training.inputs.word_input import train_word2vec
 
 WORDS = ["The", "e-mail", "Paris", "the", "dog", "cat", "Café"]
 TABLE = np.arange(14, dtype=np.float32).reshape(7, 2) / 2
@@ -100,7 +101,7 @@ def test_word2vec_keeps_rare_words_and_repeats_in_another_process():
     assert table.shape == (6, 8)
     assert not np.array_equal(table, train_word2vec(sentences, 8, seed=4)[1])
     code = (
-        "from skelsim.training.inputs.vectors import train_word2vec\n"
+        "from skelsim.training.inputs.word_input import train_word2vec\n"
         f"words, table = train_word2vec({sentences}, 8, 3); print(words, table.tobytes().hex())"
     )
     environment = os.environ | {"PYTHONHASHSEED": "12345"}

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from skelsim.cli.options import Device, Json, Vectors, print_json
-from skelsim.cli.train import require_training
 
 
 def reproduce(
@@ -31,7 +30,6 @@ def reproduce(
     as_json: Json = False,
 ) -> None:
     """Reproduce the paper's tables and figures. Repeat the command to resume."""
-    require_training()
     from skelsim import reproduce as library
 
     names = [name.strip() for names in only or () for name in names.split(",")]

@@ -16,7 +16,7 @@ from skelsim.cli.options import (
     Vectors,
     print_json,
 )
-from skelsim.errors import InputError, require_extra
+from skelsim.errors import InputError
 
 
 def train(
@@ -60,7 +60,6 @@ def train(
         raise InputError(
             "--vectors and --text are for a recipe; --from keeps the model's own words."
         )
-    require_training()
     from skelsim.training import train as training
 
     job = training.Job(
@@ -86,8 +85,3 @@ def train(
     if report.general:
         general = "{:.2f} before, {:.2f} after".format(*report.general)
         print(f"On built-in general pairs, the verdict's accuracy: {general}.")
-
-
-def require_training() -> None:
-    """Refuse, with the install command, unless the libraries of training are there."""
-    require_extra("train", "torch", "onnx", "gensim", "nltk", "matplotlib", "pooch")

@@ -1,13 +1,12 @@
 """The paper's claims, each as differences that should be above zero."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from skelsim.reproduce.intervals import Difference, bootstrap
-from skelsim.reproduce.plan import EXPERIMENTS, PUBLISHED
-from skelsim.reproduce.tables import METRICS, Outcome
+from skelsim.reproduce.outcome import Difference, Outcome
+from skelsim.reproduce.tables import Row
 
 # None stands for a difference whose runs are not done.
 Differences = Sequence[Difference | None]
@@ -23,47 +22,16 @@ def verdict(differences: Differences) -> str:
     return "held" if all(difference.low > 0 for difference in known) else "within noise"
 
 
-def claims(outcome: Outcome) -> Iterator[tuple[str, Differences]]:
-    """The claims that rest on this experiment."""
-    for claim in EXPERIMENTS[outcome.experiment].get("claims", ()):
-        gaps = [_above(outcome, claim, pair) for pair in claim.get("above", ())]
-        yield claim["text"], gaps or [_sooner(outcome, *pair) for pair in claim["sooner"]]
-    if outcome.experiment in ("table5", "table6") and outcome.results:
-        yield from _tag_claims(outcome)
-
-
-def _above(outcome: Outcome, claim: dict[str, Any], pair: list[str]) -> Difference | None:
-    published = PUBLISHED.get(EXPERIMENTS[outcome.experiment]["dataset"], {})
-    if not outcome.has(*set(pair) - set(published)):
-        return None
-    metric = claim.get("metric", "Pearson")
-    kept = outcome.subsets[claim["subset"]] if "subset" in claim else slice(None)
-    first, second = (
-        published[name][metric] if name in published else outcome.predictions(name)[:, kept]
-        for name in pair
-    )
-    what = " - ".join(pair) + (f", {metric}" if "metric" in claim else "")
-    return bootstrap(what, outcome.labels[kept], first, second, METRICS[metric])
-
-
-def _tag_claims(outcome: Outcome) -> Iterator[tuple[str, list[Difference]]]:
-    learned = {row["tag"]: row["learned"] for row in outcome.rows()}
-
-    def gap(what: str, value: float) -> Difference:
-        return Difference(what, value, value, value)
-
-    if outcome.experiment == "table5":
-        chosen = [tag for tag in learned if tag.startswith(("NN", "VB"))]
-        yield "Nouns and verbs are chosen", [gap(f"{t} - ½", learned[t] - 0.5) for t in chosen]
-        others = [tag for tag in ("CD", "DT", "IN", "JJ", "RB") if tag in learned]
-        yield "CD, DT, IN, JJ and RB are not", [gap(f"½ - {t}", 0.5 - learned[t]) for t in others]
-    else:
-        nouns = max(learned.get(tag, 0) for tag in ("NN", "NNS"))
-        high = [tag for tag in ("JJ", "VBG", "VBD", "CD", "IN") if tag in learned]
-        yield (
-            "Accuracy is higher for JJ, VBG, VBD, CD and IN than for NN and NNS",
-            [gap(f"{tag} - nouns", learned[tag] - nouns) for tag in high],
-        )
+def differences(claim: dict[str, Any], outcome: Outcome, table: list[Row]) -> Differences:
+    """Those of a claim in experiments.toml, given its experiment's runs and table."""
+    if "above" in claim:
+        return [outcome.difference(*pair, **claim.get("by", {})) for pair in claim["above"]]
+    if "sooner" in claim:
+        return [_sooner(outcome, *pair) for pair in claim["sooner"]]
+    shares = {row["tag"]: row["learned"] for row in table}
+    shares |= {"½": 0.5, "nouns": max(shares.get("NN", 0), shares.get("NNS", 0))}
+    gaps = {f"{a} - {b}": shares[a] - shares[b] for a, b in claim["tags"] if {a, b} <= set(shares)}
+    return [Difference(what, gap, gap, gap) for what, gap in gaps.items()] or [None]
 
 
 def _sooner(outcome: Outcome, first: str, second: str) -> Difference | None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pooch
 
 from skelsim.errors import InputError
+from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
 from skelsim.training.inputs.examples import Example, keys_of
 
@@ -54,6 +55,11 @@ def read_dataset(data: Path, name: str, most: int | None = None) -> Dataset:
     if most:
         splits = [random.Random(0).sample(split, min(most, len(split))) for split in splits]
     return Dataset(splits[0], splits[1], splits[2], lowest=1 if name == "sick" else 0)
+
+
+def sentences(pairs: list[Pair]) -> list[Keys]:
+    """Both texts of each pair, as the networks read them."""
+    return [keys_of(text) for pair in pairs for text in pair[:2]]
 
 
 def role_pairs() -> list[Pair]:

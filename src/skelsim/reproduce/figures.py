@@ -3,25 +3,24 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from skelsim.reproduce.tables import Outcome
+from skelsim.reproduce.outcome import Outcome
 from skelsim.training.inputs.skeletons import reference_skeletons
+from skelsim.training.losses import length_curve
 from skelsim.training.recipe import PolicySettings
 
 
 def skeleton_counts(outcome: Outcome) -> Figure:
     """Figure 6: the reference skeletons of SICK's validation sentences, and eq. 3's lines."""
-    references, curve = reference_skeletons(), PolicySettings()
-    skeletons = [
-        bits for pair in outcome.runner.dataset("sick").dev for bits in references[pair.id]
-    ]
+    references = reference_skeletons()
+    skeletons = [bits for pair in outcome.dataset.dev for bits in references[pair.id]]
     points = np.array([(len(bits), bits.count("1")) for bits in skeletons], float)
     n = np.linspace(2, points[:, 0].max())
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.subplots()
     x, y = (points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T
     axes.scatter(x, y, s=5, alpha=0.5)
-    axes.plot(n, np.log(curve.alpha * n**2) + curve.beta * n, "k", label="the curve of eq. 3")
-    low, high = (slope * n + intercept for slope, intercept in (curve.low, curve.high))
+    usual, low, high = length_curve(n, PolicySettings())
+    axes.plot(n, usual, "k", label="the curve of eq. 3")
     axes.fill_between(n, low, high, color="grey", alpha=0.15, label="its band")
     axes.set(xlabel="words in the sentence", ylabel="skeleton words")
     axes.legend()

@@ -1,17 +1,18 @@
 """The whole reproduction: run what is missing, then write results.json, report.md and pictures."""
 
 import sys
+from collections import Counter
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
 from skelsim.errors import InputError
-from skelsim.reproduce.claims import claims, verdict
+from skelsim.reproduce.claims import differences, verdict
 from skelsim.reproduce.figures import FIGURES
-from skelsim.reproduce.intervals import Difference
+from skelsim.reproduce.outcome import Difference, Outcome
 from skelsim.reproduce.plan import EXPERIMENTS, PAPER_WIDTH, Plan
 from skelsim.reproduce.runs import Runner
-from skelsim.reproduce.tables import Outcome, run_rows
+from skelsim.reproduce.tables import TABLES, Row
 from skelsim.results import to_json
 
 
@@ -45,19 +46,20 @@ def report(runner: Runner) -> dict[str, Any]:
         "tables": {},
         "figures": [name for name in plan.experiments if name in FIGURES],
         "claims": [],
-        "runs": run_rows(runner),
+        "runs": _run_rows(runner),
     }
     for name in plan.experiments:
         outcome = Outcome(runner, name)
-        if outcome.results and (rows := outcome.rows()):
-            results["tables"][name] = rows
+        table = list(TABLES[outcome.listed["table"]](outcome)) if outcome.results else []
+        if table:
+            results["tables"][name] = table
         if name in FIGURES:
             FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
-        for text, gaps in claims(outcome):
+        for claim in outcome.listed.get("claims", ()):
+            gaps = differences(claim, outcome, table)
             known = [gap._asdict() for gap in gaps if gap]
-            results["claims"].append(
-                {"claim": text, "verdict": verdict(gaps), "differences": known}
-            )
+            judged = {"claim": claim["text"], "verdict": verdict(gaps), "differences": known}
+            results["claims"].append(judged)
     (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
     (plan.output / "report.md").write_text(markdown(results), encoding="utf-8")
     return results
@@ -67,14 +69,20 @@ def markdown(results: dict[str, Any], pictures: str = "", summary: str = "") -> 
     """pictures: what to put before the figures' file names. summary: the first paragraph."""
     loader = PackageLoader(__package__, "")
     pages = Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
-    pages.filters["cell"] = _cell
     pages.filters["difference"] = lambda gap: f"{gap['what']}: {Difference(**gap).text}"
     page = pages.get_template("report.md.jinja")
     return page.render(results, experiments=EXPERIMENTS, pictures=pictures, summary=summary)
 
 
-def _cell(value: Any) -> str:
-    return f"{value:.4f}" if isinstance(value, float) else "" if value is None else str(value)
+def _run_rows(runner: Runner) -> list[Row]:
+    """Each row of the plan: how many of its seeds are done, and where each one stopped."""
+    rows, runs = [], runner.plan.all_runs
+    for (data, model), planned in Counter(run[:2] for run in runs).items():
+        done = [runner.result(r) for r in runs if r[:2] == (data, model) and runner.is_done(r)]
+        epochs = ", ".join(f"{run['best_epoch']} of {run['history'][-1]['epoch']}" for run in done)
+        seeds = f"{len(done)} of {planned}"
+        rows.append({"data": data, "model": model, "seeds done": seeds, "epoch kept": epochs})
+    return rows
 
 
 def _size(width: int) -> str:

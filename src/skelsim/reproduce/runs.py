@@ -5,7 +5,6 @@ import json
 import random
 import re
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,17 +12,17 @@ from typing import Any
 
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
-from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs
+from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs, sentences
 from skelsim.reproduce.plan import COMPARED, ESTIMATORS, SETUPS, Plan, Run
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
-from skelsim.training.fit import Data, Trainer
-from skelsim.training.inputs.examples import keys_of
+from skelsim.training.fit import Trainer
+from skelsim.training.inputs.examples import pair_targets
 from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import InputSettings, Recipe
+from skelsim.training.reinforce import gradient_variance
 from skelsim.training.train import choose_device, new_network
 from skelsim.training.validation import choose_actions, judge
-from skelsim.training.variance import gradient_variance
 
 RUN_FORMAT = 1
 Result = dict[str, Any]
@@ -47,9 +46,12 @@ class Runner:
         name = "-".join(re.findall(r"\w+", f"{run.dataset} {run.setup} {run.seed}".lower()))
         return self.plan.output / "runs" / f"{name}.json"
 
+    def is_done(self, run: Run) -> bool:
+        return self.path(run).exists()
+
     def left(self) -> list[Run]:
         """The plan's runs that are not done."""
-        return [run for run in self.plan.all_runs if not self.path(run).exists()]
+        return [run for run in self.plan.all_runs if not self.is_done(run)]
 
     def result(self, run: Run) -> Result:
         """history, best_epoch, and on the test split: predictions, and for SICK, skeletons."""
@@ -80,9 +82,9 @@ class Runner:
         with tempfile.TemporaryDirectory() as folder:
             if shape not in self._seconds:
                 trainer = self._trainer(run, recipe, Path(folder, "timed.pt"))
-                pairs = trainer.data.pairs
+                pairs = trainer.pairs
                 sample = pairs[:: max(len(pairs) // _TIMED_PAIRS, 1)]
-                timed = replace(trainer, data=Data(sample), quiet=True).fit()
+                timed = replace(trainer, pairs=sample, dev=(), quiet=True).fit()
                 self._seconds[shape] = timed.history[-1]["seconds"] * len(pairs) / len(sample)
         schedule = self.plan.recipe(run).training
         return self._seconds[shape] * min(schedule.pretrain_epochs + schedule.epochs, _USUAL_EPOCHS)
@@ -96,7 +98,7 @@ class Runner:
             )
         trainer = self._trainer(run, recipe, self.path(run).with_suffix(".pt"))
         if plain:
-            trainer.data = Data([*trainer.data.pairs, *trainer.data.dev])
+            trainer.pairs, trainer.dev = [*trainer.pairs, *trainer.dev], ()
         untrained = copy.deepcopy(trainer.network.encoder.pnet)
         progress = trainer.fit()
 
@@ -113,8 +115,7 @@ class Runner:
         if run.dataset == "sick" and run.setup in COMPARED:
             result["roles"] = predict(role_pairs())
         if run.dataset == "sick" and run.setup == "AS-LSTM":
-            sentences = [keys_of(text) for pair in dataset.test for text in pair[:2]]
-            actions = choose_actions(trainer.network, trainer.reader, sentences)
+            actions = choose_actions(trainer.network, trainer.reader, sentences(dataset.test))
             result["skeletons"] = ["".join(map(str, row)) for row in actions]
         if run.setup == "A":
             delta = trainer.delta(progress)
@@ -125,12 +126,12 @@ class Runner:
 
     def _variances(self, run: Run, trainer: Trainer, delta: float) -> dict[str, float]:
         """Each estimator's, on this one network and the same few training batches."""
-        pairs, size = trainer.data.pairs, trainer.recipe.training.batch
-        rng = random.Random(0)
-        batches = [rng.sample(pairs, min(size, len(pairs))) for _ in range(_VARIANCE_BATCHES)]
+        pairs, size, rng = trainer.pairs, trainer.recipe.training.batch, random.Random(0)
+        samples = [rng.sample(pairs, min(size, len(pairs))) for _ in range(_VARIANCE_BATCHES)]
+        batches = [(trainer.inputs(some), pair_targets(some, self.device)) for some in samples]
         policies = {name: self.plan.recipe(run._replace(setup=name)).policy for name in ESTIMATORS}
         return {
-            name: gradient_variance(trainer.network, trainer.reader, batches, policy, delta)
+            name: gradient_variance(trainer.network, batches, policy, delta)
             for name, policy in policies.items()
         }
 
@@ -144,15 +145,13 @@ class Runner:
             # The models of one seed see the same pairs, in epochs of about a third of the whole.
             pairs = random.Random(run.seed).sample(pairs, round(share * len(pairs)))
             pairs = [replace(pair, repeat=round(1 / 3 / share)) for pair in pairs]
-        data = Data(pairs, dataset.examples(dataset.dev))
-        return Trainer(network, reader, recipe, data, checkpoint)
+        return Trainer(network, reader, recipe, checkpoint, pairs, dataset.examples(dataset.dev))
 
     def _dataset(self, name: str) -> Dataset:
         return read_dataset(self.plan.data, name, _QUICK_PAIRS if self.plan.quick else None)
 
     def _word_reader(self, name: str, settings: InputSettings) -> WordReader:
         """word2vec sees SICK and STS-B (4.1.3); but STS-B holds MSRvid's test sentences."""
-        sets: Sequence[str] = ("sick", "msrvid") if name == "msrvid" else ("sick", "stsb")
+        sets = "sick", "msrvid" if name == "msrvid" else "stsb"
         pairs = [pair for each in map(self.dataset, sets) for pair in (*each.train, *each.dev)]
-        sentences = dict.fromkeys(keys_of(text) for pair in pairs for text in pair[:2])
-        return word_reader(list(sentences), self.vectors, settings, seed=0)
+        return word_reader(list(dict.fromkeys(sentences(pairs))), self.vectors, settings, seed=0)

@@ -1,15 +1,16 @@
 """What a killed run needs in order to go on as if it had not been."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from skelsim.errors import InputError, StorageError
+from skelsim.nn.tensors import Judgement
 from skelsim.saving import remove_drafts, whole_file
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 
 
 @dataclass
@@ -17,20 +18,25 @@ class Progress:
     """Where a run stands. No random state is kept: each step seeds its own.
 
     run: a digest of the recipe and the data. sums: this epoch's terms so far.
-    history: one record for each finished epoch. best: the chosen epoch's weights.
-    mean: the running mean of the weights, if the recipe asks for one.
-    dev_judgements: for a run that keeps its start, each epoch's answers on the validation pairs.
+    history, judgements: each finished epoch's figures, and its answers on the validation pairs.
+    best: the chosen epoch's weights. mean: their running mean, if the recipe asks for one.
     """
 
     run: str
     epoch: int = 0
     step: int = 0
-    sums: dict[str, float] = field(default_factory=dict)
+    sums: Counter[str] = field(default_factory=Counter)
     history: list[dict[str, float]] = field(default_factory=list)
-    best_epoch: int | None = None
-    best: dict[str, Any] = field(default_factory=dict)
-    mean: dict[str, Any] = field(default_factory=dict)
-    dev_judgements: list[dict[str, list]] = field(default_factory=list)
+    judgements: list[Judgement] = field(default_factory=list)
+    best_epoch: int = 0
+    best_figures: dict[str, float] = field(default_factory=dict)
+    best: dict[str, torch.Tensor] = field(default_factory=dict)
+    mean: dict[str, torch.Tensor] = field(default_factory=dict)
+
+    @property
+    def waited(self) -> int:
+        """For how many epochs none was better."""
+        return self.epoch - self.best_epoch if self.best else 0
 
 
 def save_checkpoint(
@@ -51,7 +57,8 @@ def resume(
     if not path.exists():
         return Progress(run)
     try:
-        state = torch.load(path, map_location="cpu", weights_only=True)
+        with torch.serialization.safe_globals([Judgement]):
+            state = torch.load(path, map_location="cpu", weights_only=True)
     except Exception:  # A broken file fails in as many ways as it can be broken.
         raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
     if state.get("format") != CHECKPOINT_FORMAT or state["progress"]["run"] != run:

@@ -9,13 +9,10 @@ import torch
 from skelsim.config import ModelConfig
 from skelsim.errors import SkelsimError
 from skelsim.nn.network import Network
-from skelsim.runtime import deberta
 from skelsim.runtime.folder import JUDGE, Arrays, Folder, write_folder
 from skelsim.runtime.forms import FormReader
-from skelsim.runtime.hub import hub_folder
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import Reader
-from skelsim.training.graphs.deberta import deberta_graph
 from skelsim.training.graphs.traced import by_name, traced_graph
 from skelsim.training.inputs.examples import Example, pair_batch
 
@@ -28,7 +25,12 @@ class ExportError(SkelsimError):
 
 
 def export(
-    network: Network, reader: Reader, config: ModelConfig, path: Path, checks: Sequence[Example]
+    network: Network,
+    reader: Reader,
+    config: ModelConfig,
+    path: Path,
+    checks: Sequence[Example],
+    judge_graph: bytes = b"",
 ) -> None:
     """Write the model folder, unless the runtime disagrees with torch on the `checks`.
 
@@ -46,9 +48,7 @@ def export(
         if config.judge and isinstance(reader, FormReader):
             weights |= {f"adapter.{name}": array for name, array in reader.adapter.items()}
             arguments["arbiter"] = [inputs, network.comparer(*arguments["comparer"])]
-            graphs[JUDGE] = deberta_graph(
-                hub_folder(config.judge, deberta.FILES, deberta.FOLDER_VARIABLE)
-            )
+            graphs[JUDGE] = judge_graph
         for part, given in arguments.items():
             graphs[f"{part}.onnx"], used = traced_graph(network.get_submodule(part), given)
             weights |= {f"network.{part}.{name}": w.half().numpy() for name, w in used.items()}

@@ -3,183 +3,93 @@
 import copy
 import hashlib
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import track
-from torch import Tensor
 
 from skelsim.errors import InputError
 from skelsim.nn.network import Network
-from skelsim.runtime.arrays import Keys, padded
+from skelsim.nn.tensors import Inputs, Judgement
 from skelsim.runtime.readers import Reader
 from skelsim.training.checkpoint import Progress, resume, save_checkpoint
-from skelsim.training.inputs.examples import (
-    Example,
-    RoleExample,
-    as_inputs,
-    epoch_batches,
-    pair_batch,
-    pair_targets,
-)
-from skelsim.training.losses import role_loss
+from skelsim.training.inputs.examples import Example, epoch_batches, pair_batch, pair_targets
 from skelsim.training.recipe import Recipe
-from skelsim.training.reinforce import Terms, reinforce_step, supervised_step
-from skelsim.training.validation import as_rows, judge, merit, pair_figures, role_figures
+from skelsim.training.reinforce import Step, reinforce_step, supervised_step
+from skelsim.training.validation import Figures, judge, merit, pair_figures
 
 _SAVE_EVERY_SECONDS = 60
 _WARM_UP = 0.03
-_ROLE_BATCH = 32
 _MAX_GRADIENT_NORM = 5.0
-
-
-@dataclass(frozen=True)
-class Data:
-    """What a run learns from and is chosen on. With no pairs, only PNet's roles are trained.
-
-    prior: each word's λ, for a reader that has no tagger of its own.
-    """
-
-    pairs: Sequence[Example] = ()
-    dev: Sequence[Example] = ()
-    roles: Sequence[RoleExample] = ()
-    dev_roles: Sequence[RoleExample] = ()
-    prior: Callable[[Keys], Sequence[float]] | None = None
 
 
 @dataclass
 class Trainer:
-    """One run. With `keep_start`, the starting weights compete with every epoch's."""
+    """One run, which learns from `pairs` and chooses its epoch on `dev`.
+
+    keep_start: whether the starting weights compete with every epoch's.
+    """
 
     network: Network
     reader: Reader
     recipe: Recipe
-    data: Data
     checkpoint: Path
+    pairs: Sequence[Example]
+    dev: Sequence[Example] = ()
     keep_start: bool = False
     quiet: bool = False
 
     def fit(self) -> Progress:
         """Train, and leave the network with the chosen epoch's weights."""
-        settings = self.recipe.training
+        settings, optimiser = self.recipe.training, self._optimiser()
         console = Console(stderr=True, highlight=False, quiet=self.quiet)
-        for name, weight in self.network.named_parameters():
-            weight.requires_grad = not name.startswith(settings.freeze)
-        if not any(weight.requires_grad for weight in self.network.parameters()):
-            raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
-        # Adam's weight decay is the gradient of eq. 23's L2 term.
-        optimiser = torch.optim.Adam(self._groups(), fused=True)
-        progress = resume(self.checkpoint, self.digest(), self.network, optimiser)
+        progress = resume(self.checkpoint, self._digest(), self.network, optimiser)
         if progress.epoch or progress.step:
             console.print(f"Resuming in epoch {progress.epoch + 1}, from {self.checkpoint}.")
         elif self.keep_start:
-            self._record(progress, {})
-        while not self._finished(progress):
+            self._validate(progress)
+        last = settings.pretrain_epochs + settings.epochs
+        while progress.epoch < last and not 0 < settings.patience <= progress.waited:
             self._epoch(progress, optimiser, console)
+            self._validate(progress)
+            save_checkpoint(self.checkpoint, progress, self.network, optimiser)
             figures = "  ".join(f"{k} {v:.4g}" for k, v in progress.history[-1].items())
             console.print(figures, soft_wrap=True)
         self.network.load_state_dict(progress.best)
         self.network.eval()
         return progress
 
-    def _epoch(
-        self, progress: Progress, optimiser: torch.optim.Optimizer, console: Console
-    ) -> None:
+    def batches(self, epoch: int) -> list[Any]:
+        """What each of the epoch's steps learns from."""
         settings = self.recipe.training
-        steps = list(self._steps(progress.epoch))
-        self.network.train()
-        saved = time.monotonic()
-        label, hidden = f"Epoch {progress.epoch + 1}", not console.is_terminal
-        remaining = steps[progress.step :]
-        for pairs, roles in track(
-            remaining, label, console=console, transient=True, disable=hidden
-        ):
-            started = time.monotonic()
-            seed = np.random.SeedSequence([settings.seed, progress.epoch, progress.step])
-            torch.manual_seed(int(seed.generate_state(1)[0]))
-            for group in optimiser.param_groups:
-                group["lr"] = self._rate(progress.epoch, (progress.step + 0.5) / len(steps))
-            loss, terms = self._loss(progress, pairs, roles)
-            optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
-            optimiser.step()
-            if settings.average:
-                self._average(progress.mean, min(1 / (settings.average * len(steps)), 1))
-            progress.step += 1
-            means = {name: value / len(steps) for name, value in terms.items()}
-            for name, value in (means | {"seconds": time.monotonic() - started}).items():
-                progress.sums[name] = progress.sums.get(name, 0) + value
-            if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
-                save_checkpoint(self.checkpoint, progress, self.network, optimiser)
-                saved = time.monotonic()
-        terms, progress.sums = progress.sums, {}
-        progress.epoch, progress.step = progress.epoch + 1, 0
-        self._record(progress, terms)
-        save_checkpoint(self.checkpoint, progress, self.network, optimiser)
+        lengths = np.array([max(len(pair.a), len(pair.b)) for pair in self.pairs])
+        repeats = settings.portion * np.array([pair.repeat for pair in self.pairs])
+        batches = epoch_batches(lengths, repeats, settings.batch, settings.seed, epoch)
+        return [[self.pairs[i] for i in batch] for batch in batches]
 
-    def _average(self, mean: dict[str, Tensor], share: float) -> None:
-        for name, weight in self.network.named_parameters():
-            kept = mean[name].to(weight.device) if name in mean else weight.detach().clone()
-            mean[name] = kept.lerp_(weight.detach(), share)
+    def inputs(self, pairs: Sequence[Example]) -> Inputs:
+        """What the network is told of a batch."""
+        return pair_batch(self.reader, pairs, self.network.device)
 
-    def _loss(
-        self, progress: Progress, pairs: list[Example], roles: list[RoleExample]
-    ) -> tuple[Tensor, Terms]:
-        network, policy, device = self.network, self.recipe.policy, self.network.device
-        loss, terms = torch.zeros((), device=device), Terms()
-        if pairs:
-            inputs, targets = pair_batch(self.reader, pairs, device), pair_targets(pairs, device)
-            if self._samples(progress.epoch):
-                if self.data.prior:
-                    rates = [self.data.prior(keys) for pair in pairs for keys in (pair.a, pair.b)]
-                    prior = torch.tensor(padded(rates, np.float32)[0], device=device)
-                    inputs = inputs._replace(prior=prior)
-                delta = self.delta(progress)
-                loss, terms = reinforce_step(network, inputs, targets, policy, delta)
-            else:
-                settings = self.recipe.training
-                pretraining = progress.epoch < settings.pretrain_epochs
-                untrained = pretraining and network.encoder.config.skeleton == "binary"
-                loss, terms = supervised_step(
-                    network, inputs, targets, untrained, settings.warm_policy
-                )
-        if roles:
-            inputs = as_inputs(self.reader.read([example.keys for example in roles]), device)
-            wanted = torch.tensor(padded([example.roles for example in roles])[0], device=device)
-            on_roles = role_loss(network.encoder.policy(inputs), wanted)
-            loss, terms = loss + policy.role_weight * on_roles, terms | {"roles": on_roles.item()}
-        return loss, terms
+    def step(self, batch: Any, progress: Progress) -> Step:
+        """The batch's loss. Actions are sampled only after pre-training."""
+        settings, policy, network = self.recipe.training, self.recipe.policy, self.network
+        inputs, targets = self.inputs(batch), pair_targets(batch, network.device)
+        pretraining = progress.epoch < settings.pretrain_epochs
+        skeleton = network.encoder.config.skeleton
+        if policy.rewards and skeleton in ("binary", "roles") and not pretraining:
+            return reinforce_step(network, inputs, targets, policy, self.delta(progress))
+        by_rule = pretraining and skeleton == "binary"
+        return supervised_step(network, inputs, targets, by_rule, settings.warm_policy)
 
-    def _steps(self, epoch: int) -> Iterator[tuple[list[Example], list[RoleExample]]]:
-        """Each step's pairs, and the role sentences that go with them."""
-        settings, data = self.recipe.training, self.data
-        role_batches = []
-        if self.recipe.policy.role_weight:
-            lengths = np.array([len(example.keys) for example in data.roles])
-            size = _ROLE_BATCH if data.pairs else settings.batch
-            role_batches = epoch_batches(lengths, np.ones(len(lengths)), size, settings.seed, epoch)
-        batches = epoch_batches(*self._pair_sizes, settings.batch, settings.seed, epoch)
-        for step in range(len(batches) or len(role_batches)):
-            pairs = batches[step] if batches else ()
-            roles = role_batches[step % len(role_batches)] if role_batches else ()
-            yield [data.pairs[i] for i in pairs], [data.roles[i] for i in roles]
-
-    @cached_property
-    def _pair_sizes(self) -> tuple[np.ndarray, np.ndarray]:
-        lengths = np.array([max(len(pair.a), len(pair.b)) for pair in self.data.pairs])
-        repeats = np.array([pair.repeat for pair in self.data.pairs])
-        return lengths, self.recipe.training.portion * repeats
-
-    def _samples(self, epoch: int) -> bool:
-        learned = self.network.encoder.config.skeleton in ("binary", "roles")
-        joint = epoch >= self.recipe.training.pretrain_epochs
-        return learned and joint and bool(self.recipe.policy.rewards)
+    def figures(self, network: Network, judged: Judgement) -> Figures:
+        """The validation figures of a network that judged `dev` so."""
+        return pair_figures(judged, self.dev)
 
     def delta(self, progress: Progress) -> float:
         """δ of eq. 2: the mean loss of pre-training, or 1 where there was none."""
@@ -187,48 +97,76 @@ class Trainer:
         losses = [record["loss"] for record in progress.history if record["epoch"] in epochs]
         return sum(losses) / len(losses) if losses else 1.0
 
+    def _optimiser(self) -> torch.optim.Optimizer:
+        """Adam, whose weight decay is the gradient of eq. 23's L2 term."""
+        settings, weights = self.recipe.training, dict(self.network.named_parameters())
+        for name, weight in weights.items():
+            weight.requires_grad = not name.startswith(settings.freeze)
+        if not any(weight.requires_grad for weight in weights.values()):
+            raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
+        # The lexicon has no L2: under Adam, it would wipe out the rows of rare words.
+        lexicon = [weights.pop(name) for name in list(weights) if "lexicon" in name]
+        optimiser = torch.optim.Adam(weights.values(), weight_decay=settings.l2, fused=True)
+        optimiser.add_param_group({"params": lexicon, "weight_decay": 0})
+        return optimiser
+
+    def _epoch(
+        self, progress: Progress, optimiser: torch.optim.Optimizer, console: Console
+    ) -> None:
+        settings, batches = self.recipe.training, self.batches(progress.epoch)
+        self.network.train()
+        saved = time.monotonic()
+        label, hidden = f"Epoch {progress.epoch + 1}", not console.is_terminal
+        remaining = batches[progress.step :]
+        for batch in track(remaining, label, console=console, transient=True, disable=hidden):
+            started = time.monotonic()
+            seed = np.random.SeedSequence([settings.seed, progress.epoch, progress.step])
+            torch.manual_seed(int(seed.generate_state(1)[0]))
+            for group in optimiser.param_groups:
+                group["lr"] = self._rate(progress.epoch, (progress.step + 0.5) / len(batches))
+            step = self.step(batch, progress)
+            optimiser.zero_grad()
+            step.loss.backward()
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
+            optimiser.step()
+            if settings.average:
+                self._average(progress.mean, min(1 / (settings.average * len(batches)), 1))
+            progress.step += 1
+            progress.sums.update({name: term / len(batches) for name, term in step.terms.items()})
+            progress.sums.update({"seconds": time.monotonic() - started})
+            if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
+                save_checkpoint(self.checkpoint, progress, self.network, optimiser)
+                saved = time.monotonic()
+        progress.epoch, progress.step = progress.epoch + 1, 0
+
     def _rate(self, epoch: int, part: float) -> float:
         settings = self.recipe.training
         rate = settings.learning_rate * settings.decay**epoch
         done = (epoch + part) / (settings.pretrain_epochs + settings.epochs)
         return rate * min(done / _WARM_UP, 1, 1.5 * (1 - done)) if settings.anneal else rate
 
-    def _record(self, progress: Progress, terms: Terms) -> None:
-        """Validate, and keep the weights if they are the best. Pre-training's are never chosen."""
-        settings = self.recipe.training
-        network = copy.deepcopy(self.network)
+    def _average(self, mean: dict[str, torch.Tensor], share: float) -> None:
+        for name, weight in self.network.named_parameters():
+            kept = mean[name].to(weight.device) if name in mean else weight.detach().clone()
+            mean[name] = kept.lerp_(weight.detach(), share)
+
+    def _validate(self, progress: Progress) -> None:
+        """Record the epoch, and keep its weights if they are the best. Pre-training's never are."""
+        settings, network = self.recipe.training, copy.deepcopy(self.network)
         network.load_state_dict(progress.mean, strict=False)
-        judged = judge(network, self.reader, self.data.dev)
-        if self.keep_start:
-            progress.dev_judgements.append(as_rows(judged))
-        figures = pair_figures(judged, self.data.dev)
-        figures |= role_figures(network, self.reader, self.data.dev_roles)
-        progress.history.append({"epoch": progress.epoch} | terms | figures)
-        best = [merit(r) for r in progress.history if r["epoch"] == progress.best_epoch]
-        better = not (best and settings.patience and self.data.dev) or merit(figures) > best[0]
+        progress.judgements.append(judge(network, self.reader, self.dev))
+        figures = self.figures(network, progress.judgements[-1])
+        progress.history.append({"epoch": progress.epoch, **progress.sums, **figures})
+        progress.sums.clear()
+        has_rival = progress.best and settings.patience and self.dev
+        better = not has_rival or merit(figures) > merit(progress.best_figures)
         if better and not 0 < progress.epoch <= settings.pretrain_epochs:
-            progress.best_epoch = progress.epoch
+            progress.best_epoch, progress.best_figures = progress.epoch, figures
             progress.best = network.state_dict()
 
-    def _finished(self, progress: Progress) -> bool:
-        settings = self.recipe.training
-        waited = 0 if progress.best_epoch is None else progress.epoch - progress.best_epoch
-        last = settings.pretrain_epochs + settings.epochs
-        return progress.epoch >= last or 0 < settings.patience <= waited
-
-    def _groups(self) -> list[dict]:
-        """The lexicon has no L2: under Adam, it would wipe out the rows of rare words."""
-        weights = [(n, w) for n, w in self.network.named_parameters() if w.requires_grad]
-        return [
-            {"params": [w for n, w in weights if ("lexicon" in n) == sparse], "weight_decay": decay}
-            for sparse, decay in ((False, self.recipe.training.l2), (True, 0))
-        ]
-
-    def digest(self) -> str:
+    def _digest(self) -> str:
         """Tells this run from one with another recipe, other data or another start."""
-        digest = hashlib.sha256(self.recipe.model_dump_json().encode())
-        for examples in (self.data.pairs, self.data.dev, self.data.roles):
-            digest.update(repr(examples).encode())
+        digest = hashlib.sha256(repr((self.recipe, self.pairs, self.dev)).encode())
         for _, array in sorted((self.reader.tables | self.network.state_dict()).items()):
             digest.update(torch.as_tensor(array).cpu().numpy().tobytes())
         return digest.hexdigest()

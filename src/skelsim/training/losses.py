@@ -1,19 +1,46 @@
-"""The supervised losses."""
+"""What training minimises. The rewards grow as things get worse, so they are costs too."""
 
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional
 
-from skelsim.nn.network import Policy
 from skelsim.nn.relations import as_logits, entailment_log_chances
 from skelsim.nn.tensors import ABSENT, Judgement
-from skelsim.training.inputs.examples import UNKNOWN, Targets
+from skelsim.training.inputs.examples import Targets
+from skelsim.training.recipe import PolicySettings
 
+_INSIDE_THE_BAND = 0.3
 _SCORE_WEIGHT = 8.0
 # Leaving the cosine costs a little, so the score does that only where it gains by it. That keeps
 # it sound on domains that training does not cover.
 _GATE_COST = 0.05
 _ENTAILMENT_WEIGHT = 0.8
+
+
+def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Tensor:
+    """Rpos (eq. 2): how far the actions stray from each tag's skeleton rate, λ.
+
+    skeleton: (..., batch, words), 0 or 1; prior, mask: (batch, words). Returns (..., batch).
+    """
+    return delta * ((skeleton - prior).abs() * mask).sum(-1) / mask.sum(-1)
+
+
+def length_curve(length: ArrayLike, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
+    """Eq. 3's count of skeleton words among n, ln(α n²) + β n, and the band's two edges."""
+    n = torch.as_tensor(length)
+    low, high = (slope * n + intercept for slope, intercept in (settings.low, settings.high))
+    return (settings.alpha * n**2).log() + settings.beta * n, low, high
+
+
+def length_cost(count: Tensor, length: Tensor, settings: PolicySettings) -> Tensor:
+    """Reward_L (eq. 3): how far the number of skeleton words is from the curve.
+
+    count: (..., batch); length: (batch,). Returns (..., batch).
+    """
+    usual, low, high = length_curve(length, settings)
+    miss = (count - usual).abs()
+    return torch.where((low <= count) & (count <= high), _INSIDE_THE_BAND * miss, miss)
 
 
 def sparse_target(score: Tensor, levels: int) -> Tensor:
@@ -35,47 +62,20 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
         return known * (judged.score - score) ** 2
     target = sparse_target(score, judged.levels.shape[1])
     loss = known * functional.kl_div(judged.levels, target, reduction="none").sum(1)
-    if judged.gate is not ABSENT:
-        loss = loss + known * (
-            _SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate
-        )
+    if judged.gate is ABSENT:
+        return loss
+    loss = loss + known * (_SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate)
     return loss + verdict_loss(judged, targets)
 
 
 def verdict_loss(judged: Judgement, targets: Targets) -> Tensor:
     """Each pair's cross-entropies of `same`, of entailment each way and of contradiction."""
-    if judged.entails is ABSENT:
-        return 0 * judged.score
     entails = as_logits(entailment_log_chances(judged))
     return (
         _ENTAILMENT_WEIGHT * _cross_entropy(entails, targets.entails).sum(1)
         + _cross_entropy(entails.amin(1), targets.same)
         + _ENTAILMENT_WEIGHT * _cross_entropy(judged.contradicts, targets.contradicts)
     )
-
-
-def kind_loss(logits: Tensor, targets: Targets, mask: Tensor) -> Tensor:
-    """The kind of each word's mismatch, and of the pair's strongest one, which is its reason.
-
-    logits: (sides, words, 1 + kinds); mask: (sides, words).
-    """
-    chances = logits.log_softmax(2)
-    words = functional.nll_loss(
-        chances.flatten(0, 1), targets.marks.flatten(), ignore_index=UNKNOWN, reduction="sum"
-    )
-    pairs = len(logits) // 2
-    strongest = (
-        chances[..., 1:].masked_fill(~mask[..., None], -1e4).view(pairs, -1, logits.shape[2] - 1)
-    )
-    pair = functional.cross_entropy(
-        strongest.amax(1), targets.kind, ignore_index=UNKNOWN, reduction="sum"
-    )
-    return (0.2 * words + 0.4 * pair) / pairs
-
-
-def role_loss(policy: Policy, roles: Tensor) -> Tensor:
-    """PNet's mean cross-entropy against roles derived from parses, (batch, words)."""
-    return functional.nll_loss(policy.log_policy[policy.mask], roles[policy.mask])
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:

@@ -1,25 +1,34 @@
 """One batch's losses: on given skeletons, or on sampled ones with REINFORCE."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.utils import parameters_to_vector
 
 from skelsim.nn.network import Network, Policy, fixed_policy
 from skelsim.nn.pnet import with_a_skeleton
-from skelsim.nn.tensors import ABSENT, Encoded, Inputs
+from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
 from skelsim.training.inputs.examples import Targets
-from skelsim.training.losses import kind_loss, similarity_loss
+from skelsim.training.losses import length_cost, pos_cost, similarity_loss
 from skelsim.training.recipe import PolicySettings
-from skelsim.training.rewards import length_cost, pos_cost
 
-Terms = dict[str, float]
+_VARIANCE_DRAWS = 8
+
+
+class Step(NamedTuple):
+    """A batch's loss, the means of its terms for the log, and the answers that it rests on."""
+
+    loss: Tensor
+    terms: dict[str, float]
+    judged: Judgement
 
 
 def supervised_step(
     network: Network, inputs: Inputs, targets: Targets, by_rule: bool, warm_policy: bool = False
-) -> tuple[Tensor, Terms]:
+) -> Step:
     """The loss with no sampling: on the skeletons of the rule λ > 0.5, or on PNet's own.
 
     warm_policy: with the rule, add PNet's cross-entropy against each word's λ.
@@ -27,15 +36,17 @@ def supervised_step(
     own = network.encoder.policy(inputs)
     policy = own._replace(log_policy=fixed_policy(inputs.prior)) if by_rule else own
     encoded = network.encoder.represent(policy, policy.greedy(), inputs.lengths)
-    pair_loss, loss = _losses(network, inputs, encoded, targets, policy.mask)
+    judged = network.judge(inputs, encoded)
+    loss = similarity_loss(judged, targets).mean()
+    terms = {"loss": loss.item()}
     if by_rule and warm_policy:
         loss = loss - (policy.log_policy.exp() * own.log_policy).sum(2)[own.mask].mean()
-    return loss, {"loss": pair_loss.mean().item()}
+    return Step(loss, terms, judged)
 
 
 def reinforce_step(
     network: Network, inputs: Inputs, targets: Targets, settings: PolicySettings, delta: float
-) -> tuple[Tensor, Terms]:
+) -> Step:
     """Sample, reward, baseline, update: PNet minimises Rpos + Reward_L + KL (eq. 4).
 
     Rpos and Reward_L need no network, so each is taken over all the samples, with the others' mean
@@ -58,18 +69,35 @@ def reinforce_step(
     actions, *rivals = with_a_skeleton(drawn[: settings.scored_samples], log_policy, mask)
     if settings.baseline == "greedy":
         rivals.append(policy.greedy())
-    judged = "loss" in settings.rewards
-    pair_losses, loss = _scored(network, inputs, targets, policy, actions, rivals if judged else [])
-    if judged:
-        of_pairs = _excess(pair_losses, settings.baseline)
+    rivals = rivals if "loss" in settings.rewards else []
+    judged, *others = _judged(network, inputs, policy, actions, rivals)
+    pair_losses = torch.stack([similarity_loss(each, targets) for each in (judged, *others)])
+    if "loss" in settings.rewards:
+        of_pairs = _excess(pair_losses.detach(), settings.baseline)
         excess[: settings.scored_samples] += of_pairs.repeat_interleave(2, 1)
 
     policy_loss = (excess * log_chance).sum(0).mean()
     if settings.entropy:
         entropy = -(log_policy.exp() * log_policy).sum(2)[mask].mean()
         policy_loss = policy_loss - settings.entropy * entropy
+    loss = pair_losses[0].mean() + settings.weight * policy_loss
     terms = {"loss": pair_losses[0]} | costs
-    return loss + settings.weight * policy_loss, {k: v.mean().item() for k, v in terms.items()}
+    return Step(loss, {name: term.mean().item() for name, term in terms.items()}, judged)
+
+
+def gradient_variance(
+    network: Network, batches: list[tuple[Inputs, Targets]], settings: PolicySettings, delta: float
+) -> float:
+    """The variance of PNet's gradient over draws of the actions: summed over its weights, and
+    averaged over the batches. Dropout is off, so nothing else varies.
+    """
+    torch.manual_seed(0)
+    weights, total = list(network.eval().get_submodule("encoder.pnet").parameters()), 0.0
+    for batch in batches:
+        steps = (reinforce_step(network, *batch, settings, delta) for _ in range(_VARIANCE_DRAWS))
+        gradients = [parameters_to_vector(torch.autograd.grad(s.loss, weights)) for s in steps]
+        total += torch.stack(gradients).var(0).sum().item()
+    return total / len(batches)
 
 
 def _excess(costs: Tensor, baseline: str) -> Tensor:
@@ -84,16 +112,11 @@ def _excess(costs: Tensor, baseline: str) -> Tensor:
     return costs / len(costs)
 
 
-def _scored(
-    network: Network,
-    inputs: Inputs,
-    targets: Targets,
-    policy: Policy,
-    actions: Tensor,
-    rivals: list[Tensor],
-) -> tuple[Tensor, Tensor]:
-    """Each pair's loss under the actions and under each rival's, (1 + rivals, pairs), and the
-    actions' whole loss. A rival meets the same random draws, and only its other rows are encoded.
+def _judged(
+    network: Network, inputs: Inputs, policy: Policy, actions: Tensor, rivals: Sequence[Tensor]
+) -> list[Judgement]:
+    """The answers under the actions, and under each rival's. A rival meets the same random draws,
+    and only its other rows are encoded.
     """
     changes = {}
     for number, rival in enumerate(rivals, 1):
@@ -105,17 +128,16 @@ def _scored(
                     network.encoder.represent(part, rival[rows], inputs.lengths[rows]),
                 )
     encoded = network.encoder.represent(policy, actions, inputs.lengths)
-    rival_losses = {}
+    others = {}
     for number, (rows, changed) in changes.items():
         with _rehearsal(actions):
             mixed = Encoded._make(
                 whole if whole is ABSENT else whole.index_put((rows,), some)
                 for whole, some in zip(encoded, changed, strict=True)
             )
-            rival_losses[number] = similarity_loss(network.judge(inputs, mixed), targets)
-    pair_loss, loss = _losses(network, inputs, encoded, targets, policy.mask)
-    each = [rival_losses.get(number, pair_loss.detach()) for number in range(1 + len(rivals))]
-    return torch.stack(each), loss
+            others[number] = network.judge(inputs, mixed)
+    judged = network.judge(inputs, encoded)
+    return [others.get(number, judged) for number in range(1 + len(rivals))]
 
 
 @contextmanager
@@ -123,13 +145,3 @@ def _rehearsal(like: Tensor) -> Iterator[None]:
     """No gradients, and the random draws made here come again afterwards."""
     with torch.no_grad(), torch.random.fork_rng([like.device] if like.is_cuda else []):
         yield
-
-
-def _losses(
-    network: Network, inputs: Inputs, encoded: Encoded, targets: Targets, mask: Tensor
-) -> tuple[Tensor, Tensor]:
-    """Each pair's similarity loss, and the whole supervised loss."""
-    judged = network.judge(inputs, encoded)
-    pair_loss = similarity_loss(judged, targets)
-    kinds = 0 if judged.kinds is ABSENT else kind_loss(judged.kinds, targets, mask)
-    return pair_loss, pair_loss.mean() + kinds

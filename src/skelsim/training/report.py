@@ -4,10 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
-from skelsim.training.checkpoint import Progress
-from skelsim.training.fit import Data
 from skelsim.training.recipe import Recipe
 
 REPORT_FILES = "training.json", "learning-curve.png", "README.md"
@@ -43,28 +42,14 @@ class Report:
     general: tuple[float, float] | None = None
 
 
-def summarise(progress: Progress, data: Data, label_range: tuple[float, float]) -> Report:
-    """The report of a finished run."""
-    figures = {r["epoch"]: {k: r[k] for k in _FIGURES if k in r} for r in progress.history}
-    best = progress.best_epoch or 0
-    sizes = len(data.pairs), len(data.dev)
-    return Report(*sizes, label_range, best, figures.get(0), figures[best], progress.history)
-
-
 def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> None:
     """Write training.json, learning-curve.png and README.md into a model's folder."""
     figures, curve, readme = (path / name for name in REPORT_FILES)
     record = {"recipe": recipe.model_dump()} | asdict(report)
     figures.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     _learning_curve(report).savefig(curve, dpi=120)
-    rows = "".join(f"| {_FIGURES[name]} | {value:.4f} |\n" for name, value in report.after.items())
-    card = (
-        f"# A skelsim model\n\nTrained from {origin} on {report.train_pairs:,} pairs. Epoch "
-        f"{report.best_epoch} was chosen on {report.dev_pairs:,} validation pairs, so these "
-        f"figures lean high.\n\n| Validation | |\n|---|---|\n{rows}\n"
-        "`training.json` has every setting and every epoch.\n\n"
-        "![The learning curve](learning-curve.png)\n"
-    )
+    pages = Environment(loader=PackageLoader(__package__, ""), keep_trailing_newline=True)
+    card = pages.get_template("card.md.jinja").render(record, origin=origin, names=_FIGURES)
     readme.write_text(card, encoding="utf-8")
 
 

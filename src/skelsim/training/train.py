@@ -1,12 +1,11 @@
 """Training from a recipe, and fine-tuning a model: from files to a model folder."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
 from math import isnan
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from skelsim.config import ModelConfig
@@ -15,20 +14,20 @@ from skelsim.model.loading import load, locate
 from skelsim.nn.network import Network
 from skelsim.nn.relations import RelationScm
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.folder import CONFIG, FILES, Folder, read_folder
+from skelsim.runtime.folder import CONFIG, FILES, JUDGE, Folder, read_folder
+from skelsim.runtime.forms import FormReader, Opinions
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
-from skelsim.tables import Table, cell_text, open_table
+from skelsim.tables import cell_text, open_table
 from skelsim.training.export import export, load_weights
-from skelsim.training.fit import Data, Trainer
-from skelsim.training.inputs.cached import with_caches
+from skelsim.training.fit import Trainer
 from skelsim.training.inputs.examples import keys_of
-from skelsim.training.inputs.labelled import Split, read_pairs, split_pairs
+from skelsim.training.inputs.labelled import read_pairs
+from skelsim.training.inputs.split import Split, split_pairs
 from skelsim.training.inputs.word_input import word_reader
 from skelsim.training.recipe import Recipe, read_recipe
-from skelsim.training.report import REPORT_FILES, Report, summarise, write_report
-from skelsim.training.tuning.folds import FOLDS_FILE
-from skelsim.training.tuning.tune import tune
+from skelsim.training.report import REPORT_FILES, Report, write_report
+from skelsim.training.tuning import FOLD_CHECKPOINTS, tune
 
 CHECKPOINT = "checkpoint.pt"
 _PARITY_PAIRS = 16
@@ -62,10 +61,6 @@ class Job:
     encoding: str | None = None
     header: bool | None = None
 
-    def open(self, path: str | Path) -> AbstractContextManager[Table]:
-        """One of the files."""
-        return open_table(path, sheet=self.sheet, encoding=self.encoding, header=self.header)
-
 
 def train(
     recipe: str | Path, job: Job, vectors: str | None = None, text: Sequence[str | Path] = ()
@@ -97,11 +92,10 @@ def train(
     config = ModelConfig(
         reader="words", network=plan.network, label_range=split.label_range, levels=split.levels
     )
-    network = new_network(config, reader, plan).to(device)
-    trainer = Trainer(
-        network, reader, plan, Data(split.train, split.dev), Path(job.output, CHECKPOINT)
-    )
-    report = summarise(trainer.fit(), trainer.data, split.label_range)
+    network, checkpoint = new_network(config, reader, plan).to(device), Path(job.output, CHECKPOINT)
+    trainer = Trainer(network, reader, plan, checkpoint, split.train, split.dev)
+    run, sizes = trainer.fit(), (len(split.train), len(split.dev))
+    report = Report(*sizes, split.label_range, run.best_epoch, None, run.best_figures, run.history)
     return _finish(trainer, report, config, f"the recipe `{Path(recipe).stem}`")
 
 
@@ -131,9 +125,8 @@ def fine_tune(model: str | Path, job: Job) -> Report:
     plan = plan.model_copy(update={"network": folder.config.network})
     device, split = _prepare(job, plan, model, cross_validate=True)
     network, reader = stored_network(folder, plan)
-    trainer = Trainer(
-        network.to(device), reader, plan, Data(split.train), Path(job.output, CHECKPOINT)
-    )
+    checkpoint = Path(job.output, CHECKPOINT)
+    trainer = Trainer(network.to(device), reader, plan, checkpoint, split.train, split.dev)
     report = tune(trainer, split)
     changes: dict[str, object] = {"calibration": network.calibration}
     if isinstance(network.comparer, RelationScm):
@@ -141,7 +134,8 @@ def fine_tune(model: str | Path, job: Job) -> Report:
     if not isnan(split.train[0].score):
         changes["label_range"] = split.label_range
     config = folder.config.model_copy(update=changes)
-    return _finish(trainer, report, config, f"the model `{Path(model).name}`")
+    origin = f"the model `{Path(model).name}`"
+    return _finish(trainer, report, config, origin, folder.graphs.get(JUDGE, b""))
 
 
 def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
@@ -155,7 +149,9 @@ def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
 
 def stored_network(folder: Folder, recipe: Recipe) -> tuple[Network, Reader]:
     """A model folder's network in torch, with the recipe's dropout, and its reader."""
-    reader = with_caches(open_reader(folder, torch.get_num_threads()))
+    reader = open_reader(folder, torch.get_num_threads())
+    if isinstance(reader, FormReader) and reader.second_opinion:
+        reader.second_opinion = _asked_once(reader.second_opinion)
     network = new_network(folder.config, reader, recipe)
     load_weights(network, folder.section("network"))
     return network, reader
@@ -179,7 +175,7 @@ def _prepare(
 ) -> tuple[torch.device, Split]:
     """Everything that can be refused, before any slow work. `model` pairs up grouped texts."""
     output, settings = Path(job.output), recipe.training
-    started = (output / CHECKPOINT).exists() or (output / FOLDS_FILE).exists()
+    started = any((output / name).exists() for name in (CHECKPOINT, *FOLD_CHECKPOINTS))
     unfinished = started and not (output / CONFIG).exists()
     written = (output / name for name in (CONFIG, *FILES, *REPORT_FILES))
     if not unfinished and (taken := next(filter(Path.exists, written), None)):
@@ -187,14 +183,14 @@ def _prepare(
     if job.threads:
         torch.set_num_threads(job.threads)
     device = choose_device(job.device)
-    encoder = cache(lambda: load(model, threads=job.threads))
+
+    def encode(texts: Sequence[str]) -> np.ndarray:
+        return load(model, threads=job.threads).encode(texts)
+
     files = []
     for path in filter(None, (job.train, job.dev)):
-        with job.open(path) as table:
-            columns = job.a, job.b, job.label
-            files.append(
-                read_pairs(table, columns, lambda texts: encoder().encode(texts), settings.seed)
-            )
+        with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
+            files.append(read_pairs(table, job.a, job.b, job.label, encode, settings.seed))
     split = split_pairs(files, recipe.network, settings.label_range, cross_validate, settings.seed)
     try:
         output.mkdir(parents=True, exist_ok=True)
@@ -210,10 +206,24 @@ def _sentences_in(path: str | Path) -> list[Keys]:
     return [keys_of(cell) for cell in cells if " " in cell.strip()]
 
 
-def _finish(trainer: Trainer, report: Report, config: ModelConfig, origin: str) -> Report:
-    output = trainer.checkpoint.parent
+def _asked_once(ask: Opinions) -> Opinions:
+    """The judge is frozen, so training needs each of its answers only once."""
+    known: dict[tuple[Keys, Keys], np.ndarray] = {}
+
+    def opinions(reader: FormReader, pairs: list[tuple[Keys, Keys]]) -> np.ndarray:
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            known.update(zip(new, ask(reader, new), strict=True))
+        return np.stack([known[pair] for pair in pairs])
+
+    return opinions
+
+
+def _finish(
+    trainer: Trainer, report: Report, config: ModelConfig, origin: str, judge_graph: bytes = b""
+) -> Report:
+    output, checks = trainer.checkpoint.parent, trainer.pairs[:_PARITY_PAIRS]
     write_report(output, report, trainer.recipe, origin)
-    export(trainer.network, trainer.reader, config, output, trainer.data.pairs[:_PARITY_PAIRS])
-    for name in (CHECKPOINT, FOLDS_FILE):
+    export(trainer.network, trainer.reader, config, output, checks, judge_graph)
+    for name in (CHECKPOINT, *FOLD_CHECKPOINTS):
         (output / name).unlink(missing_ok=True)
     return report

@@ -12,41 +12,31 @@ from skelsim.nn.relations import entailment_log_chances, same_logits
 from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
-from skelsim.training.inputs.examples import Example, RoleExample, as_inputs, pair_batch
+from skelsim.training.inputs.examples import Example, as_inputs, pair_batch
 
 _BATCH_WORDS = 1024
-_CHOSEN_ON = ("pearson", "auc", "accuracy", "entailment", "role_f1")
-_OF_A_PAIR = ("score", "entails", "contradicts")
-# A Judgement's figures as plain lists, by field.
-Rows = dict[str, list]
+Figures = dict[str, float]
 
 
 @torch.no_grad()
 def judge(network: Network, reader: Reader, examples: Sequence[Example]) -> Judgement:
     """The score and the logits of each example, on the CPU."""
     network.eval()
-    rows: Rows = {"score": []}
     batches = list(length_batches([max(len(e.a), len(e.b)) for e in examples], _BATCH_WORDS))
-    for batch in batches:
-        judged = network(pair_batch(reader, [examples[i] for i in batch], network.device))
-        for name, found in as_rows(judged).items():
-            rows.setdefault(name, []).extend(found)
-    order = np.argsort(list(chain(*batches)))
-    return as_judgement({name: [found[i] for i in order] for name, found in rows.items()})
+    inputs = (pair_batch(reader, [examples[i] for i in batch], network.device) for batch in batches)
+    return joined(list(map(network, inputs)), batches)
 
 
-def as_rows(judged: Judgement) -> Rows:
-    """The figures of each pair, in a form that can be stored."""
-    fields = {name: getattr(judged, name) for name in _OF_A_PAIR}
-    return {name: tensor.tolist() for name, tensor in fields.items() if tensor is not ABSENT}
+def joined(parts: Sequence[Judgement], positions: Sequence[Sequence[int]]) -> Judgement:
+    """The scores and the logits in order, from parts that hold the pairs at these positions."""
+    order, fields = np.argsort(list(chain(*positions))), {}
+    for name in ("score", "entails", "contradicts"):
+        column = torch.cat([ABSENT, *(getattr(part, name).cpu() for part in parts)])
+        fields[name] = column[order] if len(column) else ABSENT
+    return Judgement(**fields)
 
 
-def as_judgement(rows: Rows) -> Judgement:
-    """The reverse of `as_rows`."""
-    return Judgement(**{name: torch.tensor(found) for name, found in rows.items()})
-
-
-def pair_figures(judged: Judgement, examples: Sequence[Example]) -> dict[str, float]:
+def pair_figures(judged: Judgement, examples: Sequence[Example]) -> Figures:
     """Pearson and Spearman where scores are known; AUC and accuracy where verdicts are; and the
     accuracy among entailment, contradiction and neither where those are.
     """
@@ -81,23 +71,7 @@ def choose_actions(network: Network, reader: Reader, sentences: Sequence[Keys]) 
     return [chosen[i][: len(keys)] for i, keys in enumerate(sentences)]
 
 
-def role_figures(
-    network: Network, reader: Reader, examples: Sequence[RoleExample]
-) -> dict[str, float]:
-    """role_f1, if there are examples."""
-    chosen = list(chain(*choose_actions(network, reader, [e.keys for e in examples])))
-    wanted = [role for example in examples for role in example.roles]
-    return {"role_f1": role_f1(chosen, wanted)} if examples else {}
-
-
-def role_f1(chosen: Sequence[int], wanted: Sequence[int]) -> float:
-    """Micro F1 of the skeleton's roles: a qualifier on both sides counts for nothing."""
-    ours, theirs = np.array(chosen), np.array(wanted)
-    return float(
-        2 * ((ours == theirs) & (ours > 0)).sum() / ((ours > 0).sum() + (theirs > 0).sum())
-    )
-
-
-def merit(figures: dict[str, float]) -> float:
+def merit(figures: Figures) -> float:
     """The one number on which the best epoch is chosen. An undefined figure counts as the worst."""
-    return float(np.nan_to_num([figures[k] for k in _CHOSEN_ON if k in figures], nan=-1).sum())
+    counted = [figure for name, figure in figures.items() if name != "spearman"]
+    return float(np.nan_to_num(counted, nan=-1).sum())

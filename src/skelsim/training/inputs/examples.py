@@ -1,6 +1,6 @@
 """Training examples, and the order in which an epoch serves them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 from typing import NamedTuple
@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from skelsim.config import NetworkConfig
 from skelsim.nn.tensors import Inputs
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
@@ -20,18 +18,12 @@ from skelsim.runtime.readers import Reader
 from skelsim.text.case import written_forms
 from skelsim.text.words import word_keys
 
-UNKNOWN = -100
-# By position, the index in KINDS of each word that differs. None where that is not known.
-Marks = Mapping[int, int] | None
-
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A pair, and whatever is known about it.
+    """A pair, and what is known about it: each target is from 0 to 1, or NaN where unknown.
 
-    score: from 0 to 1. same: the chance that the two mean the same. NaN where unknown.
-    kind: the index in KINDS of the difference, and marks: its words on each side, where known.
-    entails (b follows from a), entailed_by, contradicts: chances, or NaN.
+    same, entails (b follows from a), entailed_by, contradicts: chances.
     repeat: how many times an epoch serves it, on average.
     """
 
@@ -39,28 +31,17 @@ class Example:
     b: Keys
     score: float = nan
     same: float = nan
-    kind: int = UNKNOWN
-    marks: tuple[Marks, Marks] = (None, None)
-    repeat: float = 1.0
     entails: float = nan
     entailed_by: float = nan
     contradicts: float = nan
-
-
-class RoleExample(NamedTuple):
-    """A sentence, and the index in ROLES of each word's role."""
-
-    keys: Keys
-    roles: Sequence[int]
+    repeat: float = 1.0
 
 
 class Targets(NamedTuple):
-    """The fields of a batch's examples."""
+    """The targets of a batch's examples."""
 
     score: Tensor  # (pairs,)
     same: Tensor  # (pairs,)
-    kind: Tensor  # (pairs,)
-    marks: Tensor  # (sides, words): 0 for no difference, 1 + the kind, or UNKNOWN
     entails: Tensor  # (pairs, 2)
     contradicts: Tensor  # (pairs,)
 
@@ -73,11 +54,6 @@ def keys_of(text: str) -> Keys:
 def forms_of(text: str) -> Keys:
     """A text as a network with the relation head reads it."""
     return written_forms(text, keys_of(text))
-
-
-def words_for(network: NetworkConfig) -> Callable[[str], Keys]:
-    """Whichever of the two a network needs."""
-    return forms_of if network.relations else keys_of
 
 
 def epoch_batches(
@@ -105,25 +81,11 @@ def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device
     return as_inputs(arrays, device)
 
 
-def pair_targets(examples: Sequence[Example], device: torch.device) -> Targets:
+def pair_targets(examples: Sequence[Example], device: torch.device | None = None) -> Targets:
     """What it should answer."""
-    marks = []
-    for example in examples:
-        for keys, words in zip((example.a, example.b), example.marks, strict=True):
-            row = [UNKNOWN if words is None else 0] * len(keys)
-            for word, kind in (words or {}).items():
-                row[word] = kind + 1
-            marks.append(torch.tensor(row))
     rows = [(e.score, e.same, e.entails, e.entailed_by, e.contradicts) for e in examples]
-    chances = torch.tensor(rows, dtype=torch.float32, device=device)
-    return Targets(
-        score=chances[:, 0],
-        same=chances[:, 1],
-        kind=torch.tensor([example.kind for example in examples], device=device),
-        marks=pad_sequence(marks, True, UNKNOWN).to(device),
-        entails=chances[:, 2:4],
-        contradicts=chances[:, 4],
-    )
+    table = torch.tensor(rows, dtype=torch.float32, device=device).view(-1, 5)
+    return Targets(table[:, 0], table[:, 1], table[:, 2:4], table[:, 4])
 
 
 def as_inputs(arrays: Arrays, device: torch.device) -> Inputs:

@@ -1,44 +1,40 @@
-"""Turning a user's labelled files into training and validation examples."""
+"""A user's file as pairs: with grades, yes/no labels or relations, or drawn from grouped texts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, pairwise, starmap
+from random import Random
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from skelsim.config import NetworkConfig
 from skelsim.errors import InputError
-from skelsim.tables import Table, read_labelled
-from skelsim.training.inputs.examples import Example, words_for
-from skelsim.training.inputs.other_labels import (
-    RELATION_TARGETS,
-    Encode,
-    group_pairs,
-    group_rows,
-    relation_rows,
-)
+from skelsim.tables import Row, Table, cell_text, names, pair_columns, read_labelled, text_column
+from skelsim.text.lexicon import LEXICON
+from skelsim.text.words import is_blank
 
-# Alignment and CC-LSTM grow with the square of the length.
-LONGEST_TEXT = 300
 FOLDS = 4
-# With more pairs than this, a tenth is enough to choose an epoch on.
-MOST_CROSS_VALIDATED = 1500
-_FEWEST_PAIRS = 10
-_LEVELS = 6
-_RELATIONS = list(RELATION_TARGETS)
+RELATION_TARGETS: dict[str, list[float]] = LEXICON.entry("tables.relations")
+# A yes/no column may hold these too.
+_ALSO_ANSWERS = {"same", "related", "unrelated"}
+_GROUP_COLUMNS = LEXICON.entry("tables.groups")
+# The nearest text of another group is looked for among this many.
+_MOST_RIVALS = 4000
+Encode = Callable[[Sequence[str]], np.ndarray]
+# A row's number in the file, two texts and a label; a relation's is its place in RELATION_TARGETS.
+Pair = tuple[int, str, str, float]
 
 
 class Labelled(NamedTuple):
     """A file's pairs.
 
-    pairs: each one's row in the file, its texts, and its label; for relations, that is a position
-        in RELATION_TARGETS.
     parts: for pairs drawn from groups, the positions of FOLDS sets of pairs that share no text.
     """
 
     path: str
     kind: Literal["grades", "yes/no labels", "relations"]
-    pairs: list[tuple[int, str, str, float]]
+    pairs: list[Pair]
     scale: tuple[float, float] | None = None
     parts: Sequence[Sequence[int]] = ()
 
@@ -47,121 +43,127 @@ class Labelled(NamedTuple):
         return [label for *_, label in self.pairs]
 
 
-@dataclass(frozen=True)
-class Split:
-    """Examples, and the labels that scores of 0 and 1 stand for.
-
-    folds: in place of `dev`, the positions in `train` that cross-validation holds out in turn.
-    """
-
-    train: list[Example]
-    dev: list[Example]
-    label_range: tuple[float, float]
-    folds: Sequence[Sequence[int]] = ()
-
-    @property
-    def levels(self) -> int:
-        """One score level for each whole label, on scales as short as the benchmarks'."""
-        span = self.label_range[1] - self.label_range[0]
-        return int(span) + 1 if span in range(2, _LEVELS) else _LEVELS
-
-
 def read_pairs(
-    table: Table, columns: tuple[str | None, str | None, str | None], encode: Encode, seed: int
+    table: Table, a: str | None, b: str | None, label: str | None, encode: Encode, seed: int
 ) -> Labelled:
-    """Pairs with grades, yes/no labels or relations; or pairs drawn from texts with their groups.
-
-    columns: those that the user named as text a, text b and the label.
-    """
-    if rows := group_rows(table, *columns):
-        pairs: list[tuple[int, str, str, float]] = []
-        parts = []
-        for part in group_pairs(rows, encode, FOLDS, seed):
-            parts.append(range(len(pairs), len(pairs) + len(part)))
-            for one, other in part:
-                same = one.label.casefold() == other.label.casefold()
-                pairs.append(
-                    (max(one, other, key=lambda row: len(row.a)).number, one.a, other.a, same)
-                )
-        return Labelled(table.name, "yes/no labels", pairs, parts=[part for part in parts if part])
-    if rows := relation_rows(table, *columns):
-        pairs = [(row.number, row.a, row.b, _RELATIONS.index(row.label)) for row in rows]
-        return Labelled(table.name, "relations", pairs)
-    found = read_labelled(table, *columns)
+    """a, b, label: the columns that the user named. encode: finds the nearest of other groups."""
+    if b is None and (columns := _group_columns(table, a, label)):
+        parts = _group_pairs(_read(table, columns), encode, Random(seed))
+        places = list(starmap(range, pairwise(accumulate(map(len, parts), initial=0))))
+        return Labelled(table.name, "yes/no labels", list(chain(*parts)), parts=places)
+    if (column := _relation_column(table, label)) is not None:
+        rows = _read(table, [*pair_columns(table, a, b), column])
+        return Labelled(table.name, "relations", [_related(table, row) for row in rows])
+    found = read_labelled(table, a, b, label)
     pairs = list(zip(found.rows, found.texts_a, found.texts_b, found.labels, strict=True))
     return Labelled(table.name, "yes/no labels" if found.binary else "grades", pairs, found.scale)
 
 
-def split_pairs(
-    files: Sequence[Labelled],
-    network: NetworkConfig,
-    label_range: tuple[float, float] | None,
-    cross_validate: bool,
-    seed: int,
-) -> Split:
-    """The training file, and the validation file if there is one, as examples.
-
-    With one file, a seeded tenth of it is held out; or, to `cross_validate` a small one, each of
-    FOLDS parts in turn. Yes/no labels are for the verdict if the network has one, and else stand
-    for its lowest and highest scores.
-    """
-    first = files[0]
-    _check(files, network)
-    labels = [label for file in files for label in file.labels]
-    low, high = label_range or first.scale or (min(labels), max(labels))
-    train, *dev = (_examples(file, network, low, high) for file in files)
-    if dev:
-        return Split(train, dev[0], (low, high))
-    # Taken evenly along the sorted labels, each part has low ones and high ones.
-    order = np.lexsort((np.random.default_rng(seed).random(len(train)), np.array(first.labels)))
-    if cross_validate and len(train) <= MOST_CROSS_VALIDATED:
-        folds = first.parts or [sorted(order[fold::FOLDS].tolist()) for fold in range(FOLDS)]
-        return Split(train, [], (low, high), folds)
-    places = np.linspace(0, len(order) - 1, max(len(order) // 10, 2)).round().astype(int)
-    held = set(first.parts[0] if first.parts else order[places].tolist())
-    rest = [example for i, example in enumerate(train) if i not in held]
-    return Split(rest, [train[i] for i in sorted(held)], (low, high))
+def _relation_column(table: Table, label: str | None) -> int | None:
+    """The column in which most of the first rows name a relation."""
+    rows, likely = _filled(table)[:200], []
+    for column in (
+        range(len(table.columns)) if label is None else [text_column(table, label, "--label")]
+    ):
+        labels = (names.plain(cell_text(row.cells[column])) for row in rows)
+        known = [name for name in labels if name in RELATION_TARGETS]
+        if 2 * len(known) > len(rows) and not _ALSO_ANSWERS.issuperset(known):
+            likely.append(column)
+    if not likely or (label is None and _has_other_label(table, likely)):
+        return None
+    if len(likely) > 1:
+        raise InputError(f"{table.name} has several columns of relations. Choose one with --label.")
+    return likely[0]
 
 
-def _check(files: Sequence[Labelled], network: NetworkConfig) -> None:
-    first = files[0]
-    if len(first.pairs) < _FEWEST_PAIRS:
+def _related(table: Table, row: Row) -> Pair:
+    a, b, relation = row.cells
+    if names.plain(relation) not in RELATION_TARGETS:
         raise InputError(
-            f"{first.path} has {len(first.pairs)} pairs; training needs {_FEWEST_PAIRS}."
+            f'{table.name}, row {row.number}: "{relation[:60]}" is no relation. Use '
+            "entailment, neutral and contradiction, or the six relations that compare gives."
         )
-    for file in files:
-        if len(set(file.labels)) < 2 or len(file.parts) == 1:
-            problem = (
-                "has too few groups of two or more texts" if file.parts else "has one label only"
-            )
-            raise InputError(f"{file.path} {problem}; they must vary.")
-        if file.kind != first.kind:
-            raise InputError(f"{first.path} has {first.kind}, and {file.path} has {file.kind}.")
-    if first.kind == "relations" and not network.relations:
-        raise InputError(
-            f"{first.path} has relations, which this model does not give. Fine-tune base or large."
-        )
+    return row.number, a, b, list(RELATION_TARGETS).index(names.plain(relation))
 
 
-def _examples(file: Labelled, network: NetworkConfig, low: float, high: float) -> list[Example]:
-    examples = []
-    words = words_for(network)
-    for row, text_a, text_b, label in file.pairs:
-        a, b = words(text_a), words(text_b)
-        if (count := max(len(a), len(b))) > LONGEST_TEXT:
-            raise InputError(
-                f"{file.path}, row {row}: a text has {count} words; training takes {LONGEST_TEXT}."
-            )
-        if file.kind == "relations":
-            same, entails, entailed_by, contradicts = RELATION_TARGETS[_RELATIONS[int(label)]]
-            example = Example(a, b, same=same, entails=entails, entailed_by=entailed_by)
-            examples.append(replace(example, contradicts=contradicts))
-        elif not low <= label <= high or low == high:
-            raise InputError(
-                f"{file.path}, row {row}: {label:g} is not between {low:g} and {high:g}."
-            )
-        elif file.kind != "grades" and network.alignment:
-            examples.append(Example(a, b, same=float(label)))
-        else:
-            examples.append(Example(a, b, score=(label - low) / (high - low)))
-    return examples
+def _group_columns(table: Table, a: str | None, label: str | None) -> tuple[int, int] | None:
+    """The text's column and its group's, unless the table is one of pairs."""
+    plain = [names.plain(column) for column in table.columns]
+    if not (name := label or next((name for name in _GROUP_COLUMNS if name in plain), None)):
+        return None
+    group = text_column(table, name, "--label")
+    if plain[group] not in _GROUP_COLUMNS and len(plain) != 2:
+        return None
+    with suppress(InputError):
+        if label is None and (
+            _has_other_label(table, [group]) or group not in pair_columns(table, a)
+        ):
+            return None
+    return 1 - group if len(plain) == 2 and a is None else text_column(table, a, "-a"), group
+
+
+def _group_pairs(rows: list[Row], encode: Encode, rng: Random) -> list[list[Pair]]:
+    """Each text with one of its group and the nearest of another, in parts that share no text."""
+    numbers = {row.cells[0]: row.number for row in rows}
+    group_of = {text: group.casefold() for _, (text, group) in rows}
+    vector_of = dict(zip(group_of, encode(list(group_of)), strict=True))
+    parts = []
+    for shares in filter(None, _dealt(group_of, rng)):
+        texts = list(chain(*shares))
+        pairs = [pair for share in shares for pair in pairwise([*share, share[0]])]
+        rivals = rng.sample(texts, min(len(texts), _MOST_RIVALS))
+        vectors = np.stack([vector_of[rival] for rival in rivals])
+        groups = np.array([group_of[rival] for rival in rivals])
+        for text in texts:
+            if (others := groups != group_of[text]).any():
+                pairs.append(
+                    (text, rivals[np.where(others, vectors @ vector_of[text], -2).argmax()])
+                )
+        distinct = {frozenset((a, b)): (a, b) for a, b in pairs if a != b}.values()
+        parts.append(
+            [
+                (numbers[max(a, b, key=len)], a, b, float(group_of[a] == group_of[b]))
+                for a, b in distinct
+            ]
+        )
+    return [part for part in parts if part]
+
+
+def _dealt(group_of: dict[str, str], rng: Random) -> list[list[list[str]]]:
+    """FOLDS parts of about one size. Each has a share, of two texts or more, of some groups."""
+    groups = defaultdict(list)
+    for text, group in group_of.items():
+        groups[group].append(text)
+    parts: list[list[list[str]]] = [[] for _ in range(FOLDS)]
+    for texts in groups.values():
+        rng.shuffle(texts)
+        shares = max(min(FOLDS, len(texts) // 2), 1)
+        for share in range(shares):
+            min(parts, key=lambda part: sum(map(len, part))).append(texts[share::shares])
+    return parts
+
+
+def _has_other_label(table: Table, columns: Sequence[int]) -> bool:
+    """Whether another column is named as the label, as SICK's score is beside its entailment."""
+    named = [i for i, column in enumerate(table.columns) if names.plain(column) in names.LABELS]
+    return bool(named) and set(named).isdisjoint(columns)
+
+
+def _filled(table: Table) -> list[Row]:
+    return [row for row in table if any(cell_text(cell).strip() for cell in row.cells)]
+
+
+def _read(table: Table, columns: Sequence[int]) -> list[Row]:
+    """The rows, with the texts of these columns for their cells."""
+    rows = [
+        Row(row.number, [cell_text(row.cells[i]).strip() for i in columns])
+        for row in _filled(table)
+    ]
+    for row in rows:
+        for column, text in zip(columns, row.cells, strict=True):
+            if is_blank(text):
+                raise InputError(
+                    f"{table.name}, row {row.number}: {table.columns[column].strip()} is empty. "
+                    "Fill it in, or remove the row."
+                )
+    return rows

@@ -1,23 +1,23 @@
 """Word vectors for the paper's word input: pretrained ones, and word2vec trained here."""
 
 import gzip
-import json
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, TypeVar, cast
+from typing import Any
 
 import numpy as np
+import pooch
 
-from skelsim.errors import InputError, require_extra
+from skelsim.errors import InputError
 from skelsim.text.words import word_keys
 
 GLOVE_URL = "https://nlp.stanford.edu/data/glove.840B.300d.zip"
 _OPTIONS = "--vectors takes a GloVe or word2vec file, a spaCy package's folder, or base."
-_Row = TypeVar("_Row")
+# A word, and its numbers. Those of a text file are parsed only if the word is kept.
+Entry = tuple[str, bytes | np.ndarray]
 
 
 def load_vectors(
@@ -36,7 +36,7 @@ def load_vectors(
     entries = _spacy_entries(path) if path.is_dir() else read(path)
     try:
         rows = _choose(entries, set(needed), common)
-        table = np.stack([_numbers(row) for row in rows.values()])
+        table = np.stack(list(rows.values()))
     except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"no word vectors could be read from {path}: {error}. {_OPTIONS}"
@@ -46,58 +46,36 @@ def load_vectors(
     return list(rows), table
 
 
-def train_word2vec(
-    sentences: Sequence[Sequence[str]], width: int, seed: int
-) -> tuple[list[str], np.ndarray]:
-    """Every word of the sentences, and its skip-gram vector. A seed always gives the same bits."""
-    require_extra("train", "gensim")
-    from gensim.models import Word2Vec
-
-    if not any(sentences):
-        raise InputError("word2vec has no words to train on. Give it at least one sentence.")
-    # More workers would race for the weights.
-    model = Word2Vec(
-        [list(words) for words in sentences],
-        vector_size=width,
-        min_count=1,
-        sg=1,
-        seed=seed,
-        workers=1,
-    )
-    return list(model.wv.index_to_key), model.wv.vectors
-
-
-def _choose(entries: Iterable[tuple[str, _Row]], needed: set[str], common: int) -> dict[str, _Row]:
+def _choose(entries: Iterable[Entry], needed: set[str], common: int) -> dict[str, np.ndarray]:
     """Each key's lower-case entry, or failing that its first."""
-    rows: dict[str, _Row] = {}
+    rows: dict[str, np.ndarray] = {}
     settled = set()
     for word, row in entries:
         key = word.lower() if word.isascii() else " ".join(word_keys(word))
-        if key not in rows:
+        if key in rows:
+            wanted = word == word.lower() and key not in settled
+        else:
             # "e-mail" is three words to us, so its vector would never be looked up.
-            if not (key in needed or (len(rows) < common and word_keys(key) == [key])):
-                continue
-            rows[key] = row
-        if word == word.lower() and key not in settled:
-            rows[key] = row
-            settled.add(key)
+            wanted = key in needed or (len(rows) < common and word_keys(key) == [key])
+        if wanted:
+            rows[key] = np.array(row.split() if isinstance(row, bytes) else row, np.float32)
+            if word == word.lower():
+                settled.add(key)
     return rows
 
 
-def _numbers(row: bytes | np.ndarray) -> np.ndarray:
-    return np.array(row.split() if isinstance(row, bytes) else row, np.float32)
+def _open(path: Path) -> Any:
+    if path.suffix != ".zip":
+        return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
+    with zipfile.ZipFile(path) as archive:
+        # An archive may hold several widths: the widest is the largest.
+        return archive.open(max(archive.infolist(), key=lambda member: member.file_size))
 
 
-def _text_entries(path: Path) -> Iterator[tuple[str, bytes | np.ndarray]]:
-    with ExitStack() as stack:
-        if path.suffix == ".zip":
-            archive = stack.enter_context(zipfile.ZipFile(path))
-            # An archive may hold several widths: the widest is the largest.
-            file = archive.open(max(archive.infolist(), key=lambda member: member.file_size))
-        else:
-            file = cast(IO[bytes], gzip.open(path)) if path.suffix == ".gz" else path.open("rb")  # noqa: SIM115
-        width = 0
-        for number, line in enumerate(stack.enter_context(file), 1):
+def _text_entries(path: Path) -> Iterator[Entry]:
+    width = 0
+    with _open(path) as file:
+        for number, line in enumerate(file, 1):
             word, _, row = line.rstrip().partition(b" ")
             if not line.strip() or (number == 1 and word.isdigit() and row.isdigit()):
                 continue
@@ -110,36 +88,28 @@ def _text_entries(path: Path) -> Iterator[tuple[str, bytes | np.ndarray]]:
                 yield word.decode(errors="replace"), row
 
 
-def _binary_entries(path: Path) -> Iterator[tuple[str, bytes | np.ndarray]]:
-    require_extra("train", "gensim")
+def _binary_entries(path: Path) -> Iterator[Entry]:
     from gensim.models import KeyedVectors
 
     loaded = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
     yield from zip(loaded.index_to_key, loaded.vectors, strict=True)
 
 
-def _spacy_entries(path: Path) -> Iterator[tuple[str, bytes | np.ndarray]]:
+def _spacy_entries(path: Path) -> Iterator[Entry]:
     index = next(path.glob("**/vocab/key2row"), None)
     if index is None:
         raise ValueError("it holds no vocab/key2row")
     if find_spec("spacy") is None:
         raise ValueError("reading it needs spaCy (pip install spacy)")
-    import srsly
-    from spacy.strings import StringStore
+    from spacy.vocab import Vocab
 
-    table = np.asarray(np.load(index.with_name("vectors"), mmap_mode="r"))
-    listed = json.loads(index.with_name("strings.json").read_bytes())
-    hashes = StringStore()
-    words = {hashes[word]: word for word in listed}
-    for key, row in srsly.read_msgpack(index).items():
-        if key in words:
-            yield words[key], table[row]
+    vocab = Vocab().from_disk(index.parent, exclude=["lookups"])
+    yield from (
+        (vocab.strings[key], row) for key, row in vocab.vectors.items() if key in vocab.strings
+    )
 
 
 def _download_glove() -> Path:
-    require_extra("train", "pooch")
-    import pooch
-
     try:
         cache = pooch.os_cache("skelsim")
         name = GLOVE_URL.rpartition("/")[2]

@@ -1,4 +1,4 @@
-"""Building the frozen word tables that a reader holds."""
+"""The paper's word input (4.1.3): the frozen tables that its reader holds."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -13,7 +13,7 @@ from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import SubwordReader, WordReader
 from skelsim.text.tagger import tag
 from skelsim.training.inputs.skeletons import skeleton_rates
-from skelsim.training.inputs.vectors import load_vectors, train_word2vec
+from skelsim.training.inputs.vectors import load_vectors
 from skelsim.training.recipe import InputSettings
 
 
@@ -39,12 +39,15 @@ def word_reader(
     return WordReader(json.dumps({"words": words, "tags": tags_in_all}), tables)
 
 
-def subword_reader(table: np.ndarray, tokenizer: Tokenizer) -> SubwordReader:
-    """A reader over a distilled table, with no backbone."""
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    typical = np.median(norms(table), keepdims=True).astype(np.float32)
-    return SubwordReader(tokenizer.to_str(), quantised(table) | {"typical": typical}, None)
+def train_word2vec(
+    sentences: Sequence[Sequence[str]], width: int, seed: int
+) -> tuple[list[str], np.ndarray]:
+    """Every word of the sentences, and its skip-gram vector. A seed always gives the same bits."""
+    from gensim.models import Word2Vec
+
+    # More workers would race for the weights.
+    model = Word2Vec(sentences, vector_size=width, min_count=1, sg=1, seed=seed, workers=1)
+    return list(model.wv.index_to_key), model.wv.vectors
 
 
 def _spread(names: list[str], known: list[str], rows: np.ndarray, size: float) -> np.ndarray:

@@ -12,19 +12,20 @@ from skelsim.nn.tensors import Judgement
 from skelsim.runtime.folder import read_config
 from skelsim.tables import open_table
 from skelsim.training.inputs.examples import Example
-from skelsim.training.inputs.labelled import read_pairs, split_pairs
+from skelsim.training.inputs.labelled import read_pairs
+from skelsim.training.inputs.split import split_pairs
 from skelsim.training.train import Job, fine_tune
-from skelsim.training.tuning.calibration import recalibrated
+from skelsim.training.tuning import recalibrated
 
 THINGS = "order invoice ticket account report parcel booking contract".split()
 RELATIONS = NetworkConfig(alignment=4, relations=True)
-FORMAT_1 = Path(__file__).parents[2] / "runtime" / "format-1" / "subwords"
+FORMAT_1 = Path(__file__).parents[1] / "runtime" / "format-1" / "subwords"
 
 
 def read(tmp_path, text, label=None):
     (tmp_path / "in.csv").write_text(text)
     with open_table(tmp_path / "in.csv") as table:
-        return read_pairs(table, (None, None, label), skelsim.load().encode, seed=0)
+        return read_pairs(table, None, None, label, skelsim.load().encode, seed=0)
 
 
 def test_calibration_finds_the_true_scale_and_shift():
@@ -125,4 +126,4 @@ def test_base_is_fine_tuned_on_groups_and_cross_validated(tmp_path):
     assert after.entails != before.entails
     tuned = skelsim.load(tmp_path / "out")
     assert tuned.has_verdict and tuned.has_relation
-    assert not (tmp_path / "out" / "folds.json").exists()
+    assert not list((tmp_path / "out").glob("*.pt"))

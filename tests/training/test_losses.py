@@ -6,9 +6,8 @@ from pytest import approx
 
 from skelsim.nn.tensors import Judgement
 from skelsim.training.inputs.examples import Example, pair_targets
-from skelsim.training.losses import similarity_loss, sparse_target
+from skelsim.training.losses import length_cost, pos_cost, similarity_loss, sparse_target
 from skelsim.training.recipe import PolicySettings
-from skelsim.training.rewards import length_cost, pos_cost
 
 
 def test_sparse_target_splits_a_score_between_its_two_levels():

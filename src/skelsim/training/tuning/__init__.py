@@ -1,1 +1,0 @@
-"""Adapting a stored model to the pairs of a user."""

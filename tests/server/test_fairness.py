@@ -12,7 +12,7 @@ import uvicorn
 
 from skelsim.results import Comparison
 from skelsim.server import Limits, create_app
-from skelsim.server.bodies import Reception
+from skelsim.server.gate import Reception
 from skelsim.server.replies import Refusal
 
 PAIR = {"a": "Lock the door.", "b": "Open the door."}

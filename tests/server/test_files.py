@@ -27,12 +27,13 @@ PAIRS = (
 )
 
 
-def workbook(cells):
+def workbook(*sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        for (row, column), text in cells.items():
-            sheet.write_string(row, column, text)
+        for cells in sheets:
+            sheet = book.add_worksheet()
+            for (row, column), cell in cells.items():
+                sheet.write(row, column, cell, book.add_format({"num_format": "000"}))
     return file.getvalue()
 
 
@@ -174,6 +175,21 @@ def test_an_export_takes_its_own_cells_from_the_file(client):
         assert "position of another row" in refused.json()["error"]["message"]
 
 
+def test_an_export_reads_the_sheet_that_it_is_given_by_name(client):
+    book = workbook(*({(0, 0): "text", (1, 0): text} for text in ("First.", "Second.")))
+    file = {"content": b64encode(book).decode(), "sheet": "Sheet2"}
+    body = {"columns": ["text"], "rows": [[0]], "file": file}
+    answer = client.post("/v1/files/export", json=body, headers={"Accept": "application/x-ndjson"})
+    assert (answer.text, answer.headers["Marked-Cells"]) == ("text\nSecond.\n", "0")
+
+
+def test_a_review_judges_the_same_texts_with_its_rows_or_without(client):
+    book = workbook({(0, 0): "text", (0, 1): "other", (1, 0): 7, (1, 1): "007"})
+    for rows in (True, False):
+        answer = client.post(f"/v1/files/review?job=score&rows={rows}", content=book).json()
+        assert answer["findings"][0]["verdict"] == "same"
+
+
 def test_held_work_serves_another_threshold_of_the_same_file_only_and_is_let_go(model, monkeypatch):
     client, reads, read = TestClient(create_app(model)), [], Upload.read
     monkeypatch.setattr(Upload, "read", lambda *given: reads.append(1) or read(*given))
@@ -195,7 +211,8 @@ def test_held_work_serves_another_threshold_of_the_same_file_only_and_is_let_go(
     monkeypatch.setattr(review, "_HOLD_SECONDS", 0.5)
     for key in range(9):
         review.hold_for_a_while(key, "work")
-    assert list(review.held) == [5, 6, 7, 8]
+    review.hold_for_a_while(7, "work")
+    assert list(review.held) == [5, 6, 8, 7]
     for _, timer in list(review.held.values()):
         timer.join()
     assert not review.held

@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 from skelsim.errors import InputError
-from skelsim.server import listening
+from skelsim.server import app
 
 
 def wait_until(condition):
@@ -61,11 +61,11 @@ def test_sigterm_finishes_the_request_in_flight_and_nothing_of_users_is_logged(s
 def test_listening_beyond_loopback_without_a_key_warns(model, monkeypatch, host, key, warned):
     listener = MagicMock()
     listener.__enter__().getsockname.return_value = (host, 8000)
-    monkeypatch.setattr(listening, "_listen", lambda *_: listener)
-    monkeypatch.setattr(listening, "uvicorn", MagicMock())
+    monkeypatch.setattr(app, "_listen", lambda *_: listener)
+    monkeypatch.setattr(app, "uvicorn", MagicMock())
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        listening.serve(model, host=host, api_key=key)
+        app.serve(model, host=host, api_key=key)
     assert any("--api-key" in str(warning.message) for warning in caught) == warned
 
 
@@ -73,4 +73,4 @@ def test_a_port_in_use_is_named(model):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(InputError, match=f"port {port}.*--port"):
-            listening.serve(model, port=port)
+            app.serve(model, port=port)

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from unittest.mock import MagicMock
 
 import pytest
 from fastapi import FastAPI
@@ -65,6 +66,17 @@ def test_mounted_it_hands_warnings_to_the_client_and_none_of_a_users_words_to_th
         )
     assert "My diagnosis" in answer.json()["warnings"][0]
     assert (caught, logged) == ([], [b""])
+
+
+def test_a_trace_names_no_users_file(model, monkeypatch):
+    pytest.importorskip("fastapi.telemetry")
+    provider = MagicMock()
+    monkeypatch.setattr("opentelemetry.trace.get_tracer_provider", lambda: provider)
+    client = TestClient(create_app(model))
+    client.post("/v1/files/preview?name=my-diagnosis.csv", content="text\nIt hurts.\n")
+    client.get("/health")
+    assert "/health" in str(provider.mock_calls)
+    assert "diagnosis" not in str(provider.mock_calls)
 
 
 def test_only_a_named_site_may_call_and_it_can_read_a_refusal(model):

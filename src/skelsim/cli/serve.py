@@ -42,16 +42,15 @@ def serve(
 
     with files.running() as run:
         opened = files.open_index(index, model, threads, run)
-    loaded, stored = opened.model, opened if index else None
     limits = server.Limits(max_body << 20, max_texts, max_queue, max_upload << 20, max_rows)
     # Having finished its requests, uvicorn raises the signal again: that is a clean end.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
     server.serve(
-        loaded,
+        opened.model,
         host=host,
         port=port,
-        index=stored,
+        index=opened if index else None,
         api_key=api_key,
         limits=limits,
         root_path=root_path,

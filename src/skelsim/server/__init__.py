@@ -4,8 +4,7 @@ from skelsim.errors import require_extra
 
 require_extra("serve", "fastapi", "fastapi_offline", "openpyxl", "prometheus_client", "uvicorn")
 
-from skelsim.server.app import create_app  # noqa: E402
-from skelsim.server.limits import Limits  # noqa: E402
-from skelsim.server.listening import serve  # noqa: E402
+from skelsim.server.app import create_app, serve  # noqa: E402
+from skelsim.server.service import Limits  # noqa: E402
 
 __all__ = ["Limits", "create_app", "serve"]

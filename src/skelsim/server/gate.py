@@ -1,4 +1,4 @@
-"""What every request passes first: who sent it, the body's size and the queue's length."""
+"""What every request passes first: who sent it, its body's size and time, and the queue."""
 
 import asyncio
 import time
@@ -7,10 +7,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skelsim.server.access import Access
-from skelsim.server.bodies import Reception, check_size
-from skelsim.server.limits import Limits
-from skelsim.server.metrics import Metrics
-from skelsim.server.replies import Refusal, as_refusal, refused, route_path
+from skelsim.server.replies import Refusal, refused, route_path
+from skelsim.server.service import Service
 
 # A result on its way back to become a file, or two files in base64, is larger than an upload.
 _EXPORT_FACTOR = 4
@@ -22,16 +20,16 @@ class Gate:
     root: the path that a proxy serves it under, unless a host application tells its own.
     """
 
-    def __init__(
-        self, app: ASGIApp, access: Access, limits: Limits, metrics: Metrics, root: str
-    ) -> None:
+    def __init__(self, app: ASGIApp, access: Access, service: Service, root: str) -> None:
         self._app, self._access, self._root = app, access, root
-        self._limits, self._metrics = limits, metrics
-        self._free = {"texts": limits.queue, "files": limits.file_queue}
+        self._limits, self._metrics = limits, metrics = service.limits, service.metrics
         room = limits.queue * limits.body + limits.file_queue * limits.upload * _EXPORT_FACTOR
         self._reception = Reception(limits.body_seconds, room)
-        self._queued = {queue: metrics.queued.labels(queue) for queue in self._free}
-        metrics.queued.labels("arriving").set_function(lambda: len(self._reception))
+        self._texts: set[asyncio.Future[None]] = set()
+        self._files: set[asyncio.Future[None]] = set()
+        metrics.queued.labels("texts").set_function(self._texts.__len__)
+        metrics.queued.labels("files").set_function(self._files.__len__)
+        metrics.queued.labels("arriving").set_function(self._reception.arriving.__len__)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -52,65 +50,85 @@ class Gate:
             await send(message)
 
         try:
-            await self._admit(path, ours, receive, watched)
-        except ClientDisconnect:
-            return
+            self._access.check(ours, path)
+            await (self._post if scope["method"] == "POST" else self._app)(ours, receive, watched)
         except Exception as error:
-            refusal = as_refusal(error)
-            if not status:
-                await refused(path, refusal)(ours, receive, watched)
-        route = getattr(ours["route"], "path", "other")
-        self._metrics.requests.labels(route, status).inc()
-        self._metrics.seconds.labels(route).observe(time.perf_counter() - started)
+            refusal = refused(ours, error)
+            if not (status or isinstance(error, ClientDisconnect)):
+                await refusal(ours, receive, watched)
+        if status:
+            route = getattr(ours["route"], "path", "other")
+            self._metrics.requests.labels(route, status).inc()
+            self._metrics.seconds.labels(route).observe(time.perf_counter() - started)
 
-    async def _admit(self, path: str, scope: Scope, receive: Receive, send: Send) -> None:
-        self._access.check(scope, path)
-        if scope["method"] != "POST":
-            await self._app(scope, receive, send)
-            return
-        queue, places, most = "texts", self._limits.queue, self._limits.body
+    async def _post(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Take the body and a place in a queue. Run the route, and cancel it if its client goes."""
+        path, limits = route_path(scope), self._limits
+        queue, places, most = self._texts, limits.queue, limits.body
         if path.startswith("/v1/files/"):
-            queue, places = "files", self._limits.file_queue
-            most = self._limits.upload * (
-                _EXPORT_FACTOR if path.endswith(("/export", "/diff")) else 1
-            )
-        check_size(int(dict(scope["headers"]).get(b"content-length", 0)), most)
+            factor = _EXPORT_FACTOR if path.endswith(("/export", "/diff")) else 1
+            queue, places, most = self._files, limits.file_queue, limits.upload * factor
+        _check_size(int(dict(scope["headers"]).get(b"content-length", 0)), most)
         body = await self._reception.body(receive, most)
-        if not self._free[queue]:
+        if len(queue) >= places:
             said = f"the server is busy with {places} requests, its limit. Try again shortly."
             raise Refusal(429, said, headers={"Retry-After": "1"})
-        self._free[queue] -= 1
-        try:
-            with self._queued[queue].track_inprogress():
-                await self._answer_while_wanted(scope, body, receive, send)
-        finally:
-            self._free[queue] += 1
-
-    async def _answer_while_wanted(
-        self, scope: Scope, body: bytes, receive: Receive, send: Send
-    ) -> None:
-        """Run the route, and cancel it if its client leaves."""
         unread: asyncio.Queue[Message] = asyncio.Queue()
         unread.put_nowait({"type": "http.request", "body": body})
-
-        async def watch() -> None:
-            # After the body, the only message left is that the client has gone.
-            await receive()
-            departure.reschedule(0)
-
-        async def answer(message: Message) -> None:
-            if message["type"] == "http.response.body" and not message.get("more_body"):
-                watcher.cancel()
-            await send(message)
-
+        queue.add(answering := asyncio.ensure_future(self._app(scope, unread.get, send)))
+        answering.add_done_callback(queue.remove)
+        # After the body, the only message left is that the client has gone.
+        leaving = asyncio.ensure_future(receive())
+        leaving.add_done_callback(lambda _: answering.cancel())
         try:
-            async with asyncio.timeout(None) as departure:
-                watcher = asyncio.create_task(watch())
-                try:
-                    await self._app(scope, unread.get, answer)
-                finally:
-                    watcher.cancel()
+            await answering
+        except asyncio.CancelledError:
+            if not leaving.done():
+                raise
+        finally:
+            leaving.cancel()
+
+
+class Reception:
+    """The bodies that are arriving. They hold no place in a queue, so a stalled one blocks nobody.
+
+    seconds: how long a body may take.
+    room: the bytes that all may hold together. Past it, the one silent for longest is dropped.
+    """
+
+    def __init__(self, seconds: float, room: int) -> None:
+        self._seconds, self._room = seconds, room
+        # The bytes so far, by each body's deadline; the one heard from last is last.
+        self.arriving: dict[asyncio.Timeout, int] = {}
+
+    async def body(self, receive: Receive, most: int) -> bytes:
+        """Counted as it arrives, since a chunked body states no length."""
+        body, deadline = bytearray(), asyncio.timeout(self._seconds)
+        try:
+            async with deadline:
+                while (message := await receive())["type"] == "http.request":
+                    body += message.get("body", b"")
+                    _check_size(len(body), most)
+                    if not message.get("more_body"):
+                        return bytes(body)
+                    self._heard(deadline, len(body))
         except TimeoutError:
-            if departure.expired():
-                raise ClientDisconnect from None
-            raise
+            said = f"the body stalled, or took over {self._seconds:g} seconds. Send it again."
+            raise Refusal(408, said) from None
+        finally:
+            self.arriving.pop(deadline, None)
+        raise ClientDisconnect
+
+    def _heard(self, deadline: asyncio.Timeout, size: int) -> None:
+        self.arriving.pop(deadline, None)
+        self.arriving[deadline] = size
+        while sum(self.arriving.values()) > self._room:
+            quietest = next(iter(self.arriving))
+            del self.arriving[quietest]
+            if not quietest.expired():
+                quietest.reschedule(0)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise Refusal(413, f"the body is over the limit of {most:,} bytes.")

@@ -4,19 +4,21 @@ import logging
 import traceback
 import uuid
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.types import Scope
 
-from skelsim.errors import InputError, MissingExtraError, SkelsimError
+from skelsim.errors import InputError, MissingExtraError
 from skelsim.results import to_json
 
 # Status: the error's code, and what the spec says of it.
-_STATUSES = {
+STATUSES = {
     400: ("invalid_input", "Bad input; the message names the cause."),
     401: ("invalid_api_key", "The server has a key, and the request does not."),
     403: ("forbidden_site", "The server has no key, and the request is from another site."),
@@ -32,23 +34,26 @@ _TEI_PATHS = ("/", "/embed", "/rerank", "/similarity", "/info")
 _TEI_TYPES = {429: "Overloaded", 500: "Backend"}
 
 
-class Refusal(SkelsimError):
+@dataclass(eq=False)
+class Refusal(Exception):
     """A request that gets `status`. `param` is the field at fault.
 
     sheets: those of an uploaded workbook, so that its owner can choose another.
     """
 
+    status: int
+    message: str
+    param: str | None = None
+    headers: Mapping[str, str] | None = None
     sheets: Sequence[str] = ()
 
-    def __init__(
-        self,
-        status: int,
-        message: str,
-        param: str | None = None,
-        headers: Mapping[str, str] | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.status, self.param, self.headers = status, param, headers
+
+class Strict(BaseModel, extra="forbid", strict=True):
+    """A body with no other fields than its own."""
+
+
+class Warned(BaseModel):
+    warnings: list[str] = Field(description="Why the result needs a second look, if it does.")
 
 
 class Problem(BaseModel):
@@ -82,11 +87,10 @@ def route_path(scope: Scope) -> str:
     return path[len(root) :] if f"{path}/".startswith(f"{root}/") else path
 
 
-def documented(shape: type[BaseModel], *more: int) -> dict[int | str, dict[str, Any]]:
-    """A route's refusals, for the spec. Naming 4XX keeps FastAPI from listing a 422."""
-    statuses = (400, 401, 413, 429, *more)
-    texts = {status: _STATUSES[status][1] for status in statuses} | {"4XX": "Another refusal."}
-    return {status: {"model": shape, "description": text} for status, text in texts.items()}
+def warned(name: str, **types: Any) -> type[Warned]:
+    """For the spec: an answer with fields of these types, and the warnings."""
+    fields: dict[str, Any] = {field: (kind, ...) for field, kind in types.items()}
+    return create_model(name, __base__=Warned, **fields)
 
 
 def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -98,8 +102,29 @@ def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = N
     return Response(body, status, headers, "application/json")
 
 
-def error_content(path: str, refusal: Refusal) -> dict[str, Any]:
-    message, status = str(refusal), refusal.status
+def refused(scope: Scope, error: Exception) -> Response:
+    """What the client is told of an error. One that is not the client's fault is logged."""
+    path = route_path(scope)
+    match error:
+        case Refusal():
+            refusal = error
+        case RequestValidationError():
+            refusal = _invalid(error.errors()[0])
+        case HTTPException():
+            said = f"{scope['method']} {path}: {error.detail}. /docs lists the routes."
+            refusal = Refusal(error.status_code, said, headers=error.headers)
+        case InputError() | MissingExtraError() | ClientDisconnect():
+            refusal = Refusal(400, str(error))
+        case _:
+            # The error's own message may quote a user's text.
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger("skelsim.server").error("%s at\n%s", type(error).__name__, frames)
+            refusal = Refusal(500, "the server failed on this request; its log says where.")
+    return reply(_shaped(path, refusal), refusal.status, refusal.headers)
+
+
+def _shaped(path: str, refusal: Refusal) -> dict[str, Any]:
+    message, status = refusal.message, refusal.status
     if path == "/v2/rerank":
         return {"id": str(uuid.uuid4()), "message": message}
     if path == "/v1/rerank":
@@ -110,40 +135,12 @@ def error_content(path: str, refusal: Refusal) -> dict[str, Any]:
         "message": message,
         "type": _TYPES.get(status, "invalid_request_error"),
         "param": refusal.param,
-        "code": _STATUSES.get(status, _STATUSES[400])[0],
+        "code": STATUSES.get(status, STATUSES[400])[0],
     }
     return {"error": (problem | {"sheets": refusal.sheets}) if refusal.sheets else problem}
 
 
-def refused(path: str, refusal: Refusal) -> Response:
-    return reply(error_content(path, refusal), refusal.status, refusal.headers)
-
-
-def as_refusal(error: Exception) -> Refusal:
-    """What the client is told of an error. One that is not the client's fault is logged."""
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, InputError | MissingExtraError):
-        return Refusal(400, str(error))
-    # The error's own message may quote a user's text.
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("skelsim.server").error("%s at\n%s", type(error).__name__, frames)
-    return Refusal(500, "the server failed on this request; its log says where.")
-
-
-async def handle_error(request: Request, error: Exception) -> Response:
-    """The answer to an error that is the request's fault."""
-    path = route_path(request.scope)
-    if isinstance(error, RequestValidationError):
-        error = _invalid(error)
-    elif isinstance(error, HTTPException):
-        said = f"{request.method} {path}: {error.detail}. /docs lists the routes."
-        error = Refusal(error.status_code, said, headers=error.headers)
-    return refused(path, as_refusal(error))
-
-
-def _invalid(error: RequestValidationError) -> Refusal:
-    problem = error.errors()[0]
+def _invalid(problem: dict[str, Any]) -> Refusal:
     _, *place = problem["loc"]
     if problem["type"] == "json_invalid":
         why = problem["ctx"]["error"]

@@ -1,82 +1,74 @@
-"""What the routes share: the model, the threads that call it, and the checks on texts."""
+"""What all requests share: the limits, the counts, the model and the threads that call it."""
 
-from collections.abc import Callable, Sized
-from functools import cached_property
+from bisect import bisect_left
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from fastapi import Request
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from skelsim.errors import InputError
 from skelsim.jobs.search.index import Index
 from skelsim.model import Model
-from skelsim.model.texts import checked_texts
-from skelsim.server.batching import Scheduler
-from skelsim.server.lanes import Lane, lane_number, lanes_by_size
-from skelsim.server.limits import Limits
-from skelsim.server.metrics import Metrics
-from skelsim.server.notes import Result, noted
-from skelsim.server.replies import Refusal
+from skelsim.server.lanes import Lane
+
+MIB = 1 << 20
+# The most characters in a request of each lane but the last.
+LANE_CHARACTERS = (1000, 8000)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Past a size comes a 413, past a queue a 429, and past `body_seconds` a 408.
+
+    body: bytes in a JSON request, and characters in all the texts that it has the model read.
+    texts: texts in one list.
+    queue: requests that have arrived, and are waiting or being answered.
+    upload: bytes in an uploaded file, and characters in its cells once unpacked.
+    rows: rows in an uploaded file.
+    file_queue: the same for requests with a file.
+    body_seconds: how long a request's body may take to arrive.
+    """
+
+    body: int = 2 * MIB
+    texts: int = 2048
+    queue: int = 256
+    upload: int = 16 * MIB
+    rows: int = 50_000
+    file_queue: int = 4
+    body_seconds: float = 60
+
+
+class Metrics:
+    """One application's figures, for Prometheus. No label holds anything that a request chose."""
+
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.requests = Counter(
+            "skelsim_requests", "Requests answered.", ["route", "status"], registry=registry
+        )
+        self.seconds = Histogram(
+            "skelsim_request_seconds", "Time to answer.", ["route"], registry=registry
+        )
+        self.queued = Gauge("skelsim_queued", "Requests under way.", ["queue"], registry=registry)
+        self.batches = Histogram(
+            "skelsim_batch_requests",
+            "Requests that shared one call to the model.",
+            buckets=[2**power for power in range(9)],
+            registry=registry,
+        )
 
 
 class Service:
     """Work is scheduled by its size, so a short pair never waits behind a long one or a file."""
 
     def __init__(self, model: Model, index: Index | None, limits: Limits) -> None:
-        self.model, self.index, self.limits = model, index, limits
+        self.model, self.index, self.limits, self.metrics = model, index, limits, Metrics()
         # Of a model folder, clients see the name and not the path.
         self.name = Path(model.name).name if Path(model.name).is_absolute() else model.name
-        self.metrics = Metrics()
-        self._lanes = lanes_by_size()
-        self.compare, self.encode = (
-            Scheduler(self._lanes, run, self.metrics.batches.observe)
-            for run in (model.compare_many, model.encode)
-        )
+        observe = self.metrics.batches.observe
+        self._lanes = [Lane(1, number > 0, observe) for number in range(len(LANE_CHARACTERS) + 1)]
         # Jobs take minutes, so they run side by side; and there is room for some without a file.
-        self.jobs = Lane(2 * limits.file_queue, background=True)
+        self.jobs = Lane(2 * limits.file_queue, True, observe)
 
-    @cached_property
-    def dimensions(self) -> int:
-        return self.model.encode([]).shape[1]
-
-    async def call(
-        self, characters: int, work: Callable[..., Result], *arguments: Any
-    ) -> tuple[Result, list[str]]:
-        """What unbatched work on that much text returns, and its warnings."""
-        return await self._lanes[lane_number(characters)].run(noted, work, *arguments)
-
-    def job_lane(self, characters: int | None) -> Lane:
-        """A small job goes with the requests of its size. Any other may take minutes."""
-        number = lane_number(characters or 0)
-        small = characters is not None and number < len(self._lanes) - 1
-        return self._lanes[number] if small else self.jobs
-
-    def check_count(self, name: str, texts: Sized) -> None:
-        if len(texts) > self.limits.texts:
-            said = f"{name} has {len(texts):,} texts; the limit is {self.limits.texts:,}."
-            raise Refusal(413, said, name)
-
-    def check(self, **fields: str | list[str]) -> None:
-        """Refuse any field that the model would, under the name that the request gave it."""
-        for name, value in fields.items():
-            if isinstance(value, list):
-                self.check_count(name, value)
-            try:
-                checked_texts(value, name)
-            except InputError as error:
-                raise Refusal(400, str(error), name) from None
-
-    def check_repeated(self, query: str, times: int) -> None:
-        """A query is read once for each candidate, so a small body can ask for a lot of work."""
-        if len(query) * times > self.limits.body:
-            raise Refusal(
-                413,
-                f"a query of {len(query):,} characters against {times:,} texts is over the limit "
-                f"of {self.limits.body:,} characters. Shorten it, or compare it with fewer.",
-                "query",
-            )
-
-
-def service_of(request: Request) -> Service:
-    # Not a FastAPI dependency: resolving one costs more than the rest of a route.
-    return request.app.state.service
+    def lane(self, characters: int) -> Lane:
+        return self._lanes[bisect_left(LANE_CHARACTERS, characters)]

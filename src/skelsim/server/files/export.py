@@ -4,14 +4,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from skelsim.config import first_problem
-from skelsim.errors import InputError, hushed
-from skelsim.jobs.run import HERE
-from skelsim.server.files.uploads import Enclosed, Upload
-from skelsim.server.limits import Limits
-from skelsim.server.replies import Refusal
+from skelsim.errors import InputError
+from skelsim.server.calls import Job
+from skelsim.server.files.uploads import Upload
+from skelsim.server.replies import Refusal, Strict
 from skelsim.tables import SAME, SCORE, write_table
 from skelsim.tables.formatted import Formatted
 
@@ -21,10 +20,8 @@ _MOST_FORMATS = 1000
 Cell = str | int | float | Formatted | None
 
 
-class Grid(BaseModel):
+class Grid(Strict):
     """A cell may be an object: its `text` goes into a CSV, its `value` and `format` into xlsx."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
 
     columns: list[str] = Field(
         min_length=1, max_length=16_384, fail_fast=True, examples=[["text", "score"]]
@@ -37,42 +34,37 @@ class Grid(BaseModel):
 class Export(Grid):
     """With a `file`, a row starts with a position there, from 0, in place of that row's cells."""
 
-    file: Enclosed | None = Field(None, examples=[None])
+    file: Upload | None = Field(None, examples=[None])
 
 
-def exported(
-    body: bytes, suffix: str, excel_safe: bool, raw_csv: bool, limits: Limits
-) -> tuple[bytes, int]:
-    """The file for an `Export` that is given as JSON, and how many cells were marked as text."""
-    with TemporaryDirectory() as folder, hushed():
-        grid = _checked_grid(body, limits)
+def exported(job: Job, suffix: str, **options: bool) -> tuple[bytes, int]:
+    """The file for an `Export` that is the JSON body, and how many cells were marked as text."""
+    with TemporaryDirectory() as folder:
+        grid = _checked_grid(job)
         columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
         path = Path(folder, f"result.{suffix}")
-        with write_table(
-            path, columns, total=len(grid.rows), excel_safe=excel_safe, raw_csv=raw_csv
-        ) as writer:
+        with write_table(path, columns, total=len(grid.rows), **options) as writer:
             writer.write(grid.rows)
         return path.read_bytes(), writer.marked
 
 
-def _checked_grid(body: bytes, limits: Limits) -> Grid:
+def _checked_grid(job: Job) -> Grid:
     # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
-    most_cells = limits.upload // 4
-    if body.count(b",") + body.count(b"[") > most_cells:
+    most_cells, most_rows = job.limits.upload // 4, job.limits.rows
+    if job.content.count(b",") + job.content.count(b"[") > most_cells:
         raise Refusal(413, f"the table has more cells and commas than the limit, {most_cells:,}.")
     try:
-        grid = Export.model_validate_json(body)
+        grid = Export.model_validate_json(job.content)
     except ValidationError as error:
         raise InputError(f"{first_problem(error)}.") from None
-    if len(grid.rows) > limits.rows:
-        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {limits.rows:,}.")
+    if len(grid.rows) > most_rows:
+        raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {most_rows:,}.")
     if grid.file:
-        found = Upload(limits=limits, **dict(grid.file)).read("cells", HERE)
-        own: dict[Any, Any] = dict(enumerate(found["rows"]))
+        own: dict[Any, Any] = dict(enumerate(grid.file.table(job, "cells")))
         for cells in grid.rows:
             if not cells or cells[0] not in own:
                 raise InputError("each row must start with the position of another row of `file`.")
-            cells[:1] = (c if isinstance(c, str) else Formatted(**c) for c in own.pop(cells[0])[1])
+            cells[:1] = own.pop(cells[0]).cells
     formats: set[str] = set()
     for position, cells in enumerate(grid.rows):
         if len(cells) != len(grid.columns):

@@ -6,116 +6,104 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Base64Bytes, BaseModel, Field, TypeAdapter
+from fastapi import Depends, Query, Request
+from pydantic import Base64Bytes, ConfigDict, TypeAdapter, with_config
 
 from skelsim.documents import Document
 from skelsim.errors import InputError, warn
-from skelsim.jobs.run import Run
+from skelsim.server.calls import Job
 from skelsim.server.files import reader
-from skelsim.server.limits import Limits
 from skelsim.server.replies import Refusal
 from skelsim.tables import Row, Table
+from skelsim.tables.formatted import Formatted
 
 _SUFFIX = re.compile(
     r"\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|md|markdown|html?|docx|pdf)(\.gz)?\Z"
 )
-_READ_SECONDS = 60
-_POLL_SECONDS = 0.1
+_READ_SECONDS, _POLL_SECONDS = 60, 0.1
 
 
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+@with_config(ConfigDict(strict=False, extra="ignore"))
 @dataclass(frozen=True)
 class Upload:
-    """A file as it was sent. Of `name`, only a known extension is used. The rest is `Order`'s."""
+    """A file, and how to read it: a request's body and its query, or an object in a JSON body."""
 
-    content: bytes
-    name: str
-    limits: Limits
-    sheet: str | None = None
-    sheet_number: int | None = None
-    header: int | None = None
-    encoding: str | None = None
+    content: Annotated[Base64Bytes, Depends(_body)]
+    name: Annotated[str, Query(description="Its extension may tell the file's format.")] = ""
+    sheet: Annotated[str | None, Query(description="A sheet's name.", max_length=100)] = None
+    sheet_number: Annotated[int | None, Query(description="Or its number from 1.", ge=1)] = None
+    header: Annotated[int | None, Query(description="The row of names; 0 for none.", ge=0)] = None
+    encoding: Annotated[
+        str | None, Query(description="If not UTF-8: cp1252, cp1251...", pattern=r"^[\w-]{1,30}$")
+    ] = None
 
     @property
     def stored_name(self) -> str:
+        """Of `name`, only a known extension is used."""
         suffix = _SUFFIX.search(self.name.lower())
         return f"upload{suffix[0] if suffix else ''}"
 
-    def read(self, wanted: str, run: Run) -> dict[str, Any]:
-        """The reader's answer.
+    def table(self, job: Job, wanted: str = "texts") -> Table:
+        """Every cell as text, or if "cells" are wanted, numbers and dates as `Formatted`."""
+        found = self.read(wanted, job)
+        rows = [
+            Row(number, [cell if isinstance(cell, str) else Formatted(**cell) for cell in cells])
+            for number, cells in found["rows"]
+        ]
+        return Table(self.stored_name, found["columns"], len(rows), lambda: iter(rows))
 
-        It is a child process: a sheet of two far-apart cells makes its parser ask for gigabytes,
-        and failing to get them aborts the process.
-        """
-        limits = self.limits
-        choices = self.sheet or None, self.sheet_number, self.header, self.encoding
-        order = reader.Order(self.stored_name, wanted, limits.upload, limits.rows, *choices)
-        with TemporaryDirectory() as folder:
-            Path(folder, order.path).write_bytes(self.content)
-            found = _answer(order, folder, run)
-        if "warnings" not in found:
-            said = "the file is damaged, or takes too much memory or time to unpack. Try a CSV."
-            refusal = Refusal(found.get("status", 400), found.get("message", said))
-            refusal.sheets = found.get("sheets", ())
-            raise refusal
-        for note in found.pop("warnings"):
-            warn(note)
-        return found
-
-    def document(self, run: Run) -> Document:
-        found = self.read("document", run)
+    def document(self, job: Job) -> Document:
+        found = self.read("document", job)
         if not found["text"].strip():
             raise InputError(f"{self.stored_name} has no text.")
         package = self.content if self.content.startswith(b"PK\x03\x04") else None
         return TypeAdapter(Document).validate_python(found | {"package": package})
 
-    def table(self, found: dict[str, Any]) -> Table:
-        """The table that `read` found, every cell as text."""
-        rows = [Row(number, list(map(_text, cells))) for number, cells in found["rows"]]
-        return Table(self.stored_name, found["columns"], len(rows), lambda: iter(rows))
+    def read(self, wanted: str, job: Job) -> dict[str, Any]:
+        """The reader's answer.
+
+        It is a child process: a sheet of two far-apart cells makes its parser ask for gigabytes,
+        and failing to get them aborts the process.
+        """
+        choices = self.sheet or None, self.sheet_number, self.header, self.encoding
+        order = reader.Order(self.stored_name, wanted, job.limits.upload, job.limits.rows, *choices)
+        found: dict[str, Any] = {}
+        with TemporaryDirectory() as folder:
+            Path(folder, order.path).write_bytes(self.content)
+            Path(folder, reader.ORDER).write_text(json.dumps(order))
+            for line in _printed(folder, job):
+                found |= json.loads(line)
+        if "warnings" not in found:
+            said = "the file is damaged, or takes too much memory or time to unpack. Try a CSV."
+            raise Refusal(found.pop("status", 400), found.pop("message", said), **found)
+        for note in found.pop("warnings"):
+            warn(note)
+        return found
 
 
-class Enclosed(BaseModel):
-    """A file in a JSON body. The other fields are as in the query of a file that is the body."""
-
-    content: Base64Bytes = Field(examples=["UGF5IHdpdGhpbiAzMCBkYXlzLg=="])
-    name: str = ""
-    sheet_number: int | None = Field(None, ge=1)
-    header: int | None = Field(None, ge=0)
-    encoding: str | None = Field(None, pattern=r"^[\w-]{1,30}$")
-
-
-def _text(cell: str | dict[str, Any]) -> str:
-    return cell if isinstance(cell, str) else cell["text"]
-
-
-def _answer(order: reader.Order, folder: str, run: Run) -> dict[str, Any]:
-    """What the reader printed before it ended, or before its time was up."""
+def _printed(folder: str, job: Job) -> list[str]:
+    """The whole lines that the reader printed before it ended, or before its time was up."""
     # Run as a script, it skips this package's imports.
-    command = [sys.executable, "-P", reader.__file__]
-    given, printed = Path(folder, "order"), Path(folder, "answer")
-    given.write_text(json.dumps(asdict(order)))
+    command, answer = [sys.executable, "-P", reader.__file__], Path(folder, "answer")
     deadline = time.monotonic() + _READ_SECONDS
     with (
-        given.open() as stdin,
-        printed.open("w") as stdout,
-        subprocess.Popen(
-            command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL
-        ) as child,
+        answer.open("w") as stdout,
+        subprocess.Popen(command, cwd=folder, stdout=stdout, stderr=subprocess.DEVNULL) as child,
     ):
         try:
             while child.poll() is None and time.monotonic() < deadline:
-                run.report("reading the file", 0, 0)
+                job.run.report("reading the file", 0, 0)
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_POLL_SECONDS)
         finally:
             child.kill()
-    found: dict[str, Any] = {}
-    *whole_lines, _ = printed.read_text().split("\n")
-    for line in whole_lines:
-        found |= json.loads(line)
-    return found
+    return answer.read_text().split("\n")[:-1]

@@ -1,1 +1,1 @@
-"""The routes, by the protocol that they speak."""
+"""The routes, by what they answer."""

@@ -1,32 +1,31 @@
-"""skelsim's own routes. Their fields have the names that they have in the library."""
+"""skelsim's own routes for texts. Their fields have the names that they have in the library."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Response
+from pydantic import ConfigDict, Field
 
-from skelsim.jobs.search.matches import Match
+import skelsim
+from skelsim import Change, Check, Comparison, Group, Match, Skeleton, Word
+from skelsim.jobs.diff.entries import Unread
 from skelsim.model.texts import checked_pairs
-from skelsim.results import Comparison, Reason, Skeleton, Word
-from skelsim.server.replies import Error, Refusal, documented, reply
-from skelsim.server.service import service_of
+from skelsim.server.calls import Call, Job, long_job, routes
+from skelsim.server.replies import Refusal, Strict, warned
 
-router = APIRouter(prefix="/v1", tags=["skelsim"], responses=documented(Error))
+router = routes("skelsim", "/v1")
+routers = [router]
 
 # About how many rows a query is compared with, however few are asked for.
 _SHORTLIST = 16
 
 First = Annotated[str, Field(examples=["The tenant sued the landlord."])]
 Second = Annotated[str, Field(examples=["The landlord sued the tenant."])]
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class Warned(BaseModel):
-    warnings: list[str] = Field(description="Why the result needs a second look, if it does.")
+# Listing every bad item of a long list would stall the event loop.
+Texts = Annotated[list[First], Field(fail_fast=True)]
+# Left to itself, /docs would fill in a threshold of 1, which next to nothing passes.
+Threshold = Annotated[float | None, Field(gt=0, le=1, examples=[None])]
 
 
 class CompareRequest(Strict):
@@ -35,46 +34,23 @@ class CompareRequest(Strict):
     skeletons: bool = Field(False, description="Also give each text's words and their roles.")
 
 
-class CompareAnswer(Warned):
-    score: float = Field(description="How similar, from 0 to 5.")
-    same: float | None = Field(description="The chance that the two mean the same.")
-    verdict: str | None = Field(description="`same` or `different`.")
-    relation: str | None = Field(
-        description="`same`, `entails`, `entailed_by`, `contradicts`, `related` or `unrelated`."
-    )
-    entails: float | None = Field(description="The chance that b follows from a.")
-    entailed_by: float | None = Field(description="The chance that a follows from b.")
-    contradicts: float | None = Field(description="The chance that both can't hold.")
-    reasons: list[Reason]
-    more_reasons: int = Field(description="How many further differences `reasons` leaves out.")
-    alignment: list[tuple[int, int]] = Field(description="Pairs of word indices.")
+@dataclass(frozen=True)
+class CompareAnswer(Comparison):
+    __doc__ = Comparison.__doc__
     skeletons: tuple[Skeleton, Skeleton] | None = None
 
 
 class ScoreRequest(Strict):
-    # Listing every bad item of a long list would stall the event loop.
-    texts_a: list[First] = Field(fail_fast=True)
+    texts_a: Texts
     texts_b: list[Second] = Field(fail_fast=True)
-
-
-class ScoreAnswer(Warned):
-    results: list[Comparison]
 
 
 class SkeletonRequest(Strict):
     text: First
 
 
-class SkeletonAnswer(Warned):
-    text: str
-    words: list[Word]
-
-
 class SearchRequest(Strict):
-    # Left to itself, /docs would fill in a threshold of 1, which next to nothing passes.
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"query": "I forgot my password.", "k": 5}]}
-    )
+    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "I forgot my password."}]})
 
     query: First
     where: dict[str, str | int | float | bool] | None = Field(
@@ -86,58 +62,91 @@ class SearchRequest(Strict):
     )
     group_by: str | None = Field(None, description="A field that rows with one answer share.")
     same_only: bool = Field(False, description="Only rows whose verdict is `same`.")
-    threshold: float | None = Field(
-        None,
-        gt=0,
-        le=1,
-        description="The least `same` to accept; in a loose search, the least `confidence`.",
+    threshold: Threshold = Field(
+        None, description="The least `same` to accept; in a loose search, the least `confidence`."
     )
 
 
-class SearchAnswer(Warned):
-    matches: list[Match]
-    rejected: Match | None = Field(description="The nearest miss, if no row was accepted.")
+class CheckRequest(Strict):
+    sources: list[str | dict[str, Any] | list[str | dict[str, Any]]] = Field(
+        description="For each claim: a text, a JSON record, or a list of passages.",
+        examples=[[["The shop opens at nine.", "It is closed on Sundays."]]],
+        fail_fast=True,
+    )
+    claims: Texts = Field(examples=[["The shop is open on Sundays."]])
+    questions: Texts | None = Field(None, description="What each claim answers.", examples=[None])
+    threshold: Threshold = None
+
+
+class DiffRequest(Strict):
+    old: str = Field(examples=["Pay within 30 days. Thank you."])
+    new: str = Field(examples=["Pay within 60 days. Thank you."])
+
+
+class GroupRequest(Strict):
+    texts: Texts = Field(examples=[["Where is my parcel?", "Can I pay?", "My parcel is late."]])
+    threshold: Threshold = None
 
 
 @router.post("/compare", response_model=CompareAnswer)
-async def compare(body: CompareRequest, request: Request) -> Response:
+async def compare(body: CompareRequest, call: Call) -> Response:
     """The score, the verdict, its reasons and the alignment of two texts."""
-    service = service_of(request)
-    service.check(a=body.a, b=body.b)
-    (result,), notes = await service.compare([body.a], [body.b])
+    pair = call.check("a", body.a), call.check("b", body.b)
+    (result,) = await call.batched(call.model.compare_many, *pair)
     answer = {name: getattr(result, name) for name in Comparison.__slots__}
-    answer["warnings"] = [*result.warnings, *notes]
     if body.skeletons:
-        skeletons = map(service.model.skeleton, (body.a, body.b))
-        answer["skeletons"], _ = await service.call(len(body.a + body.b), list, skeletons)
-    return reply(answer)
+        skeletons = map(call.model.skeleton, (body.a, body.b))
+        answer["skeletons"] = await call.service.lane(len(body.a + body.b)).run(list, skeletons)
+    return call.reply(**answer)
 
 
-@router.post("/score", response_model=ScoreAnswer)
-async def score(body: ScoreRequest, request: Request) -> Response:
+@router.post("/score", response_model=warned("ScoreAnswer", results=list[Comparison]))
+async def score(body: ScoreRequest, call: Call) -> Response:
     """Compare two lists of texts, pair by pair."""
-    service = service_of(request)
-    service.check(texts_a=body.texts_a, texts_b=body.texts_b)
-    results, notes = await service.compare(*checked_pairs(body.texts_a, body.texts_b))
-    return reply({"results": results, "warnings": notes})
+    pairs = checked_pairs(call.check("texts_a", body.texts_a), call.check("texts_b", body.texts_b))
+    return call.reply(results=await call.batched(call.model.compare_many, *pairs))
 
 
-@router.post("/skeleton", response_model=SkeletonAnswer)
-async def skeleton(body: SkeletonRequest, request: Request) -> Response:
+@router.post("/skeleton", response_model=warned("SkeletonAnswer", text=str, words=list[Word]))
+async def skeleton(body: SkeletonRequest, call: Call) -> Response:
     """Each word of a text, with its role. `start` and `end` count code points."""
-    service = service_of(request)
-    service.check(text=body.text)
-    result, notes = await service.call(len(body.text), service.model.skeleton, body.text)
-    return reply({"text": result.text, "words": result.words, "warnings": notes})
+    call.check("text", body.text)
+    result = await call.service.lane(len(body.text)).run(call.model.skeleton, body.text)
+    return call.reply(text=result.text, words=result.words)
 
 
-@router.post("/search", response_model=SearchAnswer, responses=documented(Error, 404))
-async def search(body: SearchRequest, request: Request) -> Response:
-    """The best matches in the index that the server was started with."""
-    service = service_of(request)
-    if service.index is None:
+@router.post("/search", response_model=warned("Found", matches=list[Match], rejected=Match | None))
+async def search(body: SearchRequest, call: Call) -> Response:
+    """The best matches in the server's index. If none is accepted, `rejected` is the nearest."""
+    if call.service.index is None:
         raise Refusal(404, "this server has no index. Start it with --index DIR.")
-    service.check(query=body.query)
-    work = partial(service.index.search, **dict(body))
-    matches, notes = await service.call(len(body.query) * max(body.k, _SHORTLIST), work)
-    return reply({"matches": matches, "rejected": matches.rejected, "warnings": notes})
+    call.check("query", body.query)
+    lane = call.service.lane(len(body.query) * max(body.k, _SHORTLIST))
+    matches = await lane.run(partial(call.service.index.search, **dict(body)))
+    return call.reply(matches=matches, rejected=matches.rejected)
+
+
+@router.post("/check", response_model=warned("CheckAnswer", results=list[Check]))
+@long_job
+def check(body: CheckRequest, call: Job) -> Response:
+    """Whether each source supports its claim, sentence by sentence, with the evidence."""
+    call.check_count("sources", body.sources)
+    call.check("claims", body.claims)
+    return call.reply(results=skelsim.check(**dict(body), model=call.model, run=call.run))
+
+
+@router.post("/diff", response_model=warned("Diff", changes=list[Change], unread=list[Unread]))
+@long_job
+def diff(body: DiffRequest, call: Job) -> Response:
+    """The edits between two versions of a text, and which of them changed its meaning."""
+    found = skelsim.diff(body.old, body.new, call.model, run=call.run)
+    return call.reply(changes=found.changes, unread=found.unread)
+
+
+@router.post("/group", response_model=warned("GroupAnswer", labels=list[int], groups=list[Group]))
+@long_job
+def group(body: GroupRequest, call: Job) -> Response:
+    """The texts in loose groups, the largest first."""
+    call.check("texts", body.texts)
+    found = skelsim.group(**body.model_dump(exclude_none=True), model=call.model, run=call.run)
+    return call.reply(labels=found.labels, groups=found.groups)

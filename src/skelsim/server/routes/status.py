@@ -1,36 +1,89 @@
-"""The routes for whoever runs the server."""
+"""What the server tells of itself: to whoever runs it, and to each kind of client."""
 
-from typing import Literal
+from importlib.metadata import version
+from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from skelsim.server.limits import Limits
-from skelsim.server.service import service_of
+from skelsim.server.calls import Call, routes
+from skelsim.server.replies import TeiError
+from skelsim.server.service import Limits
+from skelsim.text.limits import MAX_CHARACTERS
 
-router = APIRouter(tags=["status"])
+status = routes("status")
+openai = routes("OpenAI", "/v1")
+tei = routes("Text Embeddings Inference", errors=TeiError)
+routers = [status, openai, tei]
 
 
-class Health(BaseModel):
-    status: Literal["ok"]
+class ModelCard(BaseModel):
+    id: str
+    object: Literal["model"] = "model"
+    created: int = 0
+    owned_by: str = "skelsim"
 
 
-@router.get("/health", openapi_extra={"security": []})
-async def health() -> Health:
+class CohereModel(BaseModel):
+    name: str
+    endpoints: list[str] = ["rerank"]
+
+
+class ModelList(BaseModel):
+    object: Literal["list"] = "list"
+    data: list[ModelCard]
+    models: list[CohereModel] = Field(description="For Cohere's clients, which use this path too.")
+
+
+@status.get("/health", openapi_extra={"security": []})
+async def health() -> dict[Literal["status"], Literal["ok"]]:
     """Answers once the model is loaded. Needs no key."""
-    return Health(status="ok")
+    return {"status": "ok"}
 
 
-@router.get("/v1/limits")
-async def limits(request: Request) -> Limits:
+@status.get("/v1/limits")
+async def limits(call: Call) -> Limits:
     """How much this server takes on, so that a client can tell before it sends."""
-    return service_of(request).limits
+    return call.limits
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
-async def metrics(request: Request) -> Response:
+@status.get("/metrics", response_class=PlainTextResponse)
+async def metrics(call: Call) -> Response:
     """Requests, their times, queues, batch sizes and memory, in Prometheus' text format."""
-    figures = generate_latest(service_of(request).metrics.registry)
+    figures = generate_latest(call.service.metrics.registry)
     return Response(figures, media_type="text/plain; version=0.0.4")
+
+
+@openai.get("/models")
+async def models(call: Call) -> ModelList:
+    """The one model that this server has."""
+    name = call.service.name
+    return ModelList(data=[ModelCard(id=name)], models=[CohereModel(name=name)])
+
+
+@openai.get("/models/{name:path}")
+async def model(name: str, call: Call) -> ModelCard:
+    """The same model, whatever the name: any name is accepted on the other routes too."""
+    return ModelCard(id=call.service.name)
+
+
+@tei.get("/info")
+async def info(call: Call) -> dict[str, Any]:
+    """The model and the limits. Lengths are in characters."""
+    return {
+        "model_id": call.service.name,
+        "model_sha": call.model.fingerprint,
+        "served_model_name": call.service.name,
+        "model_dtype": "float32",
+        "model_type": {"embedding": {"pooling": "mean"}},
+        "max_concurrent_requests": call.limits.queue,
+        "max_input_length": MAX_CHARACTERS,
+        "max_batch_tokens": call.limits.body,
+        "max_batch_requests": None,
+        "max_client_batch_size": call.limits.texts,
+        "auto_truncate": False,
+        "tokenization_workers": call.model.threads,
+        "version": version("skelsim"),
+    }

@@ -1,10 +1,13 @@
 import asyncio
 import sys
 import threading
+from functools import partial
+from itertools import cycle
+from types import SimpleNamespace
 
-from skelsim.errors import warn
-from skelsim.server.batching import Scheduler
-from skelsim.server.lanes import lanes_by_size
+from skelsim.errors import hushed, warn
+from skelsim.server.lanes import Lane
+from skelsim.server.service import Limits, Service
 
 LONG = "x" * 19_000
 
@@ -17,13 +20,18 @@ def shout(texts):
     return [text.upper() for text in texts]
 
 
-def answers(requests):
+async def asked(lane, work, texts):
+    with hushed() as warnings:
+        return await lane.batched(work, texts), warnings
+
+
+def answers(requests, works=(shout,)):
     """Each request's answer when all arrive together, and the batches' sizes."""
     sizes = []
 
     async def together():
-        scheduler = Scheduler(lanes_by_size(), shout, sizes.append)
-        return await asyncio.gather(*map(scheduler, requests), return_exceptions=True)
+        asking = map(partial(asked, Lane(1, False, sizes.append)), cycle(works), requests)
+        return await asyncio.gather(*asking, return_exceptions=True)
 
     return asyncio.run(together()), sizes
 
@@ -33,7 +41,10 @@ class Held:
 
     def __init__(self):
         self.begun, self.released, self.read = threading.Event(), threading.Event(), []
-        self.scheduler = Scheduler(lanes_by_size(), self.run, lambda _: None)
+        self.service = Service(SimpleNamespace(name="held"), None, Limits())
+
+    def scheduler(self, texts):
+        return asked(self.service.lane(sum(map(len, texts))), self.run, texts)
 
     def run(self, texts):
         self.read += [text[0] for text in texts]
@@ -52,6 +63,12 @@ def test_concurrent_requests_share_a_call_and_get_their_own_results():
     found, sizes = answers([["a"], ["b", "c"], [], ["d"]])
     assert found == [(["A"], []), (["B", "C"], []), ([], []), (["D"], [])]
     assert sizes == [3]
+
+
+def test_only_requests_for_the_same_work_share_a_call():
+    found, sizes = answers([["a"], ["b"], ["c"], ["d"]], works=(shout, list))
+    assert [results for results, _ in found] == [["A"], ["b"], ["C"], ["d"]]
+    assert sizes == [2, 2]
 
 
 def test_a_batch_is_bounded_in_items_and_in_characters():

@@ -1,0 +1,153 @@
+"""A request as its route gets it: a `Call`, or a `Job` if it may take long."""
+
+import asyncio
+import copy
+from collections.abc import AsyncIterator, Callable, Sequence, Sized
+from functools import partial, wraps
+from itertools import chain
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect
+
+from skelsim.errors import InputError, hushed, warn
+from skelsim.jobs.pieces import Pieces
+from skelsim.jobs.run import Run
+from skelsim.model import Model
+from skelsim.model.batching import chunks
+from skelsim.model.texts import Texts, checked_pairs, checked_texts
+from skelsim.server.replies import STATUSES, Error, Refusal, refused, reply
+from skelsim.server.service import LANE_CHARACTERS, Service
+
+_LINES = "application/x-ndjson"
+_REPORT_SECONDS = 0.25
+# The most pairs that are judged for a client that has left.
+_TURN_PAIRS = 256
+
+
+class Call(Request):
+    """`warnings` gathers those of all the work that is done for the request, in any thread."""
+
+    def __init__(self, request: Request, warnings: list[str]) -> None:
+        super().__init__(request.scope, request.receive)
+        self.service: Service = request.app.state.service
+        self.model, self.limits, self.warnings = self.service.model, self.service.limits, warnings
+
+    async def batched(self, work: Callable[..., Any], *columns: list[str]) -> list[Any]:
+        return await self.service.lane(sum(map(len, chain(*columns)))).batched(work, *columns)
+
+    def reply(self, **fields: Any) -> Response:
+        return reply(fields | {"warnings": [*fields.get("warnings", ()), *self.warnings]})
+
+    def check_count(self, name: str, texts: Sized) -> None:
+        if len(texts) > self.limits.texts:
+            said = f"{name} has {len(texts):,} texts; the limit is {self.limits.texts:,}."
+            raise Refusal(413, said, name)
+
+    def check(self, name: str, texts: Any, take: Callable[[Any, str], Any] = checked_texts) -> Any:
+        """Refuse texts that the model would, under the name of their field in the request."""
+        if isinstance(texts, list):
+            self.check_count(name, texts)
+        try:
+            return take(texts, name)
+        except InputError as error:
+            raise Refusal(400, str(error), name) from None
+
+    def pieces(self, name: str, texts: Sequence[object]) -> Pieces:
+        """For others' protocols, where no blank or long text may fail its batch."""
+        pieces = self.check(name, texts, Pieces.of)
+        if blank := pieces.blank:
+            others = f", and so are {len(blank) - 1:,} more" if len(blank) > 1 else ""
+            warn(f"{name}[{blank[0]}] is blank{others}.")
+        return pieces
+
+
+class _Progress:
+    """What a job's thread and the event loop tell each other."""
+
+    def __init__(self) -> None:
+        self.latest: dict[str, Any] = {"stage": "waiting", "done": 0, "total": 0}
+        # The gate gives each request a task, and cancels that if the client leaves.
+        self._task: Any = asyncio.current_task()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        if self._task.done():
+            raise ClientDisconnect
+        self.latest = {"stage": stage, "done": done, "total": total}
+
+    def in_turns(self, model: Model, texts_a: Texts, texts_b: Texts, **options: Any) -> list[Any]:
+        """`compare_many`, for a job that may judge thousands of pairs between two reports."""
+        a, b = checked_pairs(texts_a, texts_b)
+        results = []
+        for rows in chunks(a, b, most=_TURN_PAIRS):
+            self(**self.latest)
+            results += model.compare_many(a[rows], b[rows], **options)
+        return results
+
+    async def lines(self, answering: asyncio.Future[Response]) -> AsyncIterator[bytes]:
+        while not (await asyncio.wait([answering], timeout=_REPORT_SECONDS))[0]:
+            yield bytes(reply({"progress": self.latest}).body) + b"\n"
+        yield bytes(answering.result().body) + b"\n"
+
+
+class Job(Call):
+    """A call that is answered in a thread. Its `run` and its `model` stop if its client leaves."""
+
+    def __init__(self, call: Call, content: bytes, progress: _Progress) -> None:
+        super().__init__(call, call.warnings)
+        self.content, self.run, self.model = content, Run(progress=progress), copy.copy(call.model)
+        self.model.compare_many = partial(progress.in_turns, call.model)
+
+
+def long_job(route: Callable[..., Response]) -> Callable[..., Any]:
+    """For a route that is a plain function, and takes its `call` as a `Job`.
+
+    With `Accept: application/x-ndjson`, lines of `progress` come first, and the last line is the
+    answer or the error. An export is a file, and can be no such line.
+    """
+
+    def answer(job: Job, arguments: dict[str, Any]) -> Response:
+        try:
+            job.run.report("starting", 0, 0)
+            return route(call=job, **arguments)
+        except Exception as error:
+            return refused(job.scope, error)
+
+    @wraps(route)
+    async def start(call: Call, **arguments: Any) -> Response:
+        content, path, progress = await call.body(), call.scope["path"], _Progress()
+        # A small job goes with the requests of its size. A small file may unpack to a large one.
+        small = len(content) <= LANE_CHARACTERS[-1] and "/v1/files/" not in path
+        lane = call.service.lane(len(content)) if small else call.service.jobs
+        answering = lane.run(answer, Job(call, content, progress), arguments)
+        if _LINES not in call.headers.get("Accept", "") or path.endswith("/export"):
+            return await answering
+        # The header keeps nginx from holding the lines back.
+        return StreamingResponse(
+            progress.lines(answering), 200, {"X-Accel-Buffering": "no"}, _LINES
+        )
+
+    return start
+
+
+class _Route(APIRoute):
+    """Hands over a `Call`. A dependency would cost more than the rest of a route."""
+
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        handle = super().get_route_handler()
+
+        async def handle_call(request: Request) -> Response:
+            with hushed() as warnings:
+                return await handle(Call(request, warnings))
+
+        return handle_call
+
+
+def routes(tag: str, prefix: str = "", errors: type = Error) -> APIRouter:
+    """A router whose routes take a `Call`. `errors` is the shape of their refusals in the spec."""
+    # Naming 4XX keeps FastAPI from listing a 422.
+    said = {status: text for status, (_, text) in STATUSES.items()} | {"4XX": "Another refusal."}
+    refusals = {status: {"model": errors, "description": text} for status, text in said.items()}
+    return APIRouter(prefix=prefix, tags=[tag], responses=refusals, route_class=_Route)

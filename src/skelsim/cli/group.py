@@ -44,13 +44,8 @@ def group(
         with files.running(ray) as run:
             loaded = skelsim.load(model, threads=threads)
             found = skelsim.group(filter(None, texts), loaded, threshold=threshold, run=run)
-        save_table(
-            with_groups(table, texts, found),
-            output,
-            json=as_json,
-            excel_safe=excel_safe,
-            raw_csv=raw_csv,
-        )
+        grouped = with_groups(table, texts, found)
+        save_table(grouped, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
     _print_largest(found)
 
 

@@ -126,8 +126,9 @@ class Contents:
         return block
 
     def _make_findable(self, block: np.ndarray) -> None:
+        start = len(self._signs)
         self._signs.add(packed(block["codes"]))
-        self._signs.hide(np.flatnonzero(block["scale"] <= 0) - len(block))
+        self._signs.hide(start + np.flatnonzero(block["scale"] <= 0))
 
 
 def line_of(text: str, fields: Mapping[str, Any]) -> bytes:

@@ -2,12 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skelsim.text.case import case_clash, name_parts, written_forms
+from skelsim.text.analysis import Text
+from skelsim.text.case import case_clash, name_parts
 from skelsim.text.words import word_keys
 
 
 def forms(text):
-    return written_forms(text, tuple(word_keys(text)))
+    return Text(text).forms
 
 
 def clashes(a, b):
@@ -33,8 +34,8 @@ def test_forms_keep_capitals(text, expected):
 
 @pytest.mark.parametrize("text", ["all in lower case, 8 gb", "ALL IN CAPITALS, 8 GB", "12 + 3"])
 def test_a_text_in_one_case_gives_its_keys(text):
-    keys = tuple(word_keys(text))
-    assert written_forms(text, keys) is keys
+    analysed = Text(text)
+    assert analysed.forms is analysed.keys
 
 
 PIECES = st.sampled_from(

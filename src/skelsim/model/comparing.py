@@ -119,7 +119,7 @@ class Comparer:
     def _comparison(
         self, outcome: Outcome, a: Text, b: Text, explain: bool, strange: list[str]
     ) -> Comparison:
-        found = reasons(outcome.marks, a.text, b.text) if explain else ()
+        found = reasons(outcome.marks, a, b) if explain else ()
         listed = found[: self._config.decisions.most_reasons]
         entails, entailed_by, contradicts = outcome.chances or (None, None, None)
         return Comparison(

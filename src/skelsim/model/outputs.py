@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import tanh
 
 from skelsim.config import Decisions
-from skelsim.model.marks import Differences
+from skelsim.model.marks import find_marks, read_sides
 from skelsim.model.outcome import SAME_FROM, Chances, Outcome
 from skelsim.runtime.folder import Arrays
 from skelsim.text.analysis import Text
@@ -17,12 +17,12 @@ def read_outcomes(
     outcomes = _figures(outputs, decisions)
     if not explain or "links" not in outputs:
         return outcomes
-    differences = Differences(outputs, texts, decisions)
+    sides = read_sides(outputs, texts)
     explained = []
-    for pair, (score, same, chances, _, _) in enumerate(outcomes):
-        ahead, back = differences.partners[2 * pair : 2 * pair + 2]
-        links = [(i, j) for i, j in enumerate(ahead) if j >= 0 and back[j] == i]
-        marks = differences.marks(pair, score) if (same or 0) < SAME_FROM else []
+    for score, same, chances, _, _ in outcomes:
+        a, b = next(sides), next(sides)
+        links = [(i, j) for i, j in enumerate(a.partners) if j >= 0 and b.partners[j] == i]
+        marks = find_marks(a, b, score, decisions) if (same or 0) < SAME_FROM else []
         explained.append(Outcome(score, same, chances, marks, links))
     return explained
 

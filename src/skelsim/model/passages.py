@@ -10,7 +10,6 @@ import numpy as np
 from skelsim.runtime.arrays import Keys, unit
 from skelsim.text.analysis import Text
 from skelsim.text.sentences import READ_WHOLE, sentence_ends
-from skelsim.text.words import word_spans
 
 # The positions of a passage's words in text a, and in text b.
 Passage = tuple[Sequence[int], Sequence[int]]
@@ -49,7 +48,7 @@ def _spaced_keys(text: Text) -> list[str]:
     """Each key, with a space if it had one. No capital shows a stop that lacks its space here, so
     each gets one, but for those of "u.s." and "github.com".
     """
-    spans, words = word_spans(text.text), list(text.keys)
+    spans, words = text.spans, list(text.keys)
     endings = text.lexicon.words("values.endings")
     for i, (key, following) in enumerate(pairwise(text.keys)):
         is_stop = key in ".!?" and following.isalpha() and following not in endings

@@ -1,11 +1,12 @@
 """A text, analysed once: what the model and every job read."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from skelsim.text.case import folded, written_forms
+from skelsim.text.case import folded
 from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.likeness import stem
 from skelsim.text.literals import Literal, find_literals
@@ -13,9 +14,10 @@ from skelsim.text.negation import Negation, find_negations
 from skelsim.text.sentences import sentence_spans
 from skelsim.text.signs import sign_meanings
 from skelsim.text.values import Value, find_values
-from skelsim.text.words import Span, word_keys, word_spans
+from skelsim.text.words import Span, word_keys, word_spans, written_form
 
 Field = TypeVar("Field")
+_HAS_WORD = re.compile(r"[^\W\d_]{4}").search
 
 
 class _lazy(cached_property[Field]):
@@ -49,8 +51,18 @@ class Text:
 
     @_lazy
     def forms(self) -> tuple[str, ...]:
-        """The keys, with the capitals that may mean something."""
-        return written_forms(self.text, self.keys)
+        """The keys, with the capitals that may mean something.
+
+        A text in one case throughout says nothing by it. "40 MW" has no word to shout.
+        """
+        text, keys = self.text, self.keys
+        if not keys or text.lower() == text or (text.isupper() and _HAS_WORD(text)):
+            return keys
+        opening, rest = text[: len(keys[0])], text[len(keys[0]) :]
+        if rest.islower() and opening.isascii() and opening.lower() == keys[0]:
+            return (opening, *keys[1:])
+        words = zip(self.written, keys, strict=True)
+        return tuple([key if word == key else written_form(word, key) for word, key in words])
 
     @_lazy
     def spans(self) -> list[Span]:

@@ -1,67 +1,20 @@
-"""How words are written, where letter case can carry meaning that their keys have lost."""
+"""Where letter case can carry meaning that words' keys have lost."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from skelsim.text.lexicon import LEXICON, Lexicon
-from skelsim.text.words import word_spans
 
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+").findall
-_HAS_WORD = re.compile(r"[^\W\d_]{4}").search
 _AMOUNT = re.compile(r"\d[\d.,]*")
 _SYMBOLS = re.compile(r"([A-Z][a-z]?)\d{0,2}|(.)").findall
 _DATA_UNIT = re.compile(r"[kKMGTP]i?([bB])(?:ps)?").fullmatch
 
 
-def written_forms(text: str, keys: tuple[str, ...]) -> tuple[str, ...]:
-    """For each key, the word as written if it has a capital, and otherwise the key.
-
-    A text in one case throughout says nothing by it, so it gives `keys` itself. "40 MW" has no
-    word to shout, and keeps its capitals.
-    """
-    if text.islower() or text.lower() == text or (text.isupper() and _HAS_WORD(text)):
-        return keys
-    first = keys[0] if keys else ""
-    if text[len(first) :].islower() and text[: len(first)].lower() == first and first.isascii():
-        return (_form(text[: len(first)], first), *keys[1:])
-    forms = _plain_forms(text, keys) if text.isascii() else None
-    if forms is None:
-        words = (text[start:end] for start, end in word_spans(text))
-        forms = [_form(word, key) for word, key in zip(words, keys, strict=False)]
-    return tuple(forms)
-
-
 def folded(forms: tuple[str, ...]) -> tuple[str, ...]:
-    """The keys of `written_forms`; `forms` itself if none has a capital."""
+    """The keys of `Text.forms`; `forms` itself if none has a capital."""
     keys = tuple(map(str.casefold, forms))
     return forms if keys == forms else keys
-
-
-def _plain_forms(text: str, keys: tuple[str, ...]) -> list[str] | None:
-    """The forms without splitting the text again; None if a key is not written as it is."""
-    if "'" in text or "`" in text or ("not" in keys and "nt" in text.lower()):
-        return None
-    lower = text.lower()
-    last = len(text.rstrip("abcdefghijklmnopqrstuvwxyz0123456789 .,?!-"))
-    forms, end = list(keys), 0
-    for i, key in enumerate(keys):
-        if end >= last:
-            break
-        start = lower.find(key, end)
-        end = start + len(key)
-        forms[i] = text[start:end]
-    return forms
-
-
-def _form(word: str, key: str) -> str:
-    if word == key or word.islower():
-        return key
-    if not word.isascii():
-        visible = "".join(char for char in word if unicodedata.category(char) != "Cf")
-        word = unicodedata.normalize("NFKC", visible)
-    # A contraction's key is another word than the one written: "Ca" of "Can't".
-    return word if word.casefold() == key else key
 
 
 def case_clash(

@@ -1,4 +1,4 @@
-"""Splitting a text into words.
+"""Splitting a text into words, and naming them by their positions.
 
 Models read a word's *key*: its folded form, with a contraction written out. Letter case, Unicode
 form, spacing and invisible characters therefore never reach a network.
@@ -6,8 +6,9 @@ form, spacing and invisible characters therefore never reach a network.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate
 
 Span = tuple[int, int]
 
@@ -41,11 +42,10 @@ _AUXILIARIES = re.compile(_AUXILIARY)
 
 def word_keys(text: str) -> list[str]:
     """The key of each word: `word_keys("I CAN’T")` is `["i", "can", "not"]`."""
-    if _is_plain(text):
-        folded = text.lower()
+    folded = _folded(text)
+    if text.isascii():
         keys = _ASCII_WORD.findall(folded)
     else:
-        folded = "".join(map(_fold, text))
         keys = [unicodedata.normalize("NFC", key) for key in _WORD.findall(folded)]
     if "'" in folded or "nt" in keys:
         for i, key in enumerate(keys):
@@ -56,16 +56,39 @@ def word_keys(text: str) -> list[str]:
     return keys
 
 
-def word_spans(text: str, count: int | None = None) -> list[Span]:
-    """Where each word of `word_keys(text)`, or each of the first `count`, starts and ends."""
-    if _is_plain(text):
-        gaps_and_words = _ASCII_WORD.split(text.lower(), maxsplit=count or 0)
-        edges = list(accumulate(map(len, gaps_and_words)))
-        return list(zip(edges[::2], edges[1::2], strict=False))[:count]
-    pieces = [_fold(char) for char in text]
-    origin = [i for i, piece in enumerate(pieces) for _ in piece]
-    matches = islice(_WORD.finditer("".join(pieces)), count)
-    return [(origin[m.start()], origin[m.end() - 1] + 1) for m in matches]
+def word_spans(text: str) -> list[Span]:
+    """Where each word of `word_keys(text)` starts and ends."""
+    if text.isascii():
+        edges = accumulate(map(len, _ASCII_WORD.split(_folded(text))))
+        return list(zip(edges, edges, strict=False))
+    origin = [i for i, char in enumerate(text) for _ in _fold(char)]
+    return [(origin[m.start()], origin[m.end() - 1] + 1) for m in _WORD.finditer(_folded(text))]
+
+
+def written_form(word: str, key: str) -> str:
+    """The word as it is written if it has a capital, and otherwise its key."""
+    if not word.isascii() and not word.islower():
+        visible = "".join(char for char in word if unicodedata.category(char) != "Cf")
+        word = unicodedata.normalize("NFKC", visible)
+    # A contraction's key is another word than the one written: "Ca" of "Can't".
+    return word if not word.islower() and word.casefold() == key else key
+
+
+def runs(positions: Sequence[int]) -> list[range]:
+    """Ascending positions, as stretches of neighbours."""
+    edges: list[int] = []
+    for position in positions:
+        if edges and edges[-1] == position:
+            edges[-1] += 1
+        else:
+            edges += position, position + 1
+    return list(map(range, edges[::2], edges[1::2]))
+
+
+def absent(keys: Sequence[str], others: Sequence[str]) -> list[int]:
+    """The positions of the words that `others` lacks."""
+    present = set(others)
+    return [i for i, key in enumerate(keys) if key not in present]
 
 
 def is_blank(text: str) -> bool:
@@ -73,8 +96,9 @@ def is_blank(text: str) -> bool:
     return not "!" <= text[:1] <= "~" and not any(_fold(char).strip() for char in text)
 
 
-def _is_plain(text: str) -> bool:
-    return text.isascii() and text.isprintable() and "`" not in text
+def _folded(text: str) -> str:
+    is_plain = text.isascii() and text.isprintable() and "`" not in text
+    return text.lower() if is_plain else "".join(map(_fold, text))
 
 
 @lru_cache(maxsize=4096)

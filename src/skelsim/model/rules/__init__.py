@@ -13,6 +13,7 @@ from skelsim.runtime.clues import Entry
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
 from skelsim.text.signs import clashing_signs
+from skelsim.text.words import absent
 
 # Stored models' scores depend on these three.
 _STRANGE_FROM = 1.5
@@ -127,7 +128,7 @@ class Format1Rules:
         return unreadable.other_symbols(a, b)
 
     def _unknown(self, keys: Keys, others: Keys) -> list[int]:
-        return [i for i in unreadable.absent(keys, others) if self._strangeness(keys[i]) > 0]
+        return [i for i in absent(keys, others) if self._strangeness(keys[i]) > 0]
 
 
 def _is_foreign(keys: Keys) -> bool:

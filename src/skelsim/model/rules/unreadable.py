@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from skelsim.runtime.arrays import Keys
 from skelsim.text.lexicon import LEXICON
+from skelsim.text.words import absent
 
 # Past this, a word is a sequence or a key, in which every letter counts.
 _LONGEST_WORD = 60
@@ -62,12 +63,6 @@ def letter_overlap(a: Keys, b: Keys) -> float:
     """The Dice overlap, 0-1, of the two texts' letter pairs: all that is left to compare."""
     pairs_a, pairs_b = (set(pairwise(f" {' '.join(keys)} ")) for keys in (a, b))
     return 2 * len(pairs_a & pairs_b) / (len(pairs_a) + len(pairs_b))
-
-
-def absent(keys: Keys, others: Keys) -> list[int]:
-    """The positions of the words that `others` lacks."""
-    present = set(others)
-    return [i for i, key in enumerate(keys) if key not in present]
 
 
 def _is_punctuation(key: str) -> bool:

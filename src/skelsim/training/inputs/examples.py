@@ -15,7 +15,7 @@ from skelsim.runtime.folder import Arrays
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader
-from skelsim.text.case import written_forms
+from skelsim.text.analysis import Text
 from skelsim.text.words import word_keys
 
 
@@ -53,7 +53,7 @@ def keys_of(text: str) -> Keys:
 
 def forms_of(text: str) -> Keys:
     """A text as a network with the relation head reads it."""
-    return written_forms(text, keys_of(text))
+    return Text(text).forms
 
 
 def epoch_batches(

@@ -4,17 +4,18 @@ A format 2 network is told their `sign_meanings`. Format 1 is overruled by `clas
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 
 from skelsim.text.lexicon import LEXICON, Lexicon
-from skelsim.text.values.context import Words, has_digit
-from skelsim.text.values.lists import lists_of
-from skelsim.text.zones import read_zone, zone_words
+from skelsim.text.values.context import Words, has_digit, lists_of
+from skelsim.text.values.dates import read_zone
 
-# A sign's words, its meaning, and whether it counts from one position to another.
-_Spelling = tuple[list[str], str, Callable[[Words, int, int], bool]]
+# A sign's words, its meaning, and its place.
+_Spelling = tuple[list[str], str, str]
+# The tables of `signs.toml`, each named for where its spellings count.
+_PLACES = "anywhere before_amount after_amount between_terms between_symbols after_letter".split()
 # Either may only be parting the numbers of a date.
 _SEPARATORS = {"minus", "over"}
 
@@ -25,19 +26,14 @@ def sign_meanings(keys: Sequence[str], lexicon: Lexicon = LEXICON) -> dict[int, 
     Spellings of one sign have one meaning: ">=", "≥", "at least" and "no less than" are all
     "at least". A zone's meaning is its short name, such as "et" or "utc+2:00".
     """
-    spellings, (singles, openings) = _spellings(lexicon), _openings(lexicon)
-    if singles.isdisjoint(keys) and openings.isdisjoint(pairwise(keys)):
+    spellings, telling = _spellings(lexicon)
+    if telling.isdisjoint(keys):
         return {}
-    words, negated = Words(keys, lists_of(lexicon)), lexicon.entry("signs.negated")
+    words, negated = Words(keys, lexicon), lexicon.entry("signs.negated")
     meanings: dict[int, str] = {}
     end = 0
     for i, key in enumerate(keys):
-        if key not in spellings or i < end:
-            continue
-        found = _read_sign(words, i, spellings[key])
-        if found is None and key in zone_words(lexicon):
-            found = read_zone(words, i, _ends_time(words, i - 1), lexicon)
-        if found is None:
+        if key not in spellings or i < end or not (found := _read_sign(words, i, spellings[key])):
             continue
         start, (end, meaning) = i, found
         negation = i - 1 - (words[i - 1] in ("be", "go"))
@@ -48,105 +44,71 @@ def sign_meanings(keys: Sequence[str], lexicon: Lexicon = LEXICON) -> dict[int, 
     return meanings
 
 
+@cache
+def _spellings(lexicon: Lexicon) -> tuple[dict[str, list[_Spelling]], set[str]]:
+    """The spellings by first word, the longest first; and words of which every sign holds one."""
+    adjectives, zones = lexicon.entry("signs.adjectives"), lists_of(lexicon).zones
+    entries = [
+        (list(keys), meaning, place)
+        for place in _PLACES
+        for meaning, spellings in lexicon.entry(f"signs.{place}").items()
+        for spelling in spellings
+        for keys in product(*(adjectives.get(key, key).split() for key in spelling.split()))
+    ]
+    found: dict[str, list[_Spelling]] = {key: [] for key in zones}
+    for entry in sorted(entries, key=lambda entry: -len(entry[0])):
+        found.setdefault(entry[0][0], []).append(entry)
+    common = lexicon.words("english.function_words")
+    return found, {*zones, *(min(keys, key=common.__contains__) for keys, _, _ in entries)}
+
+
 def _read_sign(words: Words, i: int, spellings: list[_Spelling]) -> tuple[int, str] | None:
-    for spelling, meaning, fits in spellings:
+    for spelling, meaning, place in spellings:
         end = i + len(spelling)
-        if words[i:end] == spelling and fits(words, i, end):
+        if words[i:end] == spelling and _stands(place, words, i, end):
             return end, meaning
-    return None
+    if words[i] not in words.lists.zones:
+        return None
+    before = words[i - 1]
+    is_clock = bool(has_digit(before)) and (":" in before or before.endswith(("am", "pm")))
+    is_hour = before in ("am", "pm", *words.lists.hours) or (words[i - 2], before) == ("m", ".")
+    return read_zone(words, i, is_clock or is_hour)
+
+
+def _stands(place: str, words: Words, start: int, end: int) -> bool:
+    """Whether the words from `start` to `end` stand in such a place."""
+    before, key, after = words[start - 1], words[start], words[end]
+    is_term = before not in words.lists.phrase_ends or before in ("a", "i")
+    match place:
+        case "before_amount":
+            return _is_amount(words, end + (after in ("-", "+", "minus", "a")))
+        case "after_amount":
+            return any(_is_amount(words, i) for i in range(start - 3, start)) and after != "than"
+        case "between_terms":
+            if key == "times":  # "three times daily", "opening times vary".
+                is_term &= _is_amount(words, end) or "=" in words or "equals" in words
+                is_term &= after not in words.lexicon.words("signs.counted")
+            is_term &= before[-1:].isalnum() or before == ")"
+            return is_term and (after[:1].isalnum() or after == "(")
+        case "between_symbols":
+            if key in (words[start - 2], words[end + 1]):
+                return False  # A date, a path or a code.
+            formula = words.lexicon.words("signs.formula_words")
+            if key == "/" and not formula.isdisjoint(words[max(start - 6, 0) : start]):
+                return _stands("between_terms", words, start, end)
+            return all(k[:1].isdecimal() or (len(k) == 1 and k.isalpha()) for k in (before, after))
+        case "after_letter":
+            # "e-mail" has a hyphen, and "a +5" a number's sign.
+            goes_on = (
+                after[:1].isalnum() if key == "-" else after[:1].isdecimal() and end == start + 1
+            )
+            return is_term and before.isalpha() and len(before) <= 2 and not goes_on
+    return True
 
 
 def _is_amount(words: Words, i: int) -> bool:
     key = words[i]
     return key[:1].isdecimal() or key in words.lists.numbers or key in words.lists.currencies
-
-
-def _is_symbol(key: str) -> bool:
-    return key[:1].isdecimal() or (len(key) == 1 and key.isalpha())
-
-
-def _is_no_term(words: Words, key: str) -> bool:
-    return key in words.lists.phrase_ends and key not in ("a", "i")
-
-
-def _ends_time(words: Words, i: int) -> bool:
-    key = words[i]
-    clock = has_digit(key) and (":" in key or key.endswith(("am", "pm")))
-    return (
-        bool(clock) or key in ("am", "pm", *words.lists.hours) or (words[i - 1], key) == ("m", ".")
-    )
-
-
-def _before_amount(words: Words, start: int, end: int) -> bool:
-    return _is_amount(words, end + (words[end] in ("-", "+", "minus", "a")))
-
-
-def _after_amount(words: Words, start: int, end: int) -> bool:
-    return any(_is_amount(words, i) for i in range(start - 3, start)) and words[end] != "than"
-
-
-def _between_terms(words: Words, start: int, end: int) -> bool:
-    before, after = words[start - 1], words[end]
-    if words[start] == "times" and not (
-        _is_amount(words, end) or "=" in words or "equals" in words
-    ):
-        return False  # "three times daily", "opening times vary".
-    counted = words.lists.lexicon.words("signs.counted")
-    if _is_no_term(words, before) or (words[start] == "times" and after in counted):
-        return False
-    return (before[-1:].isalnum() or before == ")") and (after[:1].isalnum() or after == "(")
-
-
-def _between_symbols(words: Words, start: int, end: int) -> bool:
-    before, key, after = words[start - 1 : end + 1] if start else ("", "", "")
-    if key in (words[start - 2], words[end + 1]):
-        return False  # A date, a path or a code.
-    formula = words.lists.lexicon.words("signs.formula_words")
-    if key == "/" and not formula.isdisjoint(words[max(start - 6, 0) : start]):
-        return _between_terms(words, start, end)
-    return _is_symbol(before) and _is_symbol(after)
-
-
-def _after_letter(words: Words, start: int, end: int) -> bool:
-    before, after = words[start - 1], words[end]
-    if not (before.isalpha() and len(before) <= 2) or _is_no_term(words, before):
-        return False
-    if words[start] == "-":
-        return not after[:1].isalnum()  # "e-mail" has a hyphen.
-    return not after[:1].isdecimal() or end > start + 1
-
-
-_PLACES = {
-    "anywhere": lambda words, start, end: True,
-    "before_amount": _before_amount,
-    "after_amount": _after_amount,
-    "between_terms": _between_terms,
-    "between_symbols": _between_symbols,
-    "after_letter": _after_letter,
-}
-
-
-@cache
-def _spellings(lexicon: Lexicon) -> dict[str, list[_Spelling]]:
-    """By first word, the longest first. A word that may open a zone is there too."""
-    adjectives = lexicon.entry("signs.adjectives")
-    entries = []
-    for place, fits in _PLACES.items():
-        for meaning, spellings in lexicon.entry(f"signs.{place}").items():
-            for spelling in spellings:
-                choices = (adjectives.get(key, key).split() for key in spelling.split())
-                entries += [(list(keys), meaning, fits) for keys in product(*choices)]
-    found: dict[str, list[_Spelling]] = {key: [] for key in zone_words(lexicon)}
-    for entry in sorted(entries, key=lambda entry: -len(entry[0])):
-        found.setdefault(entry[0][0], []).append(entry)
-    return found
-
-
-@cache
-def _openings(lexicon: Lexicon) -> tuple[set[str], set[tuple[str, ...]]]:
-    """The words that may be a sign by themselves, and the first two words of every other sign."""
-    found = {tuple(keys[:2]) for entries in _spellings(lexicon).values() for keys, *_ in entries}
-    return {*zone_words(lexicon), *(keys[0] for keys in found if len(keys) == 1)}, found
 
 
 def clashing_signs(

@@ -37,7 +37,6 @@ _WORD = _word_pattern(_LETTER)
 _ASCII_WORD = _word_pattern("[a-z0-9]")
 _WRITTEN_OUT = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "ai": "is", "sha": "shall"}
-_AUXILIARIES = re.compile(_AUXILIARY)
 
 
 def word_keys(text: str) -> list[str]:
@@ -49,7 +48,7 @@ def word_keys(text: str) -> list[str]:
         keys = [unicodedata.normalize("NFC", key) for key in _WORD.findall(folded)]
     if "'" in folded or "nt" in keys:
         for i, key in enumerate(keys):
-            if i and key in ("n't", "nt") and _AUXILIARIES.fullmatch(keys[i - 1]):
+            if i and key in ("n't", "nt") and keys[i - 1] in _AUXILIARY.split("|"):
                 keys[i - 1 : i + 1] = _BEFORE_NOT.get(keys[i - 1], keys[i - 1]), "not"
             else:
                 keys[i] = _WRITTEN_OUT.get(key, key)
@@ -97,8 +96,9 @@ def is_blank(text: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    is_plain = text.isascii() and text.isprintable() and "`" not in text
-    return text.lower() if is_plain else "".join(map(_fold, text))
+    if text.isascii() and text.isprintable() and "`" not in text:
+        return text.lower()
+    return "".join(map(_fold, text))
 
 
 @lru_cache(maxsize=4096)

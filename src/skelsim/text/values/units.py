@@ -1,5 +1,6 @@
 """Units and currencies, and their sizes."""
 
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -25,38 +26,37 @@ class Size(NamedTuple):
 Unit = tuple[Size, ...]
 
 KELVIN = Size("celsius", 1, offset=-273.15)
+_FAHRENHEIT = Size("celsius", 5 / 9, customary=True, offset=-160 / 9)
 
 
 def read_unit(words: Words, i: int, extended: bool = False) -> tuple[int, Unit] | None:
     """The longest unit at word `i`, and where it ends."""
-    for name, unit in _units(words.lists.lexicon, extended).get(words[i], ()):
+    for name, unit in _units(words.lexicon, extended).get(words[i], {}).items():
         end = i + len(name)
-        if words[i:end] == name:
-            return _concentration(words, end, unit) if extended else (end, unit)
+        if tuple(words[i:end]) == name:
+            is_divided = extended and words[end] in ("/", "per")
+            return _concentration(words, end, unit) if is_divided else (end, unit)
     return None
 
 
 def _concentration(words: Words, end: int, unit: Unit) -> tuple[int, Unit]:
     """The unit with the volume that may follow it, so that 1 mg/mL is 1 g/L."""
-    if words[end] not in ("/", "per"):
-        return end, unit
-    volumes = [
-        size
-        for name, meanings in _units(words.lists.lexicon, True).get(words[end + 1], ())
-        for size in meanings
-        if len(name) == 1 and size.scale == "litres"
-    ]
     sizes = tuple(
         Size(f"{size.scale} a litre", size.factor / volume.factor)
         for size in unit
-        for volume in volumes
-        if size.scale in words.lists.lexicon.entry("units.dissolved")
+        for volume in unit_named(words[end + 1], words.lexicon, True)
+        if volume.scale == "litres" and size.scale in words.lexicon.entry("units.dissolved")
     )
     return (end + 2, sizes) if sizes else (end, unit)
 
 
+def unit_named(key: str, lexicon: Lexicon, extended: bool) -> Unit:
+    """The meanings of a name of one word."""
+    return _units(lexicon, extended).get(key, {}).get((key,), ())
+
+
 @cache
-def _units(lexicon: Lexicon, extended: bool) -> dict[str, list[tuple[list[str], Unit]]]:
+def _units(lexicon: Lexicon, extended: bool) -> dict[str, dict[tuple[str, ...], Unit]]:
     """By first word, the longest name first."""
     sizes = [
         (names, Size(scale, factor, table == "customary"))
@@ -64,17 +64,15 @@ def _units(lexicon: Lexicon, extended: bool) -> dict[str, list[tuple[list[str], 
         for scale, factors in lexicon.entry(f"units.{table}").items()
         for names, factor in factors.items()
     ]
-    fahrenheit = Size("celsius", 5 / 9, customary=True, offset=-160 / 9)
-    sizes.append((lexicon.entry("units.fahrenheit"), fahrenheit))
+    sizes.append((lexicon.entry("units.fahrenheit"), _FAHRENHEIT))
     if extended:
-        sizes.append((lexicon.entry("units.technical_fahrenheit"), fahrenheit))
+        sizes.append((lexicon.entry("units.technical_fahrenheit"), _FAHRENHEIT))
         sizes.append((lexicon.entry("units.technical_kelvin"), KELVIN))
-    meanings: dict[str, Unit] = {}
+    meanings = defaultdict(list)
     for names, size in sizes:
         for name in {*names.replace("*", "").split(), *names.replace("*", "s").split()}:
-            if size not in meanings.get(name, ()):
-                meanings[name] = (*meanings.get(name, ()), size)
-    units: dict[str, list[tuple[list[str], Unit]]] = {}
+            meanings[tuple(name.split("_"))].append(size)
+    found: dict[str, dict[tuple[str, ...], Unit]] = {}
     for name in sorted(meanings, key=len, reverse=True):
-        units.setdefault(name.split("_")[0], []).append((name.split("_"), meanings[name]))
-    return units
+        found.setdefault(name[0], {})[name] = tuple(dict.fromkeys(meanings[name]))
+    return found

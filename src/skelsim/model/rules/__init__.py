@@ -1,14 +1,13 @@
 """The rules after the network: for literals, for unreadable text, and for what format 1 misses."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 
 from skelsim.config import Decisions
 from skelsim.model.outcome import Chances, Mark, Outcome
 from skelsim.model.rules import unreadable
 from skelsim.model.rules.languages import Languages
 from skelsim.model.rules.literals import differing_literals
-from skelsim.runtime.arrays import Keys
 from skelsim.runtime.clues import Entry
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
@@ -38,8 +37,11 @@ class RelationRules:
 
     def applied(self, outcome: Outcome, a: Text, b: Text, strange: bool) -> Outcome:
         """The outcome of two texts, of which one may be `strange`, after the rules."""
-        if a.keys != b.keys:
-            outcome = self._with_unread(outcome, a.keys, b.keys, strange)
+        unread = unreadable.any_difference if strange else unreadable.unread_words
+        if a.keys != b.keys and (words := unread(a.keys, b.keys)):
+            most = unreadable.letter_score(a.keys, b.keys) if all(words) else outcome.score
+            ahead, back = (self._share if own else 1 for own in reversed(words))
+            outcome = _marked(outcome.overruled(ahead, back), words, most, strange)
         assert outcome.chances
         entails, entailed_by, contradicts = outcome.chances
         if max(entails, entailed_by) <= self._share or not (marks := differing_literals(a, b)):
@@ -48,12 +50,11 @@ class RelationRules:
         entails = min(entails, self._share) if any(mark.b for mark in marks) else entails
         entailed_by = min(entailed_by, self._share) if any(m.a for m in marks) else entailed_by
         clashes = outcome.verdict == "same" or any(mark.a and mark.b for mark in marks)
-        return Outcome(
-            min(outcome.score, _CLASH_SCORE) if clashes else outcome.score,
-            min(entails, entailed_by),
-            Chances(entails, entailed_by, contradicts),
-            reduce(_with_mark, (_operator(mark, a, b) for mark in marks), outcome.marks),
-            outcome.links,
+        return outcome._replace(
+            score=min(outcome.score, _CLASH_SCORE) if clashes else outcome.score,
+            same=min(entails, entailed_by),
+            chances=Chances(entails, entailed_by, contradicts),
+            marks=reduce(_with_mark, marks, outcome.marks),
         )
 
     def relation(self, outcome: Outcome, a: Text, b: Text) -> str | None:
@@ -67,33 +68,12 @@ class RelationRules:
         one, other = map(self._entry, replaced[0][:: 1 if relation == "entails" else -1])
         return relation if one.relatives.get(other.root, 0) & Kinship.WIDER else "related"
 
-    def _with_unread(self, outcome: Outcome, a: Keys, b: Keys, strange: bool) -> Outcome:
-        words = unreadable.any_difference(a, b) if strange else unreadable.unread_words(a, b)
-        if not words:
-            return outcome
-        # In another language, the network's own reasons mean nothing.
-        marks = _with_mark([] if strange else outcome.marks, Mark("content", *words))
-        if all(words):
-            outcome = outcome._replace(
-                score=min(outcome.score, 5 * unreadable.letter_overlap(a, b))
-            )
-        ahead, back = (self._share if unread else 1 for unread in reversed(words))
-        return outcome.overruled(ahead, back)._replace(marks=marks)
-
 
 class Format1Rules:
     """For a model without the relation head, whose network sees no signs and no jargon."""
 
     def __init__(self, knows: Callable[[str], bool]) -> None:
-        @lru_cache(maxsize=1 << 17)
-        def strangeness(key: str) -> float:
-            if telling := unreadable.telling(key):
-                return telling
-            if not key.isalpha():
-                return 0
-            return -0.3 if knows(key) else 0.5
-
-        self._strangeness = strangeness
+        self._strangeness = lru_cache(maxsize=1 << 17)(partial(unreadable.strangeness, knows))
 
     def is_strange(self, text: Text) -> bool:
         total = sum(map(self._strangeness, text.keys))
@@ -102,46 +82,41 @@ class Format1Rules:
     def applied(self, outcome: Outcome, a: Text, b: Text, strange: bool) -> Outcome:
         if a.keys == b.keys:
             return outcome
-        if words := self._unread_difference(a.keys, b.keys, strange):
-            most = 5 * unreadable.letter_overlap(a.keys, b.keys)
+        if words := self._unread_difference(a, b, strange):
+            most = unreadable.letter_score(a.keys, b.keys)
         elif words := clashing_signs(a.keys, b.keys, a.lexicon):
             most = _CLASH_SCORE
         else:
             return outcome
-        outcome = outcome._replace(score=min(outcome.score, most))
-        if outcome.same is None:
-            return outcome
-        marks = _with_mark([] if strange else outcome.marks, Mark("content", *words))
-        return outcome._replace(same=min(outcome.same, _OVERRULED_SAME), marks=marks)
+        same = outcome.same and min(outcome.same, _OVERRULED_SAME)
+        return _marked(outcome._replace(same=same), words, most, strange)
 
     def relation(self, outcome: Outcome, a: Text, b: Text) -> None:
         return None
 
-    def _unread_difference(self, a: Keys, b: Keys, strange: bool) -> unreadable.Positions | None:
+    def _unread_difference(self, a: Text, b: Text, strange: bool) -> unreadable.Positions | None:
         """A text that is merely full of unknown words may be jargon, so only those must agree."""
-        if strange:
-            if _is_foreign(a) or _is_foreign(b):
-                return unreadable.any_difference(a, b)
-            unknown = self._unknown(a, b), self._unknown(b, a)
-            if any(unknown):
-                return unknown
-        return unreadable.other_symbols(a, b)
+        if strange and (_is_foreign(a) or _is_foreign(b)):
+            return unreadable.any_difference(a.keys, b.keys)
+        if strange and any(unknown := (self._unknown(a, b), self._unknown(b, a))):
+            return unknown
+        return unreadable.other_symbols(a.keys, b.keys)
 
-    def _unknown(self, keys: Keys, others: Keys) -> list[int]:
-        return [i for i in absent(keys, others) if self._strangeness(keys[i]) > 0]
+    def _unknown(self, text: Text, other: Text) -> list[int]:
+        return [i for i in absent(text.keys, other.keys) if self._strangeness(text.keys[i]) > 0]
 
 
-def _is_foreign(keys: Keys) -> bool:
+def _is_foreign(text: Text) -> bool:
+    keys = text.keys
     return sum(map(unreadable.telling, keys)) >= _STRANGE_FROM or unreadable.only_signs(keys)
 
 
-def _operator(mark: Mark, a: Text, b: Text) -> Mark:
-    """Of two formulas with the same two operands, only what stands between those."""
-    inner_a, inner_b = mark.a[1:-1], mark.b[1:-1]
-    if not all(own and text.signs.keys() >= set(own) for own, text in ((inner_a, a), (inner_b, b))):
-        return mark
-    has_same_ends = all(a.keys[mark.a[end]] == b.keys[mark.b[end]] for end in (0, -1))
-    return Mark(mark.kind, inner_a, inner_b) if has_same_ends else mark
+def _marked(outcome: Outcome, words: unreadable.Positions, most: float, strange: bool) -> Outcome:
+    """With the words as a reason, and a score of at `most` that much."""
+    # In another language, the network's own reasons mean nothing.
+    marks = _with_mark([] if strange else outcome.marks, Mark("content", *words))
+    has_verdict = outcome.same is not None
+    return outcome._replace(score=min(outcome.score, most), marks=marks if has_verdict else ())
 
 
 def _with_mark(marks: Sequence[Mark], new: Mark) -> Sequence[Mark]:

@@ -18,16 +18,17 @@ class Languages:
     """Asks a language detector about the few texts that the vocabulary leaves in doubt."""
 
     def __init__(self, knows: Callable[[str], bool]) -> None:
+        listed = dict.fromkeys(LEXICON.words("languages.other"), 3)
+        listed |= dict.fromkeys(LEXICON.words("languages.english"), -3)
+
         @lru_cache(maxsize=1 << 17)
         def oddness(key: str) -> int:
             """Above zero for a word that speaks for another language, and below for English."""
-            if not key.isalpha() and not _is_other_script(key):
-                return 0
-            if key in LEXICON.words("languages.english"):
-                return -3
-            if key in LEXICON.words("languages.other") or not key.isascii():
-                return 3
-            return 0 if len(key) <= 2 else -1 if knows(key) else 2
+            if not key.isascii():
+                return 3 if key.isalpha() or _is_other_script(key) else 0
+            if key in listed or len(key) <= 2 or not key.isalpha():
+                return listed.get(key, 0)
+            return -1 if knows(key) else 2
 
         self._oddness = oddness
 

@@ -19,9 +19,12 @@ def differing_literals(a: Text, b: Text) -> list[Mark]:
         ours, theirs = only_a.get(place, []), only_b.get(place, [])
         if not (ours and theirs):
             ours, theirs = _lacking(ours, a, b), _lacking(theirs, b, a)
+        in_a, in_b = (sorted({i for one in own for i in one.words}) for own in (ours, theirs))
+        # Of two formulas with the same two operands, only what stands between those differs.
+        if (operands := _operands(in_a, a)) and operands == _operands(in_b, b):
+            in_a, in_b = in_a[1:-1], in_b[1:-1]
         if ours or theirs:
-            words = (sorted({i for one in own for i in one.words}) for own in (ours, theirs))
-            marks.append(Mark((ours or theirs)[0].kind, *words))
+            marks.append(Mark((ours or theirs)[0].kind, in_a, in_b))
     return marks
 
 
@@ -44,3 +47,9 @@ def _lacking(literals: list[Literal], text: Text, other: Text) -> list[Literal]:
         for literal in literals
         if literal.firm and " ".join(["", *(text.keys[i] for i in literal.words), ""]) not in plain
     ]
+
+
+def _operands(words: list[int], text: Text) -> tuple[str, str] | None:
+    """The first and the last word, if all between them are signs."""
+    is_formula = len(words) > 2 and text.signs.keys() >= set(words[1:-1])
+    return (text.keys[words[0]], text.keys[words[-1]]) if is_formula else None

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
 from skelsim.runtime.arrays import Keys
@@ -17,7 +18,7 @@ Positions = tuple[list[int], list[int]]
 
 def any_difference(a: Keys, b: Keys) -> Positions | None:
     """For another language: whatever differs, beyond punctuation."""
-    read = [[key for key in keys if not _is_punctuation(key)] for keys in (a, b)]
+    read = [[key for key in keys if unicodedata.category(key[0])[0] != "P"] for keys in (a, b)]
     if read[0] and read[0] == read[1]:
         return None
     return absent(a, b) or list(range(len(a))), absent(b, a) or list(range(len(b)))
@@ -37,7 +38,9 @@ def unread_words(a: Keys, b: Keys) -> Positions | None:
 
     A side whose own are all in the other text has none.
     """
-    in_a, in_b = _unread(a), _unread(b)
+    if "".join(a + b).isascii() and max(map(len, a + b)) <= _LONGEST_WORD:
+        return None
+    in_a, in_b = ([i for i, key in enumerate(keys) if _is_unread(key)] for keys in (a, b))
     ours, theirs = [a[i] for i in in_a], [b[j] for j in in_b]
     if ours == theirs:
         return None
@@ -46,32 +49,15 @@ def unread_words(a: Keys, b: Keys) -> Positions | None:
     return (in_a, []) if Counter(theirs) < Counter(ours) else (in_a, in_b)
 
 
-def _unread(keys: Keys) -> list[int]:
-    if "".join(keys).isascii() and max(map(len, keys)) <= _LONGEST_WORD:
-        return []
-    return [
-        i for i, key in enumerate(keys) if len(key) > _LONGEST_WORD or _is_picture_or_script(key)
-    ]
-
-
-def _is_picture_or_script(key: str) -> bool:
-    """A sign such as ≥ is neither: the network is told what it means."""
-    return _is_unreadable(key) and unicodedata.category(key[0]) not in ("Sm", "Mn")
-
-
-def letter_overlap(a: Keys, b: Keys) -> float:
-    """The Dice overlap, 0-1, of the two texts' letter pairs: all that is left to compare."""
+def letter_score(a: Keys, b: Keys) -> float:
+    """The Dice overlap of the two texts' letter pairs, as 0-5: all that is left to compare."""
     pairs_a, pairs_b = (set(pairwise(f" {' '.join(keys)} ")) for keys in (a, b))
-    return 2 * len(pairs_a & pairs_b) / (len(pairs_a) + len(pairs_b))
-
-
-def _is_punctuation(key: str) -> bool:
-    return unicodedata.category(key[0]).startswith("P")
+    return 5 * (2 * len(pairs_a & pairs_b) / (len(pairs_a) + len(pairs_b)))
 
 
 def only_signs(keys: Keys) -> bool:
     """Whether the text has no word or number at all."""
-    return not any(key[0].isalnum() for key in keys)
+    return not (keys and keys[0].isalnum()) and not any(key[0].isalnum() for key in keys)
 
 
 def telling(key: str) -> int:
@@ -83,9 +69,20 @@ def telling(key: str) -> int:
     return 2 if key[0].isalpha() and _is_unreadable(key) else 0
 
 
+def strangeness(knows: Callable[[str], bool], key: str) -> float:
+    """`telling`, or else a little for a word that the model doesn't know, and less if it does."""
+    return telling(key) or (0 if not key.isalpha() else -0.3 if knows(key) else 0.5)
+
+
+def _is_unread(key: str) -> bool:
+    """A sign such as ≥ is read: the network is told what it means."""
+    is_foreign = _is_unreadable(key) and unicodedata.category(key[0]) not in ("Sm", "Mn")
+    return is_foreign or len(key) > _LONGEST_WORD
+
+
 def _is_unreadable(key: str) -> bool:
     """Past the Latin script; but not punctuation, a currency, or a Greek letter as in μg or Ω."""
-    beyond = [char for char in key if char > "\u024f"]
+    beyond = "" if key.isascii() else [char for char in key if char > "\u024f"]
     if not beyond or (len(beyond) == 1 and "α" <= beyond[0] <= "ω"):
         return False
     return unicodedata.category(beyond[0]) not in ("Sc", "Po", "Pd")

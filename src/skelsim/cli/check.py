@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -71,22 +71,24 @@ def check(
     from skelsim.jobs.check.logs import LogCheck
     from skelsim.saving import whole_file
     from skelsim.tables import open_table
-    from skelsim.tables.writing import save_table
 
     threshold = checked_threshold(threshold)
     if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
         raise InputError(f"--min-pass-rate is a share from 0 to 1, not {min_pass_rate:g}.")
     if source_file is not None:
+        from skelsim.cli.drawing.texts import draw_check
+
         for_tables = {"--source": source, "--claim": claim, "-o": output, "--junit": junit}
-        for_tables |= {"--ray": ray, "--sheet": sheet, "--header": header}
-        if flags := [flag for flag, value in for_tables.items() if value is not None]:
+        for_files = {"--ray": ray, "--sheet": sheet, "--header": header}
+        if flags := [flag for flag, value in (for_tables | for_files).items() if value is not None]:
             raise InputError(
                 f"{flags[0]} is for a table, and --source-file checks one claim. Leave one out."
             )
         texts = [_document(source_file, encoding)], [_claim(given)]
         loaded = checking_model(model, threads)
         (result,) = skelsim.check(*texts, loaded, questions=question, threshold=threshold)
-        _print_check(result, as_json)
+        show = print_json if as_json else draw_check
+        show(result)
         pass_rate = float(result.verdict == "supported")
     elif given.lower().endswith((".docx", ".pdf")):
         raise InputError(
@@ -94,23 +96,19 @@ def check(
             f"--source-file {given} CLAIM"
         )
     else:
-        with ExitStack() as stack:
-            table = open_table(given, sheet=sheet, encoding=encoding, header=header)
-            log = Log(stack.enter_context(table), source, claim, question)
-            run = stack.enter_context(files.running(ray, bar=not files.streams_to_terminal(output)))
+        with (
+            open_table(given, sheet=sheet, encoding=encoding, header=header) as table,
+            files.running(ray, bar=not files.streams_to_terminal(output)) as run,
+            # Opened first, so that one which can't be written is refused before the work.
+            whole_file(junit) if junit else nullcontext() as xml,
+        ):
+            log = Log(table, source, claim, question)
             found = LogCheck(log, checking_model(model, threads), threshold, run, bool(junit))
-            # Each file is opened first, so that one which can't be written is refused early.
-            reports = {"junit.xml": stack.enter_context(whole_file(junit))} if junit else {}
-            taken = ", ".join(f"{role}: {name}" for role, name in found.log.columns.items())
+            taken = ", ".join(f"{role}: {name}" for role, name in log.columns.items())
             print(files.printable(f"Checking {taken}"), file=sys.stderr)
-            if output and output.lower().endswith((".html", ".htm")):
-                reports["report.html"] = stack.enter_context(whole_file(Path(output)))
-            else:
-                save_table(
-                    found.table, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv
-                )
-            for template, file in reports.items():
-                file.write(found.report(template).encode())
+            found.save(output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
+            if xml:
+                xml.write(found.report("junit.xml").encode())
         print(found.log, file=sys.stderr)
         pass_rate = found.log.pass_rate
     if pass_rate < max(exit_code, min_pass_rate or 0):
@@ -135,12 +133,3 @@ def _claim(argument: str) -> str:
             f"To check the file's text, give: - < {argument}"
         )
     return files.given_text(argument)
-
-
-def _print_check(result: "skelsim.Check", as_json: bool) -> None:
-    if as_json:
-        print_json(result)
-        return
-    from skelsim.cli.drawing.texts import draw_check
-
-    draw_check(result)

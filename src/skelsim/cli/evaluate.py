@@ -80,11 +80,10 @@ def evaluate(
         choice: dict[str, Any] = {"precision": precision, "worst": worst, "run": run}
         if task == "check":
             rows, tasks, labels = Log(table, context or a, claim or b, question).labelled(label)
-            sources, claims, asked = ([own[at] for own in tasks] for at in range(3))
+            sources, claims = [own.source for own in tasks], [own.claim for own in tasks]
+            choice["questions"] = [own.question for own in tasks]
             loaded = skelsim.load(model or "large", threads=threads)
-            found = skelsim.evaluate_check(
-                sources, claims, labels, loaded, questions=asked, **choice
-            )
+            found = skelsim.evaluate_check(sources, claims, labels, loaded, **choice)
         elif source is None:
             pairs = read_labelled(table, a, b, label, skip_empty=True)
             rows, labelled = pairs.rows, (pairs.texts_a, pairs.texts_b, pairs.labels)

@@ -39,6 +39,11 @@ def test_each_tools_log_needs_no_flag(base, tmp_path, name, columns, saved_as):
     assert found.worst[0].result.sentences[0].passages == ((0,) if name == "promptfoo" else (1,))
 
 
+def test_an_html_output_is_the_report(base, tmp_path):
+    assert check_file(LOGS / "ragas.jsonl", page := tmp_path / "report.html", base).passed == 1
+    assert "<h1>Supported: 1 of 1 rows.</h1>" in page.read_text("utf-8")
+
+
 def test_contexts_win_over_a_reference(base):
     assert check_file(LOGS / "ragas-unfaithful.jsonl", model=base).pass_rate == 0
     assert check_file(LOGS / "ragas-unfaithful.jsonl", model=base, claim="reference").pass_rate == 1

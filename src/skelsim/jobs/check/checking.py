@@ -20,7 +20,7 @@ from skelsim.model.batching import Batcher
 from skelsim.model.texts import Texts, checked_texts
 from skelsim.text.analysis import Text
 
-DEFAULT_MODEL, DEFAULT_THRESHOLD = "large", 0.5
+_DEFAULT_MODEL, _DEFAULT_THRESHOLD = "large", 0.5
 # A batch ends at either limit. Few rows, since with `large` they take a second or two.
 _BATCH_ROWS = 64
 _BATCH_CHARACTERS = 400_000
@@ -73,14 +73,14 @@ def check(
         >>> result.verdict, result.skipped, result.sentences[0].passages
         ('supported', ('Sure!',), (1,))
     """
-    tasks, least = given_tasks(sources, claims, questions), checked_threshold(threshold)
+    tasks, least = _given_tasks(sources, claims, questions), checked_threshold(threshold)
     results = checked(tasks, len(tasks), checking_model(model), least, run)
     return [result for result in results if result]
 
 
 def checking_model(model: ModelLike | None, threads: int | None = None) -> Model:
     """The model, loaded; an error if it can't tell entailment."""
-    loaded = as_model(model or DEFAULT_MODEL, threads)
+    loaded = as_model(model or _DEFAULT_MODEL, threads)
     if not loaded.has_relation:
         raise InputError(
             f"check needs entailment, and the model {loaded.name} gives no relation. "
@@ -91,7 +91,7 @@ def checking_model(model: ModelLike | None, threads: int | None = None) -> Model
 
 def kept_model(model: ModelLike | None) -> Model:
     """The model, loaded once: for tests and adapters, which name it anew for every row."""
-    return model if isinstance(model, Model) else _loaded(fspath(model or DEFAULT_MODEL))
+    return model if isinstance(model, Model) else _loaded(fspath(model or _DEFAULT_MODEL))
 
 
 def checked_threshold(threshold: float | None) -> float:
@@ -99,7 +99,7 @@ def checked_threshold(threshold: float | None) -> float:
         raise InputError(
             f"the threshold is a value of `support`: above 0 and at most 1, not {threshold}."
         )
-    return threshold or DEFAULT_THRESHOLD
+    return threshold or _DEFAULT_THRESHOLD
 
 
 def checked(
@@ -118,7 +118,7 @@ def checked(
         yield result
 
 
-def given_tasks(sources: object, claims: object, questions: object) -> list[Task]:
+def _given_tasks(sources: object, claims: object, questions: object) -> list[Task]:
     """The arguments of `check`, row by row, or an error that names the one at fault."""
     claimed = checked_texts(claims, "claims")
     given = _one_each(sources, "sources", len(claimed))

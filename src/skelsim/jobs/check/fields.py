@@ -73,6 +73,8 @@ class Log:
         asked = next((known[name] for name in _USUAL["questions"] if name in known), None)
         asked = _named(table, question, "--question") if question else asked
         self.question = None if asked in (self.source, self.claim) else asked
+        fields = {"source": self.source, "claim": self.claim, "question": self.question}
+        self.columns = {role: field.name for role, field in fields.items() if field}
         if empty := [row.number for row in table if not all(self.task(row)[:2])]:
             warn_of_empty_texts(table, len(empty), empty[0])
 

@@ -55,7 +55,7 @@ def phrase_of(
 
 
 def is_settled(phrase: Statement, found: Finding) -> bool:
-    """Whether a greeting or a refusal is graded as a phrase: only if the answer has it or not."""
+    """A greeting or a refusal is graded as a phrase only if the answer has it, or denies it."""
     wanted = {phrase.text.stems[at] for at in phrase.text.words}
     if found.differences:
         return found.differences[0].clashes
@@ -68,24 +68,21 @@ def graded(phrase: Statement, source: Source, question: Text, threshold: float) 
         said = final or source.statements[0]
         given = _means_yes(said.own)
         other = Difference("antonym", [said.own], [phrase.own], given is not None)
-        return Finding(1.0, [said], []) if given == wanted else Finding(0.0, [said], [other])
+        return Finding(float(given == wanted), [said], [] if given == wanted else [other])
     letter = _LETTER.fullmatch(phrase.own)
     if final and letter and (choice := _CHOICE.search(final.own)):
         other = Difference("entity", [choice[1]], [letter[1]], not choice[2])
-        return (
-            Finding(1.0, [final], []) if choice[0] == letter[1] else Finding(0.0, [final], [other])
-        )
+        is_chosen = choice[0] == letter[1]
+        return Finding(float(is_chosen), [final], [] if is_chosen else [other])
     # A number is held against the final answer alone, and not against the steps before it.
     is_worked = final and phrase.text.values and final.text.values
     window = Window([final], source.model) if final and is_worked else source.window(phrase)
     aligned = Alignment(phrase, window)
     needed = needed_terms(aligned, question)
-    chance = head_of(source.model, phrase_head(source.model)).chance(
-        phrase_signals(aligned, needed)
-    )
+    head = head_of(source.model, phrase_head(source.model))
     objection = _objection(aligned, needed, question)
     kept = 1 if objection is None else _DENIED if objection.clashes else _HEDGED
-    support = round(float(chance) * kept, 6)
+    support = round(float(head.chance(phrase_signals(aligned, needed))) * kept, 6)
     if support >= threshold:
         return Finding(support, aligned.statements, [])
     lacking = np.flatnonzero(needed & ~aligned.found).tolist() or aligned.rows.tolist()
@@ -134,16 +131,17 @@ def phrase_signals(aligned: Alignment, needed: np.ndarray) -> dict[str, float]:
 
 def _final_answer(source: Source) -> Statement | None:
     r"""What follows the last "the answer is", "\boxed" or "####" of a worked answer."""
-    text = source.texts[0]
-    marks = list(pattern("final_answer").finditer(text, pos=max(len(text) - _LAST_STEPS, 0)))
+    text = source.texts[0][-_LAST_STEPS:]
+    marks = list(pattern("final_answer").finditer(text))
     # Passages, and a page of questions, have many answers and no final one.
-    if not marks or len(source.texts) > 1 or text[-_LAST_STEPS:].count("?\n") > 1:
+    if not marks or len(source.texts) > 1 or text.count("?\n") > 1:
         return None
     line = text[marks[-1].end() :].lstrip().partition("\n")[0][:300]
     answer = unmarked(rf"\boxed {line}".replace("}$", "}"))
     own = re.split(r"[,.;] |\s(?:because|since)\b", answer)[0]
     first, last = text.rfind("\n", 0, marks[-1].start()) + 1, text.index(line, marks[-1].end())
-    final = Statement(own, "", (Quote(text[first : last + len(line)], 0, first),))
+    start = len(source.texts[0]) - len(text) + first
+    final = Statement(own, "", (Quote(text[first : last + len(line)], 0, start),))
     return final if final.text.keys else None
 
 

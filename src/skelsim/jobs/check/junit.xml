@@ -6,7 +6,7 @@
 {% for row in rows %}
     <testcase classname="skelsim.check" name="row {{ row.row }}: {{ (row.question or row.claim)[:100]|text }}">
 {% if not row.passed %}
-      <failure message="{{ outcome(row.result) }}">{{ failures(row.result)|map("text")|join("\n") if row.result }}</failure>
+      <failure message="{{ outcome(row.result) }}">{{ row.result|failures|map("text")|join("\n") if row.result }}</failure>
 {% endif %}
     </testcase>
 {% endfor %}

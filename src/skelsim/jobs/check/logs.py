@@ -13,6 +13,7 @@ from skelsim.jobs.check.results import BETWEEN_QUOTES, Check, failures
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike
 from skelsim.results import describe
+from skelsim.saving import whole_file
 from skelsim.tables import Column, Row, Table, open_table, with_added
 from skelsim.tables.writing import save_table
 from skelsim.text.terminal import printable
@@ -81,7 +82,7 @@ def check_file(
 
     Args:
         log: A table in any format, a folder of them, or "-" for standard input.
-        output: A table to write: every row and column, plus support, verdict, evidence, reasons.
+        output: A table to write, plus support, verdict, evidence and reasons; or a .html page.
         model: A loaded model, or anything that `load` takes; by default, "large".
         source: The sources' column or dotted path, if its name is not a usual one.
         claim: That of the claims.
@@ -101,56 +102,58 @@ def check_file(
         given = Log(table, source, claim, question)
         checking = LogCheck(given, checking_model(model), threshold, run)
         if output is not None:
-            save_table(checking.table, output)
+            checking.save(output)
         return checking.finished()
 
 
 class LogCheck:
     """A check that is done as the rows of `table` are read: the log's, with the results' columns.
 
-    log: how those have fared so far. every_row: with `keep_all`, each of them.
+    log: how those have fared so far. keep_all: whether to keep each of them, for "junit.xml".
     """
 
     def __init__(
         self, given: Log, model: Model, threshold: float | None, run: Run, keep_all: bool = False
     ) -> None:
-        table, self.every_row = given.table, list[CheckedRow]()
-        fields = {"source": given.source, "claim": given.claim, "question": given.question}
-        columns = {role: found.name for role, found in fields.items() if found}
-        self.log = log = CheckedLog(table.name, columns, table.total)
-        tasks, least = map(given.task, table), checked_threshold(threshold)
-
-        def rows() -> Iterator[Row]:
-            for row, result in zip(
-                table, checked(tasks, log.total, model, least, run), strict=True
-            ):
-                asked = given.question.text(row) if given.question else ""
-                done = CheckedRow(row.number, asked, given.claim.text(row), result)
-                log.passed += done.passed
-                log.refused += result is not None and not result.sentences
-                insort(log.worst, done, key=_rank)
-                del log.worst[MOST_KEPT:]
-                self.every_row += [done] if keep_all else []
-                yield Row(row.number, [*row.cells, *_result_cells(result)])
-
+        table, least = given.table, checked_threshold(threshold)
+        rows = self._rows(given, checked(map(given.task, table), table.total, model, least, run))
         added = with_added(table.columns, RESULT_COLUMNS)
-        self.table = Table(table.name, added, table.total, rows().__iter__)
+        self.table = Table(table.name, added, table.total, rows.__iter__)
+        self.log = CheckedLog(table.name, given.columns, table.total)
+        self._keep_all, self._kept = keep_all, list[CheckedRow]()
 
     def finished(self) -> CheckedLog:
         for _ in self.table:
             pass
         return self.log
 
+    def save(self, output: str | Path | None, **options: bool) -> None:
+        """As a page, if the name asks for one. `options` are those of a table."""
+        if str(output).lower().endswith((".html", ".htm")):
+            with whole_file(Path(str(output))) as page:
+                page.write(self.report("report.html").encode())
+        else:
+            save_table(self.table, output, **options)
+
     def report(self, template: str) -> str:
         """As "report.html", a page that has no script and loads nothing, or as "junit.xml"."""
         from jinja2 import Environment, PackageLoader
 
-        pages = Environment(
-            loader=PackageLoader(__package__, ""), autoescape=True, trim_blocks=True
-        )
-        pages.filters["text"] = _storable
-        page = pages.get_template(template)
-        return page.render(log=self.finished(), rows=self.every_row, failures=failures)
+        loader = PackageLoader(__package__, "")
+        pages = Environment(loader=loader, autoescape=True, trim_blocks=True)
+        pages.filters |= {"text": _storable, "failures": failures}
+        return pages.get_template(template).render(log=self.finished(), rows=self._kept)
+
+    def _rows(self, given: Log, results: Iterator[Check | None]) -> Iterator[Row]:
+        for row, result in zip(given.table, results, strict=True):
+            asked = given.question.text(row) if given.question else ""
+            done = CheckedRow(row.number, asked, given.claim.text(row), result)
+            self.log.passed += done.passed
+            self.log.refused += result is not None and not result.sentences
+            insort(self.log.worst, done, key=_rank)
+            del self.log.worst[MOST_KEPT:]
+            self._kept += [done] if self._keep_all else []
+            yield Row(row.number, [*row.cells, *_result_cells(result)])
 
 
 def _storable(text: str) -> str:

@@ -79,10 +79,8 @@ def yes_no(
 ) -> Evaluation:
     # Most answers are faithful, so the best F1 would pass them all.
     labels, balanced = gold > 0, measure == "support"
-    threshold, auc = (
-        best_threshold(values, labels, precision, balanced),
-        metrics.auc(values, labels),
-    )
+    threshold = best_threshold(values, labels, precision, balanced)
+    auc = metrics.auc(values, labels)
     found = Evaluation(len(gold), measure, gold, values, auc=auc, threshold=threshold)
     if threshold is None:
         warn(f"no threshold works: none reaches a precision of {precision:g} on these pairs.")
@@ -115,9 +113,8 @@ def with_worst(
     if found.threshold is not None:
         errors = (1 + errors) * ((values >= found.threshold) != labels)
     worst = []
-    for i in np.argsort(-errors, kind="stable")[
-        : np.clip(count, 0, np.count_nonzero(errors))
-    ].tolist():
+    ranked = [i for i in np.argsort(-errors, kind="stable").tolist() if errors[i] > 0]
+    for i in ranked[: max(count, 0)]:
         a, b, reasons = explain(i)
         worst.append(Miss(i, a, b, labels[i].item(), values[i].item(), reasons))
     return replace(found, worst=tuple(worst))

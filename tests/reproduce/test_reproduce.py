@@ -11,12 +11,9 @@ import pytest
 
 from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
-from skelsim.reproduce.claims import verdict
 from skelsim.reproduce.datasets import fetch, role_pairs
-from skelsim.reproduce.outcome import Difference, bootstrap
+from skelsim.reproduce.outcome import Difference, bootstrap, verdict
 from skelsim.reproduce.plan import Run
-from skelsim.reproduce.report import report
-from skelsim.reproduce.runs import Runner
 from skelsim.training.inputs.skeletons import reference_skeletons
 
 WORDS = "a man dog is eating running the big rice in park two".split()
@@ -68,7 +65,7 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
         in (tmp_path / "report.md").read_text()
     )
     assert len(results["claims"]) == 22
-    assert "untested" not in {claim["verdict"] for claim in results["claims"]}
+    assert all(claim["differences"] for claim in results["claims"])
     assert len(results["tables"]["uses"]) == 5
     plain, default, *_ = results["tables"]["estimators"]
     assert float(plain["variance, PNet untrained"]) > 5 * float(default["variance, PNet untrained"])
@@ -86,14 +83,9 @@ def test_quick_makes_every_table_and_figure_and_resumes_run_by_run(data, tmp_pat
     del older["recipe"]["training"]["window_forget_bias"]
     (tmp_path / "runs" / "stsb-bilstm-0.json").write_text(json.dumps(older))
     (tmp_path / "runs" / "stsb-cc-lstm-0.json").unlink()
-    partly = report(Runner(Plan(data, tmp_path, only=["table3"], quick=True)))
-    assert [row["model"] for row in partly["tables"]["table3"]] == ["BiLSTM", "AS-LSTM"]
-    assert partly["missing"] == ["CC-LSTM on stsb, seed 0"]
-    assert [row["seeds done"] for row in partly["runs"]] == ["1 of 1", "0 of 1", "1 of 1"]
-    assert all("CC-LSTM" not in g["what"] for c in partly["claims"] for g in c["differences"])
-    assert {claim["verdict"] for claim in partly["claims"]} <= {"untested", "not held"}
     again = reproduce(Plan(data, tmp_path, only=["table3"], quick=True))
     assert capsys.readouterr().err.startswith("1 of 3 runs to go")
+    assert [row["seeds"] for row in again["runs"]] == [1, 1, 1]
     assert again["tables"] == {"table3": results["tables"]["table3"]}
     with pytest.raises(InputError, match="another size"):
         reproduce(Plan(data, tmp_path, only=["table3"], vectors="base"))
@@ -139,8 +131,7 @@ def test_the_bootstrap_tells_a_real_gap_from_noise():
     assert verdict([gap]) == "held"
     assert verdict([gap, bootstrap("", labels, good, as_good)]) == "within noise"
     assert verdict([gap, bootstrap("", labels, poor, 0.85)]) == "not held"
-    assert verdict([gap, None]) == "untested"
-    assert verdict([None, bootstrap("", labels, poor, 0.85)]) == "not held"
+    assert verdict([]) == "within noise"
     assert verdict([Difference("", *[float("nan")] * 3)]) == "within noise"
 
 

@@ -134,3 +134,14 @@ def test_reward_l_alone_teaches_the_number_of_skeleton_words(beta):
     _, chance = learned(("length",), 60, beta=beta)
     assert abs(best - 5) > 1
     assert chance.sum(1).mean().item() == pytest.approx(best, abs=0.2)
+
+
+def test_the_baseline_meets_the_samples_dropout_and_initial_states():
+    """A BiLSTM ignores the actions, so only other draws could make a sample better or worse."""
+    torch.manual_seed(0)
+    shape = NetworkConfig(encoder="bilstm", widths=(4,), policy_width=4, state_noise=1)
+    config = ModelConfig(reader="words", network=shape)
+    network = Network(config, SimpleNamespace(width=KINDS), 0.5, 0.5)
+    settings = PolicySettings(rewards=("loss",))
+    reinforce_step(network, random_batch(), TARGETS, settings, 1).loss.backward()
+    assert network.encoder.pnet.output.weight.grad.abs().max() < 1e-5

@@ -127,3 +127,36 @@ def test_base_is_fine_tuned_on_groups_and_cross_validated(tmp_path):
     tuned = skelsim.load(tmp_path / "out")
     assert tuned.has_verdict and tuned.has_relation
     assert not list((tmp_path / "out").glob("*.pt"))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("premise,hypothesis,label", "'=total {},a sum,entailment"),
+        ("text,group", "'=total {},sums"),
+    ],
+)
+def test_a_cell_that_was_marked_for_spreadsheets_is_learned_without_its_mark(tmp_path, header, row):
+    found = read(tmp_path, "\n".join([header, *map(row.format, THINGS)]))
+    assert {text for _, text, *_ in found.pairs} <= {f"=total {thing}" for thing in THINGS}
+
+
+def test_a_file_with_a_header_of_groups_and_no_rows_is_refused(tmp_path):
+    (tmp_path / "in.csv").write_text("text,group\n")
+    with pytest.raises(InputError, match="has 0 pairs"):
+        fine_tune("base", Job(tmp_path / "in.csv", tmp_path / "out", header=True))
+
+
+def test_finished_folds_are_not_trained_again(tmp_path, monkeypatch, capsys):
+    rows = [f"{verb} my {thing},{verb}" for verb in ("cancel", "track") for thing in THINGS]
+    (tmp_path / "in.csv").write_text("\n".join(["text,group", *rows]))
+    whole, stopped = (
+        Job(tmp_path / "in.csv", tmp_path / name, settings=["training.epochs=1"], threads=1)
+        for name in ("whole", "stopped")
+    )
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("skelsim.training.tuning.recalibrated", lambda *_: 1 / 0)
+        fine_tune("base", stopped)
+    resumed = fine_tune("base", stopped)
+    assert capsys.readouterr().err.count("Resuming") == 4
+    assert resumed == fine_tune("base", whole)

@@ -71,17 +71,8 @@ def train(
         report = training.train(str(recipe), job, vectors, text or ())
     if as_json:
         print_json(report)
-        return
-    how = f", cross-validated in {report.folds} parts" if report.folds else ""
-    print(f"Wrote {output}: epoch {report.best_epoch}, chosen on {report.dev_pairs:,} pairs{how}.")
-    if not report.best_epoch:
-        print("No epoch beat the starting model, so its weights are kept.")
-    if "pearson" in report.after:
-        low, high = report.label_range
-        print(f"Grades {low:g} to {high:g} are scores 0 to 5; training.label_range sets them.")
-    for name, after in report.after.items():
-        before = f"{report.before[name]:.4f} before, " if report.before else ""
-        print(f"{name:<9} {before}{after:.4f}{' after' if before else ''}")
-    if report.general:
-        general = "{:.2f} before, {:.2f} after".format(*report.general)
-        print(f"On built-in general pairs, the verdict's accuracy: {general}.")
+    else:
+        from jinja2 import Environment, PackageLoader
+
+        pages = Environment(loader=PackageLoader(__package__, ""), trim_blocks=True)
+        print(pages.get_template("training.txt").render(vars(report), output=output), end="")

@@ -1,8 +1,7 @@
-"""What an experiment's runs say: their figures, and the differences between them."""
+"""What an experiment's runs say: their figures, their differences, and which claims hold."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,34 +31,29 @@ class Difference(NamedTuple):
 
 
 class Outcome:
-    """One experiment. `results` has, by setup, one for each seed that is done."""
+    """One experiment. `results` has, by setup, one for each seed."""
 
     def __init__(self, runner: Runner, experiment: str) -> None:
         self.listed = EXPERIMENTS[experiment]
         self.dataset = runner.dataset(self.listed["dataset"])
         self.published = PUBLISHED.get(self.listed["dataset"], {})
         self.results: dict[str, list[dict]] = {}
-        for run in filter(runner.is_done, runner.plan.runs(experiment)):
+        for run in runner.plan.runs(experiment):
             self.results.setdefault(run.setup, []).append(runner.result(run))
-
-    @cached_property
-    def _subsets(self) -> dict[str, np.ndarray]:
-        """Which test pairs are long and which short, by words between spaces."""
+        # Pairs are long or short by their words between spaces.
         words = np.array([[len(text.split()) for text in pair[:2]] for pair in self.dataset.test])
-        return {"all": words.min(1) > 0, "long": words.min(1) > 13, "short": words.max(1) < 6}
+        self._kept = {"all": slice(None), "long": words.min(1) > 13, "short": words.max(1) < 6}
 
     def labels(self, subset: str) -> np.ndarray:
         if subset == "roles":
             return np.array([pair.label for pair in role_pairs()])
-        return np.array([pair.label for pair in self.dataset.test])[self._subsets[subset]]
+        return np.array([pair.label for pair in self.dataset.test])[self._kept[subset]]
 
     def predictions(self, setup: str, subset: str) -> np.ndarray:
         """(seeds, pairs)."""
         if subset == "roles":
             return np.array([run["roles"] for run in self.results[setup]])
-        return np.array([run["predictions"] for run in self.results[setup]])[
-            :, self._subsets[subset]
-        ]
+        return np.array([run["predictions"] for run in self.results[setup]])[:, self._kept[subset]]
 
     def figures(self, setup: str, metric: str = "Pearson", subset: str = "all") -> np.ndarray:
         """Each seed's."""
@@ -68,16 +62,42 @@ class Outcome:
 
     def difference(
         self, first: str, second: str, metric: str = "Pearson", subset: str = "all"
-    ) -> Difference | None:
-        """Between two setups or published models. None unless each has a figure."""
-        if not all(name in self.results or name in self.published for name in (first, second)):
-            return None
+    ) -> Difference:
+        """Between two setups or published models."""
         above, below = (
             self.predictions(name, subset) if name in self.results else self.published[name][metric]
             for name in (first, second)
         )
         what = f"{first} - {second}" + ("" if metric == "Pearson" else f", {metric}")
         return bootstrap(what, self.labels(subset), above, below, METRICS[metric])
+
+    def differences(self, claim: dict[str, Any], table: list[dict]) -> list[Difference]:
+        """Those that a claim of experiments.toml has above zero, given the experiment's table."""
+        if "above" in claim:
+            return [self.difference(*pair, **claim.get("by", {})) for pair in claim["above"]]
+        if "sooner" in claim:
+            return [self._sooner(*pair) for pair in claim["sooner"]]
+        shares = {row["tag"]: row["learned"] for row in table}
+        shares |= {"½": 0.5, "nouns": max(shares.get("NN", 0), shares.get("NNS", 0))}
+        common = [(a, b) for a, b in claim["tags"] if a in shares and b in shares]
+        return [_over_range(f"{a} - {b}", np.array(shares[a] - shares[b])) for a, b in common]
+
+    def _sooner(self, first: str, second: str) -> Difference:
+        """With so few seeds, the interval is the whole range of differences."""
+        early, late = ([run["best_epoch"] for run in self.results[s]] for s in (first, second))
+        what = f"epochs that {first} is ahead of {second}"
+        return _over_range(what, np.subtract.outer(late, early))
+
+
+def verdict(differences: Sequence[Difference]) -> str:
+    """Held if every interval is above zero, and not held if any is below it."""
+    if any(difference.high < 0 for difference in differences):
+        return "not held"
+    return "held" if differences and all(each.low > 0 for each in differences) else "within noise"
+
+
+def _over_range(what: str, gaps: np.ndarray) -> Difference:
+    return Difference(what, float(gaps.mean()), float(gaps.min()), float(gaps.max()))
 
 
 def bootstrap(

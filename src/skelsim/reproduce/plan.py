@@ -58,12 +58,17 @@ class Plan:
             raise InputError(f"the width must be 12 or more, not {self.width}.")
 
     @property
+    def size(self) -> str:
+        scaled = f"widths of {self.width} and {self.width // 3} stand for the paper's 900 and 300"
+        return "quick" if self.quick else "the paper's" if self.width == PAPER_WIDTH else scaled
+
+    @property
     def experiments(self) -> list[str]:
         return [name for name in EXPERIMENTS if name in self.only or not self.only]
 
     @property
     def all_runs(self) -> list[Run]:
-        """Seed by seed, so that any stop leaves a report. The "-dev" runs come last."""
+        """Seed by seed, so that a stop leaves whole tables. The "-dev" runs come last."""
         runs = dict.fromkeys(run for name in self.experiments for run in self.runs(name))
         return sorted(runs, key=lambda run: ("plain" in SETUPS[run.setup], run.seed))
 

@@ -1,91 +1,73 @@
 """The whole reproduction: run what is missing, then write results.json, report.md and pictures."""
 
 import sys
-from collections import Counter
+from collections import defaultdict
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from skelsim.errors import InputError
-from skelsim.reproduce.claims import differences, verdict
 from skelsim.reproduce.figures import FIGURES
-from skelsim.reproduce.outcome import Difference, Outcome
-from skelsim.reproduce.plan import EXPERIMENTS, PAPER_WIDTH, Plan
+from skelsim.reproduce.outcome import Difference, Outcome, verdict
+from skelsim.reproduce.plan import EXPERIMENTS, Plan
 from skelsim.reproduce.runs import Runner
 from skelsim.reproduce.tables import TABLES, Row
 from skelsim.results import to_json
+from skelsim.training.train import make_folder
 
 
 def reproduce(plan: Plan) -> dict[str, Any]:
     """Carry out the plan, or what is left of it, and return what results.json holds."""
     runner = Runner(plan)
-    try:
-        plan.output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"can't create {plan.output}: {error.strerror}.") from None
+    make_folder(plan.output)
     left = runner.left()
     minutes = sum(map(runner.likely_seconds, left)) / 60
-    print(
-        f"{len(left)} of {len(plan.all_runs)} runs to go: about {minutes:,.0f} minutes.",
-        file=sys.stderr,
-    )
+    to_go = f"{len(left)} of {len(plan.all_runs)} runs to go"
+    print(f"{to_go}: about {minutes:,.0f} minutes.", file=sys.stderr)
     for number, run in enumerate(left, 1):
         print(f"Run {number} of {len(left)}: {run}", file=sys.stderr)
         runner.result(run)
-    return report(runner)
 
-
-def report(runner: Runner) -> dict[str, Any]:
-    """Write results.json, report.md and the pictures, from the runs that are done."""
-    plan = runner.plan
-    results: dict[str, Any] = {
-        "size": "quick" if plan.quick else _size(plan.width),
-        "vectors": runner.vectors_name,
-        "seeds": plan.seeds,
-        "missing": list(map(str, runner.left())),
-        "tables": {},
-        "figures": [name for name in plan.experiments if name in FIGURES],
-        "claims": [],
-        "runs": _run_rows(runner),
-    }
-    for name in plan.experiments:
-        outcome = Outcome(runner, name)
-        table = list(TABLES[outcome.listed["table"]](outcome)) if outcome.results else []
-        if table:
-            results["tables"][name] = table
-        if name in FIGURES:
-            FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
-        for claim in outcome.listed.get("claims", ()):
-            gaps = differences(claim, outcome, table)
-            known = [gap._asdict() for gap in gaps if gap]
-            judged = {"claim": claim["text"], "verdict": verdict(gaps), "differences": known}
-            results["claims"].append(judged)
+    results = _results(runner)
     (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
-    (plan.output / "report.md").write_text(markdown(results), encoding="utf-8")
-    return results
-
-
-def markdown(results: dict[str, Any], pictures: str = "", summary: str = "") -> str:
-    """pictures: what to put before the figures' file names. summary: the first paragraph."""
     loader = PackageLoader(__package__, "")
     pages = Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
     pages.filters["difference"] = lambda gap: f"{gap['what']}: {Difference(**gap).text}"
-    page = pages.get_template("report.md.jinja")
-    return page.render(results, experiments=EXPERIMENTS, pictures=pictures, summary=summary)
+    page = pages.get_template("report.md.jinja").render(results, experiments=EXPERIMENTS)
+    (plan.output / "report.md").write_text(page, encoding="utf-8")
+    return results
+
+
+def _results(runner: Runner) -> dict[str, Any]:
+    """What the runs say. The figures are drawn into the output folder."""
+    plan, tables, claims = runner.plan, {}, []
+    for name in plan.experiments:
+        outcome = Outcome(runner, name)
+        if "table" in outcome.listed:
+            tables[name] = list(TABLES[outcome.listed["table"]](outcome))
+        if name in FIGURES:
+            FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
+        for claim in outcome.listed.get("claims", ()):
+            gaps = outcome.differences(claim, tables[name])
+            listed = [gap._asdict() for gap in gaps]
+            claims.append({"claim": claim["text"], "verdict": verdict(gaps), "differences": listed})
+    return {
+        "size": plan.size,
+        "vectors": runner.vectors_name,
+        "seeds": plan.seeds,
+        "tables": tables,
+        "figures": [name for name in plan.experiments if name in FIGURES],
+        "claims": claims,
+        "runs": _run_rows(runner),
+    }
 
 
 def _run_rows(runner: Runner) -> list[Row]:
-    """Each row of the plan: how many of its seeds are done, and where each one stopped."""
-    rows, runs = [], runner.plan.all_runs
-    for (data, model), planned in Counter(run[:2] for run in runs).items():
-        done = [runner.result(r) for r in runs if r[:2] == (data, model) and runner.is_done(r)]
-        epochs = ", ".join(f"{run['best_epoch']} of {run['history'][-1]['epoch']}" for run in done)
-        seeds = f"{len(done)} of {planned}"
-        rows.append({"data": data, "model": model, "seeds done": seeds, "epoch kept": epochs})
-    return rows
-
-
-def _size(width: int) -> str:
-    if width == PAPER_WIDTH:
-        return "the paper's"
-    return f"widths of {width} and {width // 3} stand for the paper's 900 and 300"
+    """For each row of the plan, where each of its seeds stopped."""
+    stops = defaultdict(list)
+    for run in runner.plan.all_runs:
+        result = runner.result(run)
+        stops[run[:2]].append(f"{result['best_epoch']} of {result['history'][-1]['epoch']}")
+    return [
+        {"data": data, "model": model, "seeds": len(each), "epoch kept": ", ".join(each)}
+        for (data, model), each in stops.items()
+    ]

@@ -46,12 +46,9 @@ class Runner:
         name = "-".join(re.findall(r"\w+", f"{run.dataset} {run.setup} {run.seed}".lower()))
         return self.plan.output / "runs" / f"{name}.json"
 
-    def is_done(self, run: Run) -> bool:
-        return self.path(run).exists()
-
     def left(self) -> list[Run]:
         """The plan's runs that are not done."""
-        return [run for run in self.plan.all_runs if not self.is_done(run)]
+        return [run for run in self.plan.all_runs if not self.path(run).exists()]
 
     def result(self, run: Run) -> Result:
         """history, best_epoch, and on the test split: predictions, and for SICK, skeletons."""

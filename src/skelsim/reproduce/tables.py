@@ -32,8 +32,8 @@ def spreads(outcome: Outcome) -> Iterator[Row]:
     for setup in outcome.results:
         row: Row = {outcome.listed["rows"]: setup}
         for pnet in outcome.listed.get("variances", ()):
-            measured = [run["variance"][pnet][setup] for run in outcome.results.get("A", ())]
-            row[f"variance, PNet {pnet}"] = f"{np.mean(measured):.2g}" if measured else None
+            measured = [run["variance"][pnet][setup] for run in outcome.results["A"]]
+            row[f"variance, PNet {pnet}"] = f"{np.mean(measured):.2g}"
         each = outcome.figures(setup)
         row["test Pearson"] = each.mean()
         row["standard deviation"] = each.std(ddof=1) if len(each) > 1 else None
@@ -44,13 +44,11 @@ def gains(outcome: Outcome) -> Iterator[Row]:
     """In each case, the figure of each of COMPARED, and each skeleton model's gain on BiLSTM."""
     for name, case in outcome.listed["cases"].items():
         setups, measure = {m: m + case.get("suffix", "") for m in COMPARED}, case.get("by", {})
-        if not outcome.results.keys() >= set(setups.values()):
-            continue
         row: Row = {"case": _titled(outcome, name, measure)}
         row |= {model: outcome.figures(setup, **measure).mean() for model, setup in setups.items()}
         for model in COMPARED[1:]:
             gain = outcome.difference(setups[model], setups["BiLSTM"], **measure)
-            row[f"{model} - BiLSTM"] = gain and gain.text
+            row[f"{model} - BiLSTM"] = gain.text
         yield row | {"seeds": ", ".join(str(len(outcome.results[s])) for s in setups.values())}
 
 

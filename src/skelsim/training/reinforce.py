@@ -1,7 +1,7 @@
 """One batch's losses: on given skeletons, or on sampled ones with REINFORCE."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -118,30 +118,21 @@ def _judged(
     """The answers under the actions, and under each rival's. A rival meets the same random draws,
     and only its other rows are encoded.
     """
-    changes = {}
-    for number, rival in enumerate(rivals, 1):
-        if len(rows := (actions != rival).any(1).nonzero()[:, 0]):
-            with _rehearsal(actions):
-                part = Policy(*(tensor[rows] for tensor in policy))
-                changes[number] = (
-                    rows,
-                    network.encoder.represent(part, rival[rows], inputs.lengths[rows]),
-                )
-    encoded = network.encoder.represent(policy, actions, inputs.lengths)
-    others = {}
-    for number, (rows, changed) in changes.items():
-        with _rehearsal(actions):
+    same_draws = partial(torch.random.fork_rng, [actions.device] if actions.is_cuda else [])
+    with same_draws():
+        encoded = network.encoder.represent(policy, actions, inputs.lengths)
+        judged = network.judge(inputs, encoded)
+
+    def under(rival: Tensor) -> Judgement:
+        if not len(rows := (actions != rival).any(1).nonzero()[:, 0]):
+            return judged
+        with same_draws(), torch.no_grad():
+            part = Policy._make(tensor[rows] for tensor in policy)
+            changed = network.encoder.represent(part, rival[rows], inputs.lengths[rows])
             mixed = Encoded._make(
                 whole if whole is ABSENT else whole.index_put((rows,), some)
                 for whole, some in zip(encoded, changed, strict=True)
             )
-            others[number] = network.judge(inputs, mixed)
-    judged = network.judge(inputs, encoded)
-    return [others.get(number, judged) for number in range(1 + len(rivals))]
+            return network.judge(inputs, mixed)
 
-
-@contextmanager
-def _rehearsal(like: Tensor) -> Iterator[None]:
-    """No gradients, and the random draws made here come again afterwards."""
-    with torch.no_grad(), torch.random.fork_rng([like.device] if like.is_cuda else []):
-        yield
+    return [judged, *map(under, rivals)]

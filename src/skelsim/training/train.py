@@ -170,6 +170,14 @@ def choose_device(name: str | None) -> torch.device:
     return torch.device(name)
 
 
+def make_folder(path: Path) -> None:
+    """The output folder, if it is not there yet."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"can't create {path}: {error.strerror}.") from None
+
+
 def _prepare(
     job: Job, recipe: Recipe, model: str | Path, cross_validate: bool
 ) -> tuple[torch.device, Split]:
@@ -192,10 +200,7 @@ def _prepare(
         with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
             files.append(read_pairs(table, job.a, job.b, job.label, encode, settings.seed))
     split = split_pairs(files, recipe.network, settings.label_range, cross_validate, settings.seed)
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"can't create {output}: {error.strerror}.") from None
+    make_folder(output)
     return device, split
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import accumulate, chain, pairwise, starmap
+from itertools import accumulate, chain, islice, pairwise, starmap
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -11,8 +11,9 @@ import numpy as np
 
 from skelsim.errors import InputError
 from skelsim.tables import Row, Table, cell_text, names, pair_columns, read_labelled, text_column
+from skelsim.tables.cells import is_blank
+from skelsim.tables.texts import required_text
 from skelsim.text.lexicon import LEXICON
-from skelsim.text.words import is_blank
 
 FOLDS = 4
 RELATION_TARGETS: dict[str, list[float]] = LEXICON.entry("tables.relations")
@@ -61,15 +62,14 @@ def read_pairs(
 
 def _relation_column(table: Table, label: str | None) -> int | None:
     """The column in which most of the first rows name a relation."""
-    rows, likely = _filled(table)[:200], []
-    for column in (
-        range(len(table.columns)) if label is None else [text_column(table, label, "--label")]
-    ):
+    rows, likely = list(islice((row for row in table if not is_blank(row.cells)), 200)), []
+    named = [] if label is None else [text_column(table, label, "--label")]
+    for column in named or range(len(table.columns)):
         labels = (names.plain(cell_text(row.cells[column])) for row in rows)
         known = [name for name in labels if name in RELATION_TARGETS]
         if 2 * len(known) > len(rows) and not _ALSO_ANSWERS.issuperset(known):
             likely.append(column)
-    if not likely or (label is None and _has_other_label(table, likely)):
+    if not likely or (not named and _has_other_label(table, likely)):
         return None
     if len(likely) > 1:
         raise InputError(f"{table.name} has several columns of relations. Choose one with --label.")
@@ -94,19 +94,22 @@ def _group_columns(table: Table, a: str | None, label: str | None) -> tuple[int,
     group = text_column(table, name, "--label")
     if plain[group] not in _GROUP_COLUMNS and len(plain) != 2:
         return None
-    with suppress(InputError):
-        if label is None and (
-            _has_other_label(table, [group]) or group not in pair_columns(table, a)
-        ):
-            return None
+    if label is None:
+        with suppress(InputError):
+            if _has_other_label(table, [group]) or group not in pair_columns(table, a):
+                return None
     return 1 - group if len(plain) == 2 and a is None else text_column(table, a, "-a"), group
 
 
 def _group_pairs(rows: list[Row], encode: Encode, rng: Random) -> list[list[Pair]]:
     """Each text with one of its group and the nearest of another, in parts that share no text."""
-    numbers = {row.cells[0]: row.number for row in rows}
+    number_of = {text: number for number, (text, _) in rows}
     group_of = {text: group.casefold() for _, (text, group) in rows}
     vector_of = dict(zip(group_of, encode(list(group_of)), strict=True))
+
+    def labelled(a: str, b: str) -> Pair:
+        return number_of[max(a, b, key=len)], a, b, float(group_of[a] == group_of[b])
+
     parts = []
     for shares in filter(None, _dealt(group_of, rng)):
         texts = list(chain(*shares))
@@ -116,17 +119,11 @@ def _group_pairs(rows: list[Row], encode: Encode, rng: Random) -> list[list[Pair
         groups = np.array([group_of[rival] for rival in rivals])
         for text in texts:
             if (others := groups != group_of[text]).any():
-                pairs.append(
-                    (text, rivals[np.where(others, vectors @ vector_of[text], -2).argmax()])
-                )
-        distinct = {frozenset((a, b)): (a, b) for a, b in pairs if a != b}.values()
-        parts.append(
-            [
-                (numbers[max(a, b, key=len)], a, b, float(group_of[a] == group_of[b]))
-                for a, b in distinct
-            ]
-        )
-    return [part for part in parts if part]
+                nearest = np.where(others, vectors @ vector_of[text], -2).argmax()
+                pairs.append((text, rivals[nearest]))
+        if distinct := {frozenset((a, b)): labelled(a, b) for a, b in pairs if a != b}:
+            parts.append(list(distinct.values()))
+    return parts
 
 
 def _dealt(group_of: dict[str, str], rng: Random) -> list[list[list[str]]]:
@@ -135,11 +132,13 @@ def _dealt(group_of: dict[str, str], rng: Random) -> list[list[list[str]]]:
     for text, group in group_of.items():
         groups[group].append(text)
     parts: list[list[list[str]]] = [[] for _ in range(FOLDS)]
+    sizes = np.zeros(FOLDS)
     for texts in groups.values():
         rng.shuffle(texts)
-        shares = max(min(FOLDS, len(texts) // 2), 1)
-        for share in range(shares):
-            min(parts, key=lambda part: sum(map(len, part))).append(texts[share::shares])
+        count = max(min(FOLDS, len(texts) // 2), 1)
+        for share in (texts[start::count] for start in range(count)):
+            parts[sizes.argmin()].append(share)
+            sizes[sizes.argmin()] += len(share)
     return parts
 
 
@@ -149,21 +148,7 @@ def _has_other_label(table: Table, columns: Sequence[int]) -> bool:
     return bool(named) and set(named).isdisjoint(columns)
 
 
-def _filled(table: Table) -> list[Row]:
-    return [row for row in table if any(cell_text(cell).strip() for cell in row.cells)]
-
-
 def _read(table: Table, columns: Sequence[int]) -> list[Row]:
     """The rows, with the texts of these columns for their cells."""
-    rows = [
-        Row(row.number, [cell_text(row.cells[i]).strip() for i in columns])
-        for row in _filled(table)
-    ]
-    for row in rows:
-        for column, text in zip(columns, row.cells, strict=True):
-            if is_blank(text):
-                raise InputError(
-                    f"{table.name}, row {row.number}: {table.columns[column].strip()} is empty. "
-                    "Fill it in, or remove the row."
-                )
-    return rows
+    filled = (row for row in table if not is_blank(row.cells))
+    return [Row(row.number, [required_text(table, row, i) for i in columns]) for row in filled]

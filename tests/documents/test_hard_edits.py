@@ -368,6 +368,16 @@ OF_MEANING = [
         "Is fire covered? ⟦We pay in full→We never pay⟧. "
         "Is war covered? ⟦We never pay→We pay in full⟧.",
     ),
+    (
+        "html",
+        "<input type=radio id=⟦a→b⟧ checked><input type=radio id=⟦b→a⟧><label for=a>Yes</label>",
+    ),
+    ("html", free("⟦→height:1em;overflow:hidden⟧")),
+    ("html", free("max-width:⟦50→2⟧em;overflow-x:clip")),
+    ("html", free("⟦→-webkit-line-clamp:1⟧")),
+    ("md", "> We pay.\n>\n> ⟦→> ⟧Floods are not covered."),
+    ("md", "> > We pay.\n> ⟦>→⟧\n> ⟦> →⟧Floods are not covered."),
+    ("md", "⟦→> ⟧# Floods\n\nWe pay."),
     ("txt", "Take 5 ⟦mg→Mg⟧ daily."),
     ("yaml", "limits:\n  a: 1\n⟦  →⟧b: 2\n"),
     ("py", "if paid:\n    thank()\n⟦    →⟧ship()\n"),
@@ -404,6 +414,8 @@ OF_FORM = [
         "<style>p{margin:⟦1→2⟧em}</style>"
         "<⟦p→div class=a style='color:red'⟧>Pay ⟦now→<em>now</em>⟧.",
     ),
+    ("html", free("max-width:⟦50→20⟧em;overflow:auto")),
+    ("md", "> > We pay⟦ →\n> > ⟧in full.\n> >\n> > Ask us."),
     ("html", "<ul><li>⟦Fire→<p>Fire</p>⟧<li>Flood</ul>"),
     (
         "md",

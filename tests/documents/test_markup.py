@@ -101,11 +101,33 @@ def test_a_character_reference_of_any_length_is_read(tmp_path):
     assert read_document(tmp_path / "a.html").text == "Pay \ufffd now"
 
 
-@pytest.mark.parametrize(
-    "unit", ["<div>", "<ul><li>", "<p><b id=@>x", "<span><div></span>", "<p a@"]
-)
-def test_shapes_that_would_take_the_parser_quadratic_time_are_refused(tmp_path, unit):
+@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<p><b id=@>x", "<span><div></span>"])
+def test_shapes_that_the_parser_would_not_read_as_a_browser_does_are_refused(tmp_path, unit):
     source = "".join(unit.replace("@", str(number)) for number in range(2000))
-    (tmp_path / "a.html").write_text(source.replace("<p a", " a").replace(" a0", "<p a0") + ">")
+    (tmp_path / "a.html").write_text(source)
     with pytest.raises(InputError, match="which is the limit"):
         read_document(tmp_path / "a.html")
+
+
+def test_a_tag_that_is_left_open_holds_in_later_paragraphs_or_the_page_is_refused(tmp_path):
+    def read(others):
+        left_open = "".join(f"<b id={number}>" for number in range(others))
+        (tmp_path / "a.html").write_text(f"<p>Pay <s>now{left_open}<p>and later")
+        return read_document(tmp_path / "a.html")
+
+    assert read(14).text == "Pay"
+    with pytest.raises(InputError, match="more than 15 tags that are left open"):
+        read(16)
+
+
+def test_every_one_of_thousands_of_attributes_is_compared(tmp_path):
+    attributes = " ".join(f"a{number}" for number in range(5000))
+    (tmp_path / "a.html").write_text(f"<p {attributes}>Pay.")
+    (markup,) = read_document(tmp_path / "a.html").parts
+    assert markup.text.count('=""') == 5000
+
+
+def test_cells_beyond_the_header_stand_on_the_line_of_their_row(tmp_path):
+    (tmp_path / "a.md").write_text("\n| Plan |\n|---|\n| Team | yearly |\n\nPay.")
+    document = read_document(tmp_path / "a.md")
+    assert [document.place(document.text.index(word)).line for word in ("yearly", "Pay")] == [4, 6]

@@ -7,33 +7,14 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from itertools import groupby
 
-from skelsim.documents.document import (
-    LINK_MARK,
-    Block,
-    Cell,
-    Document,
-    Kind,
-    Part,
-    Place,
-    Region,
-    Span,
-)
+from skelsim.documents.document import LINK_MARK, Block, Cell, Document, Part, Place, Span
 from skelsim.documents.limits import MAX_BLOCKS, MAX_CHARACTERS, refuse_over
-from skelsim.documents.structure import in_context, with_marks
+from skelsim.documents.names import names, table
+from skelsim.documents.structure import structured
 
 # The states that words can be in. The first two are typed before them: 10^6 is not 106.
 RAISED, LOWERED, HIDDEN, STRUCK = "^", "_", "hidden text", "struck-out text"
 PAGES_OF_HEADERS = "the order of the page headers"
-_RAISED_FOR_LOOKS = ("", "st", "nd", "rd", "th", "®", "™", "tm", "©")
-# The regions in the order of the text, and what stands for the heading in each.
-_TITLES = {
-    "body": None,
-    "notes": "Notes",
-    "comments": "Comments",
-    "header": "Page header",
-    "footer": "Page footer",
-    "front matter": "Front matter",
-}
 
 
 @dataclass(slots=True)
@@ -42,7 +23,7 @@ class Piece:
 
     state: hidden and struck-out words go into a part, and not into the text.
     target: the bookmark that it refers to.
-    attached: what is anchored at its end: a part, or the paragraphs of a link or a note.
+    attached: what is anchored at its end: parts, and the paragraphs of links and notes.
     """
 
     text: str = ""
@@ -51,29 +32,27 @@ class Piece:
     is_exact: bool = False
     state: str = ""
     target: str = ""
-    attached: "Part | list[Paragraph] | None" = None
+    attached: "Sequence[Content]" = ()
 
 
 @dataclass(slots=True)
 class Paragraph:
-    """The makings of a `Block`, whose fields these are."""
+    """A block whose words are not yet in the text."""
 
     pieces: list[Piece] = field(default_factory=list)
-    kind: Kind = "paragraph"
-    region: Region = "body"
-    level: int = 0
-    number: str = ""
-    cell: Cell | None = None
-    paragraph: tuple[str, int] | None = None
+    block: Block = field(default_factory=Block)
     bookmarks: list[str] = field(default_factory=list)
 
-    @property
-    def text(self) -> str:
-        shown = (piece.text for piece in self.pieces if piece.state not in (HIDDEN, STRUCK))
-        return " ".join("".join(shown).split())
+
+Content = Paragraph | Part
 
 
-def part(name: str, content: bytes | str, text: str = "") -> Part:
+def shown(pieces: Iterable[Piece]) -> str:
+    """The words that a reader sees, with single spaces."""
+    return " ".join("".join(p.text for p in pieces if p.state not in (HIDDEN, STRUCK)).split())
+
+
+def part(name: str, content: bytes | str = "", text: str = "") -> Part:
     """A part that differs from another exactly if its content does."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     return Part(name, hashlib.sha256(data).hexdigest()[:32], text)
@@ -88,115 +67,102 @@ def link(address: str, words: str, line: int | None, page: int | None) -> list[P
     """Where the words lead, unless they say so themselves."""
     if address.removeprefix("mailto:").rstrip("/") == words.strip().rstrip("/") or not address:
         return []
-    return [Paragraph([Piece(LINK_MARK + address, line, page, is_exact=True)], "link")]
+    return [Paragraph([Piece(LINK_MARK + address, line, page, is_exact=True)], Block(kind="link"))]
 
 
-def assemble(
-    paragraphs: Iterable[Paragraph], name: str, of_the_file: Iterable[Part] = ()
-) -> Document:
+def assemble(contents: Sequence[Content], name: str) -> Document:
     """One text: an empty line between paragraphs, a bar between cells, and single spaces within.
 
     Links follow their paragraph or row. All that is outside the body comes after it.
+    A part that is attached to no piece belongs to the whole file.
     """
-    assembly = _Assembly(name)
-    for paragraph in paragraphs:
-        assembly.waiting[paragraph.region].append((paragraph, None))
-    for region in _TITLES:
-        assembly.add_region(region)
-    return assembly.document(of_the_file)
+    text = _Text(name)
+    for paragraph in contents:
+        if isinstance(paragraph, Paragraph):
+            text.waiting[paragraph.block.region].append(paragraph)
+    for text.region in table("regions"):
+        text.add_waiting(text.region)
+    parts = text.parts + [each for each in contents if isinstance(each, Part)]
+    references = [
+        (span, text.bookmarks[bookmark])
+        for bookmark, spans in text.references.items()
+        if text.bookmarks.get(bookmark, len(text.blocks)) < len(text.blocks)
+        for span in spans
+    ]
+    return replace(
+        structured(text.getvalue(), name, text.places, text.blocks, text.exact),
+        references=tuple(sorted(references)),
+        parts=tuple(each for each in parts if not each.is_unread),
+        unread=tuple(each for each in parts if each.is_unread),
+    )
 
 
-class _Assembly:
-    def __init__(self, name: str) -> None:
-        self.name, self.region = name, "body"
-        # Paragraphs with their anchors, by region. Those under "links" follow the current row.
-        self.waiting: dict[str, list[tuple[Paragraph, int | None]]] = defaultdict(list)
-        self._text = StringIO()
-        self._heading: str | None = None
-        self._places: dict[int, Place] = {}
-        self._blocks: list[Block] = []
-        self._parts: list[Part] = []
-        self._exact: list[Span] = []
-        self._references: dict[str, list[Span]] = defaultdict(list)
-        self._bookmarks: dict[str, int] = {}
+class _Text(StringIO):
+    """The text so far, with all that points into it."""
 
-    def add_region(self, region: str) -> None:
-        self.region = region
-        while waiting := self.waiting.pop(region, None):
-            for _, row in groupby(waiting, key=lambda each: _row(each[0].cell) or id(each)):
-                for paragraph, anchor in row:
-                    self._add(paragraph, anchor)
-                while links := self.waiting.pop("links", None):
-                    for paragraph, anchor in links:
-                        self._add(paragraph, anchor)
+    def __init__(self, file: str) -> None:
+        super().__init__()
+        self._file, self._heading, self.region = file, "", "body"
+        # By region. Those under "links" follow the current row.
+        self.waiting: dict[str, list[Paragraph]] = defaultdict(list)
+        self.places: dict[int, Place] = {}
+        self.blocks: list[Block] = []
+        self.parts: list[Part] = []
+        self.exact: list[Span] = []
+        self.references: dict[str, list[Span]] = defaultdict(list)
+        self.bookmarks: dict[str, int] = {}
 
-    def _add(self, paragraph: Paragraph, anchor: int | None) -> None:
-        if paragraph.kind == "heading":
-            self._heading = paragraph.text or self._heading
-        cell, before = paragraph.cell, self._blocks[-1].cell if self._blocks else None
-        gap = " | " if cell != before and _row(cell) == _row(before) else "\n\n"
-        start = None
+    def add_waiting(self, key: str) -> None:
+        while waiting := self.waiting.pop(key, None):
+            for _, row in groupby(waiting, key=lambda each: _row(each.block.cell) or id(each)):
+                for paragraph in row:
+                    self._add(paragraph)
+                self.add_waiting("links")
+
+    def _add(self, paragraph: Paragraph) -> None:
+        block, before = paragraph.block, self.blocks[-1].cell if self.blocks else None
+        if block.kind == "heading":
+            self._heading = shown(paragraph.pieces) or self._heading
+        heading = table("regions")[self.region] or self._heading or None
+        gap = " | " if block.cell != before and _row(block.cell) == _row(before) else "\n\n"
         for piece in _joined(paragraph.pieces):
-            place = Place(_TITLES[self.region] or self._heading, piece.line, piece.page)
-            words = piece.text.strip() if paragraph.kind == "code" else " ".join(piece.text.split())
-            words = words.replace("\N{SOFT HYPHEN}", "")
-            if words:
-                self._write(gap or " " * piece.text[0].isspace(), words, piece, place)
-                start = self._text.tell() - len(words) if start is None else start
+            place = Place(heading, piece.line, piece.page)
+            words = piece.text.strip() if block.kind == "code" else " ".join(piece.text.split())
+            if words := words.replace("\N{SOFT HYPHEN}", ""):
+                start = self._add_words(gap or " " * piece.text[0].isspace(), words, piece, place)
+                block.start, block.end = block.start if block.end else start, self.tell()
                 gap = " " * piece.text[-1].isspace()
             elif piece.text:
                 gap = gap or " "
-            self._attach(piece.attached, paragraph, place)
-        self._bookmarks |= dict.fromkeys(paragraph.bookmarks, len(self._blocks))
-        if start is not None:
-            own = paragraph.kind, paragraph.region, paragraph.level, paragraph.number, cell
-            block = Block(
-                start, self._text.tell(), *own, anchor=anchor, paragraph=paragraph.paragraph
-            )
-            self._blocks.append(block)
-            refuse_over(MAX_BLOCKS, len(self._blocks), "paragraphs and cells", self.name)
+            for held in piece.attached:
+                self._attach(held, block, place)
+        self.bookmarks |= dict.fromkeys(paragraph.bookmarks, len(self.blocks))
+        if block.end:
+            self.blocks.append(block)
+            refuse_over(MAX_BLOCKS, len(self.blocks), "paragraphs and cells", self._file)
 
-    def _write(self, gap: str, words: str, piece: Piece, place: Place) -> None:
-        self._text.write(gap + words if self._places else words)
-        span = self._text.tell() - len(words), self._text.tell()
-        refuse_over(MAX_CHARACTERS, span[1], "characters of text", self.name)
-        self._places[span[0]] = place
+    def _add_words(self, gap: str, words: str, piece: Piece, place: Place) -> int:
+        """Gives where they start."""
+        self.write(gap + words if self.places else words)
+        refuse_over(MAX_CHARACTERS, self.tell(), "characters of text", self._file)
+        start = self.tell() - len(words)
+        self.places[start] = place
         if piece.is_exact:
-            _extend(self._exact, span)
+            _extend(self.exact, start, self.tell())
         if piece.target:
-            _extend(self._references[piece.target], span)
+            _extend(self.references[piece.target], start, self.tell())
+        return start
 
-    def _attach(self, held: Part | list[Paragraph] | None, to: Paragraph, place: Place) -> None:
+    def _attach(self, held: Content, to: Block, place: Place) -> None:
         if isinstance(held, Part):
-            self._parts.append(replace(held, place=place, offset=self._text.tell()))
+            self.parts.append(replace(held, place=place, offset=self.tell()))
             return
-        for paragraph in held or ():
-            if paragraph.region == "body":
-                self.waiting["links"].append(
-                    (replace(paragraph, region=to.region), self._text.tell())
-                )
-            else:
-                region = max(paragraph.region, self.region, key=list(_TITLES).index)
-                self.waiting[region].append((paragraph, self._text.tell()))
-
-    def document(self, of_the_file: Iterable[Part]) -> Document:
-        text = self._text.getvalue()
-        references = [
-            (span, self._bookmarks[bookmark])
-            for bookmark, spans in self._references.items()
-            if self._bookmarks.get(bookmark, len(self._blocks)) < len(self._blocks)
-            for span in spans
-        ]
-        return Document(
-            text,
-            self.name,
-            tuple(self._places),
-            tuple(self._places.values()),
-            in_context(text, self._blocks),
-            exact=with_marks(text, self._exact),
-            references=tuple(sorted(references)),
-            parts=(*self._parts, *of_the_file),
-        )
+        held.block.anchor = self.tell()
+        if held.block.region == "body":
+            held.block.region, key = to.region, "links"
+        else:
+            key = max(held.block.region, self.region, key=list(table("regions")).index)
+        self.waiting[key].append(held)
 
 
 def _row(cell: Cell | None) -> tuple[int, int] | None:
@@ -208,7 +174,7 @@ def _joined(pieces: Sequence[Piece]) -> Iterator[Piece]:
     held: list[Piece] = []
     for piece in [*pieces, Piece(" ")]:
         if held and piece.text and piece.state != held[0].state:
-            yield _in_its_state(replace(held[0], text="".join(each.text for each in held)))
+            yield _in_its_state(replace(held[0], text="".join(p.text for p in held), attached=()))
             yield from (replace(each, text="") for each in held if each.attached)
             held = []
         if held or (piece.text and piece.state):
@@ -219,17 +185,15 @@ def _joined(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 def _in_its_state(piece: Piece) -> Piece:
     words = " ".join(piece.text.split())
-    if piece.state not in (RAISED, LOWERED):
-        kept = part(piece.state, words, words) if words else None
-        return Piece(" " * (not words), piece.line, piece.page, attached=kept)
-    if words.lower() in _RAISED_FOR_LOOKS:
-        return replace(piece, attached=None)
+    if words and piece.state in (HIDDEN, STRUCK):
+        return replace(piece, text="", attached=[part(piece.state, words, words)])
+    if not words or words.lower() in names("text", "raised_for_looks"):
+        return piece
     typed = piece.text.replace(piece.text.strip(), piece.state + words)
-    return replace(piece, text=typed, is_exact=True, attached=None)
+    return replace(piece, text=typed, is_exact=True)
 
 
-def _extend(spans: list[Span], span: Span) -> None:
-    if spans and spans[-1][1] + 1 >= span[0]:
-        spans[-1] = spans[-1][0], span[1]
-    else:
-        spans.append(span)
+def _extend(spans: list[Span], start: int, end: int) -> None:
+    if spans and spans[-1][1] + 1 >= start:
+        start = spans.pop()[0]
+    spans.append((start, end))

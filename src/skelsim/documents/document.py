@@ -47,11 +47,12 @@ class Cell:
     outer: "Cell | None" = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Block:
     """A heading, a paragraph, a list item, a line of code or a link's address: `text[start:end]`.
 
     No sentence runs from one block into the next. Other blocks are named by their index.
+    It is filled in while its file is read, and stays as it is from then on.
 
     level: of a heading, from 1; of an item or a line of code, the deeper the higher.
     number: its automatic number, such as "2.1" or "(a)", which is not in the text.
@@ -62,8 +63,8 @@ class Block:
         once tracked changes are accepted.
     """
 
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
     kind: Kind = "paragraph"
     region: Region = "body"
     level: int = 0
@@ -84,6 +85,7 @@ class Part:
     name: what it is, such as "a picture" or "hidden text".
     text: what of it can be shown, if anything.
     offset: where in the text it stands. None if it belongs to the whole file.
+    is_unread: it may have words that could not be read, as a scanned page has.
     """
 
     name: str
@@ -91,6 +93,7 @@ class Part:
     text: str = ""
     place: Place = Place()
     offset: int | None = None
+    is_unread: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +105,7 @@ class Document:
     exact: what is no prose, and so can't be reworded: an equation, a box, a field's value, code.
     references: each cross-reference, and the block that it points to.
     parts: what is compared as it is, such as pictures, and hidden or struck-out text.
-    unread: what may have words that could not be read, such as a scanned page.
+    unread: the parts that are so, which are not among the others.
     rejected: a Word file as it reads with its tracked changes rejected, if it has any.
     package: the bytes of a Word file.
     """

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, groupby
 
-from skelsim.documents.columns import Extent, aligned_cells
 from skelsim.documents.document import Block, Cell, Document, Place
 from skelsim.documents.names import names
-from skelsim.documents.structure import in_context, with_marks
+from skelsim.documents.structure import Extent, aligned_cells, structured
 from skelsim.text.sentences import LINE, LIST_LABEL, paragraph_spans
 
 _LONGEST_HEADING = 80
@@ -27,9 +25,7 @@ def plain_document(text: str, name: str = "") -> Document:
     Blocks keep the marks that they are typed with, such as "## " and "- ".
     """
     lines = [line for line in LINE.finditer(text) if line[0]]
-    is_code = name.lower().endswith(tuple(names("text", "code")))
-    shapes = ("code" if is_code and shape else shape for shape in _shapes(lines))
-    blocks = in_context(text, list(_blocks(text, lines, shapes)))
+    blocks = list(_blocks(text, lines, name.lower().endswith(tuple(names("text", "code")))))
     headings = {b.start: text[b.start : b.end].strip("#* ") for b in blocks if b.kind == "heading"}
     places, heading = {}, None
     for number, line in enumerate(lines, 1):
@@ -37,8 +33,8 @@ def plain_document(text: str, name: str = "") -> Document:
             start = line.end() - len(content)
             heading = headings.get(start, heading)
             places[start] = Place(heading, number)
-    code = with_marks(text, [(block.start, block.end) for block in blocks if block.kind == "code"])
-    return Document(text, name, tuple(places), tuple(places.values()), blocks, exact=code)
+    code = [(block.start, block.end) for block in blocks if block.kind == "code"]
+    return structured(text, name, places, blocks, code)
 
 
 def could_be_heading(text: str) -> bool:
@@ -52,11 +48,11 @@ def could_be_heading(text: str) -> bool:
     )
 
 
-def _blocks(text: str, lines: list[_Line], shapes: Iterator[str]) -> Iterator[Block]:
+def _blocks(text: str, lines: list[_Line], is_code: bool) -> Iterator[Block]:
     tables = count()
-    for shape, group in groupby(zip(shapes, lines, strict=True), key=lambda pair: pair[0]):
+    for shape, group in groupby(_shapes(lines), key=lambda pair: pair[0]):
         run = [line for _, line in group]
-        if shape == "code":
+        if shape == "code" or (shape and is_code):
             for line in run:
                 span = line.end() - len(line[0].lstrip()), line.start() + len(line[0].rstrip())
                 yield Block(*span, "code", level=indent(line[0]))
@@ -68,7 +64,7 @@ def _blocks(text: str, lines: list[_Line], shapes: Iterator[str]) -> Iterator[Bl
             yield from _prose(text, run)
 
 
-def _shapes(lines: list[_Line]) -> Iterator[str]:
+def _shapes(lines: list[_Line]) -> Iterator[tuple[str, _Line]]:
     in_code, shape = False, ""
     for line in lines:
         is_fence = bool(_FENCE.match(line[0]))
@@ -84,7 +80,7 @@ def _shapes(lines: list[_Line]) -> Iterator[str]:
         elif shape != "gaps" or not (_RULE.match(content) or indent(line[0]) > 3):
             shape = "prose"
         in_code ^= is_fence
-        yield shape
+        yield shape, line
 
 
 def _barred_cells(lines: list[_Line], table: int) -> Iterator[Block]:
@@ -118,18 +114,17 @@ def _prose(text: str, lines: list[_Line]) -> Iterator[Block]:
     source = text[offset : lines[-1].end()]
     spans = list(paragraph_spans(source))
     for index, (start, end) in enumerate(spans):
-        words = source[start:end]
-        block = Block(offset + start, offset + end)
+        words, span = source[start:end], (offset + start, offset + end)
         below = source[slice(*spans[index + 1])] if index + 1 < len(spans) else ""
         if marked := _MARKED_HEADING.match(words):
-            yield replace(block, kind="heading", level=len(marked[1] or "#" * 7))
+            yield Block(*span, "heading", level=len(marked[1] or "#" * 7))
         elif re.fullmatch("={3,}|-{3,}", below) and len(words) <= _LONGEST_HEADING:
-            yield replace(block, kind="heading", level=1 if below[0] == "=" else 2)
+            yield Block(*span, "heading", level=1 if below[0] == "=" else 2)
         elif not index and could_be_heading(words) and not (below and LIST_LABEL.match(words)):
-            yield replace(block, kind="heading", level=7 if words.isupper() else 8)
+            yield Block(*span, "heading", level=7 if words.isupper() else 8)
         elif not re.fullmatch("={3,}|-{3,}", words):
             before = source[max(0, start - 80) : start].rsplit("\n", 1)[-1]
-            yield replace(block, level=indent(before + "x") // 2)
+            yield Block(*span, level=indent(before + "x") // 2)
 
 
 def indent(line: str) -> int:

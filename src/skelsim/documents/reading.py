@@ -5,19 +5,11 @@ from pathlib import Path
 
 from skelsim.documents import limits
 from skelsim.documents.document import Document
-from skelsim.documents.limits import MAX_BYTES, MAX_CHARACTERS, refuse_over
+from skelsim.documents.limits import refuse_over
 from skelsim.documents.names import names, table
 from skelsim.documents.plain import plain_document
 from skelsim.errors import InputError, require_extra
 from skelsim.text.decoding import declared_encoding, decoded
-
-_SIGNATURES = {b"%PDF-": "pdf", b"PK\x03\x04": "word"}
-_HTML_OPENINGS = (b"<!doctype html", b"<html")
-_UNREAD = {
-    b"\x1f\x8b": "packed with gzip. Unpack it",
-    b"{\\rtf": "an RTF file. Save it as docx",
-    b"\xd0\xcf\x11\xe0": "an old or a password-protected Office file. Save it as docx, unprotected",
-}
 
 
 def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) -> Document:
@@ -43,10 +35,10 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
     try:
         # In one go, so that a pipe such as `<(git show v1:terms.md)` will do.
         with Path(name).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(limits.MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"can't read {name}: {error.strerror}.") from error
-    refuse_over(MAX_BYTES, len(content), "bytes", name)
+    refuse_over(limits.MAX_BYTES, len(content), "bytes", name)
     try:
         with limits.no_collections():
             return _parsed(content, name, encoding)
@@ -55,43 +47,41 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
 
 
 def _parsed(content: bytes, name: str, encoding: str | None) -> Document:
-    match _format(content, name):
-        case "pdf":
-            require_extra("documents", "pypdfium2")
-            from skelsim.documents.pdf.file import pdf_document
+    kind = _format(content, name)
+    if advice := table("refused").get(kind):
+        raise InputError(f"{name} is {advice}.")
+    if kind == "pdf":
+        require_extra("documents", "pypdfium2")
+        from skelsim.documents.pdf.file import pdf_document
 
-            return pdf_document(content, name)
-        case "word":
-            require_extra("documents", "lxml")
-            from skelsim.documents.word.file import word_document
+        return pdf_document(content, name)
+    if kind == "word":
+        require_extra("documents", "lxml")
+        from skelsim.documents.word.file import word_document
 
-            return word_document(content, name)
-        case "html":
-            from skelsim.documents.markup.html import html_document
+        return word_document(content, name)
+    if kind == "html":
+        from skelsim.documents.markup.html import html_document
 
-            encoding = encoding or declared_encoding(content)
-            return html_document(_text(content, name, encoding, limits.MAX_MARKUP_CHARACTERS), name)
-        case "markdown":
-            from skelsim.documents.markup.markdown import markdown_document
+        encoding = encoding or declared_encoding(content)
+        return html_document(_text(content, name, encoding, limits.MAX_MARKUP_CHARACTERS), name)
+    text = _text(content, name, encoding, limits.MAX_CHARACTERS)
+    refuse_over(limits.MAX_LINES, text.count("\n"), "lines", name)
+    if kind == "markdown":
+        from skelsim.documents.markup.markdown import markdown_document
 
-            return markdown_document(_text(content, name, encoding, MAX_CHARACTERS), name)
-        case _:
-            text = _text(content, name, encoding, MAX_CHARACTERS)
-            refuse_over(limits.MAX_LINES, text.count("\n"), "lines", name)
-            return plain_document(text, name)
+        return markdown_document(text, name)
+    return plain_document(text, name)
 
 
 def _format(content: bytes, name: str) -> str:
     """By the first bytes where they tell, and else by the suffix."""
-    for signature, advice in _UNREAD.items():
-        if content.startswith(signature):
-            raise InputError(f"{name} is {advice}.")
-    for signature, found in _SIGNATURES.items():
-        if content.startswith(signature):
-            return found
-    unnamed = "html" if content[:64].lstrip().lower().startswith(_HTML_OPENINGS) else "plain"
-    suffix = Path(name).suffix.lower()
-    return next((key for key in table("suffixes") if suffix in names("suffixes", key)), unnamed)
+    for kind, signature in table("signatures").items():
+        if content.startswith(signature.encode("latin-1")):
+            return kind
+    is_html = content[:64].lstrip().lower().startswith((b"<!doctype html", b"<html"))
+    named = (k for k in table("suffixes") if Path(name).suffix.lower() in names("suffixes", k))
+    return next(named, "html" if is_html else "plain")
 
 
 def _text(content: bytes, name: str, encoding: str | None, limit: int) -> str:

@@ -1,12 +1,11 @@
-"""What each block stands under: headings, a lead-in, and the headings of its row and column."""
+"""Where each block stands: in which column, and under which headings and lead-in."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
-from skelsim.documents.document import Block, Cell, Span
+from skelsim.documents.document import Block, Cell, Document, Place, Span
 from skelsim.documents.names import table as listed
 from skelsim.text.sentences import LIST_LABEL
 
@@ -19,44 +18,41 @@ _MARK = re.compile(
 )
 # Of lead-ins above a block, and of headings beside a cell: more would only cost time.
 _MOST = 24
+Extent = tuple[float, float]
 
 
-def with_marks(text: str, exact: Sequence[Span]) -> tuple[Span, ...]:
-    """The spans that are no prose, with the typed marks that are none either."""
+def structured(
+    text: str, name: str, places: dict[int, Place], blocks: list[Block], exact: list[Span]
+) -> Document:
+    """The document of these blocks, put in their context. Typed marks are no prose either."""
+    _put_in_context(text, blocks)
     spans: list[Span] = []
     marks = (mark.span() for mark in _MARK.finditer(text))
     for span in sorted([*exact, *marks], key=lambda span: (span[0], -span[1])):
         if not spans or spans[-1][1] <= span[0]:
             spans.append(span)
-    return tuple(spans)
+    return Document(text, name, tuple(places), tuple(places.values()), tuple(blocks), tuple(spans))
 
 
-def in_context(text: str, blocks: Sequence[Block]) -> tuple[Block, ...]:
-    """The blocks, each with all that it stands under."""
+def _put_in_context(text: str, blocks: Sequence[Block]) -> None:
     cells = _cell_headings(blocks)
     headings: tuple[int, ...] = ()
     flows: dict[object, _Flow] = defaultdict(_Flow)
-    placed = []
     for index, block in enumerate(blocks):
+        if block.kind == "link":
+            continue
         label = LABEL.match(text, block.start, block.end)
         if label and block.kind == "paragraph":
-            block = replace(block, kind="item")
-        if block.kind == "link":
-            placed.append(block)
-            continue
-        flow = flows[block.region, block.anchor, block.cell]
-        above = headings if block.region == "body" else ()
+            block.kind = "item"
+        block.headings = headings if block.region == "body" else ()
         if block.kind == "heading" and block.region == "body" and not block.cell:
-            above = tuple(each for each in headings if blocks[each].level < block.level)
-            headings = (*above, index)
-        lead_in = flow.lead_in(index, block, label[0] if label else "", text[block.end - 1])
-        if lead_in is None and block.cell:
-            lead_in = flows[block.region, block.anchor, None].before_a_table()
-        rows, over = cells.get(block.cell, ((), ()))
-        placed.append(
-            replace(block, headings=above, lead_in=lead_in, row_headings=rows, column_headings=over)
-        )
-    return tuple(placed)
+            block.headings = tuple(each for each in headings if blocks[each].level < block.level)
+            headings = (*block.headings, index)
+        flow = flows[block.region, block.anchor, block.cell]
+        block.lead_in = flow.lead_in(index, block, label[0] if label else "", text[block.end - 1])
+        if block.lead_in is None and block.cell:
+            block.lead_in = flows[block.region, block.anchor, None].before_a_table()
+        block.row_headings, block.column_headings = cells.get(block.cell, ((), ()))
 
 
 class _Flow:
@@ -112,29 +108,49 @@ class _Flow:
         return items[-1][-1] if items else self._opening
 
 
+def aligned_cells(rows: Sequence[Sequence[Extent]], table: int) -> list[list[Cell]]:
+    """A cell for each stretch of a table that is only laid out, given its extent in its row.
+
+    The fullest rows set the columns, and a stretch that lies over several of them is merged.
+    """
+    lefts: list[float] = []
+    rights: list[float] = []
+    for row in sorted(rows, key=len, reverse=True):
+        for left, right in row:
+            first, last = bisect_right(rights, left), bisect_left(lefts, right)
+            if first >= last:
+                lefts.insert(first, left)
+                rights.insert(first, right)
+            elif last - first == 1:
+                lefts[first], rights[first] = min(lefts[first], left), max(rights[first], right)
+    cells: list[list[Cell]] = [[] for _ in rows]
+    for number, row in enumerate(rows):
+        for left, right in row:
+            first, last = bisect_right(rights, left), bisect_left(lefts, right)
+            cells[number].append(Cell(table, number, first, columns=max(1, last - first)))
+    return cells
+
+
 def _cell_headings(blocks: Sequence[Block]) -> dict[Cell | None, tuple[tuple[int, ...], ...]]:
     """For each cell, the first blocks of the cells that head its rows, and its columns."""
-    tables: dict[int, dict[Cell, int | None]] = defaultdict(dict)
+    tables: dict[int, dict[Cell, list[int]]] = defaultdict(dict)
     for index, block in enumerate(blocks):
         if block.cell and block.kind != "link":
-            tables[block.cell.table].setdefault(block.cell, index)
+            tables[block.cell.table].setdefault(block.cell, [index])
             outer = block.cell.outer
             while outer and outer not in tables[outer.table]:
-                tables[outer.table][outer], outer = None, outer.outer
+                tables[outer.table][outer], outer = [], outer.outer
     found: dict[Cell | None, tuple[tuple[int, ...], ...]] = {}
     for _, table in sorted(tables.items()):
-        for cell, rows, columns in _headed(table):
-            outer_rows, outer_columns = found.get(cell.outer, ((), ()))
-            found[cell] = (outer_rows + rows)[-_MOST:], (outer_columns + columns)[-_MOST:]
+        for cell, *sides in _headed(table):
+            own = (tuple(index for head in heads for index in table[head]) for heads in sides)
+            around = found.get(cell.outer, ((), ()))
+            found[cell] = tuple((a + b)[-_MOST:] for a, b in zip(around, own, strict=True))
     return found
 
 
-def _headed(
-    table: dict[Cell, int | None],
-) -> Iterator[tuple[Cell, tuple[int, ...], tuple[int, ...]]]:
-    def blocks_of(cells: list[Cell]) -> tuple[int, ...]:
-        return tuple(index for index in map(table.get, cells) if index is not None)
-
+def _headed(table: Iterable[Cell]) -> Iterator[tuple[Cell, list[Cell], list[Cell]]]:
+    """Each cell with those that head it from the left, and from above."""
     rows = defaultdict(list)
     for cell in table:
         rows[cell.row].append(cell)
@@ -151,7 +167,7 @@ def _headed(
         for cell in row:
             over = [head for line in above for head in _overlapping(line, cell)]
             left = band + [head for head in beside if head.column < cell.column]
-            yield cell, blocks_of(left), blocks_of(over)
+            yield cell, left, over
             follows_merged = any(h.rows > 1 and h.column + h.columns == cell.column for h in beside)
             is_marked = cell.is_heading and not is_head
             if (cell.column == 0 or is_marked or follows_merged) and len(beside) < _MOST:

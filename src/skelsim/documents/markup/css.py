@@ -3,16 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 
 import tinycss2
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from turbohtml import Element, Node, SelectorSyntaxError
 
-from skelsim.documents.assembly import HIDDEN, LOWERED, RAISED, STRUCK
+from skelsim.documents.assembly import HIDDEN, LOWERED, RAISED, STRUCK, part
 from skelsim.documents.names import names, table
 from skelsim.documents.notation import is_faint
 
+_Declared = dict[str, str]
 _SUSPECT = re.compile("|".join(names("css", "suspect")))
 _CASE = re.compile("text-transform|font-variant")
 _PSEUDO = re.compile(r"::[\w-]+|:(?:before|after|hover|focus[\w-]*|active|visited|target)\b")
@@ -25,70 +25,69 @@ _MOST_RULES = 200
 class Styles:
     """The styles of one page.
 
-    unapplied: the rules that could not be brought to their elements.
+    unapplied: the rules that matter and could not be brought to their elements.
     """
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._is_linked = bool(tree.css_first("link[rel~=stylesheet]"))
-        self._applied: dict[int, dict[str, str]] = defaultdict(dict)
-        rules = [
-            rule for sheet in tree.css("style") for rule in _rules(sheet.text(), _media(sheet))
-        ]
+    def __init__(self, tree: Node) -> None:
+        self._is_linked = bool(tree.select_one("link[rel~=stylesheet]"))
+        self._applied: dict[Element, _Declared] = defaultdict(dict)
+        sheets = tree.select("style:not(template *)")
+        rules = [rule for sheet in sheets for rule in _rules(sheet.text, _media(sheet))]
         rules.sort(key=lambda rule: (rule[0].count("#"), rule[0].count(".") + rule[0].count("[")))
-        self.unapplied = rules[_MOST_RULES:]
-        for selector, condition, declared in rules[:_MOST_RULES]:
-            condition += "".join(_PSEUDO.findall(selector))
-            if condition:
-                declared = {f"{condition} {key}": declared[key] for key in _effects(declared)}
-            self.unapplied.append((selector, condition, declared))
-            with suppress(SelectolaxError):
-                for node in tree.css(_PSEUDO.sub("", selector) or "*"):
-                    self._applied[node.mem_id] |= declared
-                self.unapplied.pop()
-        self.unapplied = [rule for rule in self.unapplied if _effects(rule[2])]
+        left = rules[_MOST_RULES:]
+        for selector, declared in rules[:_MOST_RULES]:
+            try:
+                for node in tree.select(_PSEUDO.sub("", selector) or "*"):
+                    self._applied[node] |= declared
+            except SelectorSyntaxError:
+                left.append((selector, declared))
+        self.unapplied = [part("a style", f"{at} {how}", at) for at, how in left if _effects(how)]
 
-    def of(self, node: LexborNode, attributes: dict[str, str]) -> tuple[str, list[str]]:
+    def of(self, node: Element, given: dict[str, str]) -> tuple[str, list[str]]:
         """The state that the element's words are in, and its other styles that may matter."""
         properties = table("css")["picture_attributes" if node.tag == "img" else "attributes"]
-        own = "".join(f"{properties[k]}:{v};" for k, v in attributes.items() if k in properties)
-        declared = self._applied.get(node.mem_id, {}) | _declared(own + attributes.get("style", ""))
-        if any(map(_CASE.search, declared)) and not re.search(table("text")["cased"], node.text()):
+        own = "".join(f"{properties[key]}:{given[key]};" for key in given if key in properties)
+        declared = self._applied.get(node, {}) | _declared(own + given.get("style", ""))
+        if any(map(_CASE.search, declared)) and not re.search(table("text")["cased"], node.text):
             declared = {key: value for key, value in declared.items() if not _CASE.search(key)}
-        if "hidden" in attributes:
+        if "hidden" in given:
             declared.setdefault("display", "none")
         effects = _effects(declared)
         state = max(effects.values(), key=["", LOWERED, RAISED, STRUCK, HIDDEN].index, default="")
         others = [f"{key}: {declared[key]}" for key, effect in effects.items() if not effect]
         if self.unapplied:
-            others += attributes.get("class", "").split()
+            others += given.get("class", "").split()
         elif self._is_linked:
-            others += _TELLING_CLASS.findall(attributes.get("class", ""))
-        return state, others
+            others += _TELLING_CLASS.findall(given.get("class", ""))
+        return state or table("css")["tags"].get(node.tag, ""), others
 
 
-def _media(sheet: LexborNode) -> str:
-    media = sheet.attributes.get("media") or "all"
+def _media(sheet: Element) -> str:
+    media = sheet.attr("media") or "all"
     return "" if media in ("all", "screen") else f"@media {media}"
 
 
-def _rules(sheet: str, condition: str) -> Iterator[tuple[str, str, dict[str, str]]]:
+def _rules(sheet: str, condition: str) -> Iterator[tuple[str, _Declared]]:
+    """Each selector with its declarations. Those that hold only at times name the condition."""
     for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
         if rule.type == "error":
             continue
-        head, body = (
-            tinycss2.serialize(side or []).strip() for side in (rule.prelude, rule.content)
-        )
+        head = tinycss2.serialize(rule.prelude).strip()
+        body = tinycss2.serialize(rule.content or [])
         if rule.type == "qualified-rule":
-            if declared := _declared(body):
-                yield head, condition, declared
+            declared = _declared(body)
+            if when := condition + "".join(_PSEUDO.findall(head)):
+                declared = {f"{when} {key}": declared[key] for key in _effects(declared)}
+            if declared:
+                yield head, declared
         elif rule.lower_at_keyword == "import":
-            yield ":root", condition, {"@import": head}
+            yield ":root", {f"{condition}@import": head}
         elif rule.lower_at_keyword not in ("page", "font-face", "keyframes", "list"):
             yield from _rules(body, f"{condition}@{rule.lower_at_keyword} {head}")
 
 
 @lru_cache(1024)
-def _declared(source: str) -> dict[str, str]:
+def _declared(source: str) -> _Declared:
     """Without the declarations that are formatting whatever else is declared."""
     found = {}
     for each in tinycss2.parse_blocks_contents(source, skip_comments=True, skip_whitespace=True):
@@ -101,7 +100,11 @@ def _declared(source: str) -> dict[str, str]:
     paper = found.get("background-color") or found.get("background") or "white"
     if not is_faint(found.setdefault("color", "black"), paper):
         del found["color"]
-    return {key: value for key, value in found.items() if not _is_formatting(key, value)}
+    kept = {key: value for key, value in found.items() if not _is_formatting(key, value)}
+    # The size of a box that cuts off what doesn't fit decides which words are seen.
+    if any(key.startswith("overflow") for key in kept):
+        kept |= {key: value for key, value in found.items() if key.endswith(("width", "height"))}
+    return kept
 
 
 def _is_formatting(key: str, value: str) -> bool:
@@ -113,7 +116,7 @@ def _is_formatting(key: str, value: str) -> bool:
     return is_usual or key.startswith("--") or not names("css", "formatting").isdisjoint(starts)
 
 
-def _effects(declared: dict[str, str]) -> dict[str, str]:
+def _effects(declared: _Declared) -> dict[str, str]:
     """Each declaration that matters, with the state that it brings if that is known."""
     return {
         key: state

@@ -3,7 +3,6 @@
 import ctypes
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -31,9 +30,8 @@ def pdf_document(content: bytes, name: str) -> Document:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise InputError(f"{name} needs a password. Save a copy without one.") from error
         raise InputError(f"{name} is damaged or is not a PDF.") from error
-    unread = tuple(each for page in pages for each in page.unread)
-    paragraphs, parts = laid_out(pages)
-    document = assemble(paragraphs, name, [*parts, *carried])
+    unread = [each for page in pages for each in page.unread]
+    document = assemble([*laid_out(pages), *carried, *unread], name)
     if unread and not document.text:
         raise InputError(
             f"{name} looks scanned: its pages are pictures, with no text to read. "
@@ -42,7 +40,7 @@ def pdf_document(content: bytes, name: str) -> Document:
     if unread:
         listed = ", ".join(str(each.place.page) for each in unread)
         warn(f"{name} has scanned pages, whose words are not read: {listed}. Run OCR on it first.")
-    return replace(document, unread=unread)
+    return document
 
 
 def _refuse_too_much(pdf: pdfium.PdfDocument, name: str) -> None:

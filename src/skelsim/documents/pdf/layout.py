@@ -6,14 +6,15 @@ An edit moves every later line break and page break. None of them may show as a 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby, pairwise
+from itertools import count, pairwise
+from statistics import mode
 
-from skelsim.documents.assembly import PAGES_OF_HEADERS, Paragraph, Piece, part
-from skelsim.documents.columns import aligned_cells
-from skelsim.documents.document import Cell, Part
+from skelsim.documents.assembly import PAGES_OF_HEADERS, Content, Paragraph, Piece, part, shown
+from skelsim.documents.document import Block, Cell, Part
 from skelsim.documents.pdf.lines import BREAKING_HYPHEN, Line
 from skelsim.documents.pdf.page import Printed
 from skelsim.documents.plain import could_be_heading
+from skelsim.documents.structure import aligned_cells
 from skelsim.text.sentences import is_wrapped
 
 _PAGE_NUMBER = re.compile(
@@ -26,56 +27,55 @@ _NEARBY = 12
 # The most pages that may come before the one that is numbered 1.
 _UNNUMBERED = 30
 _Group = list[Line]
+_Row = list[_Group]
 
 
-def laid_out(pages: Sequence[Printed]) -> tuple[list[Paragraph], list[Part]]:
+def laid_out(pages: Sequence[Printed]) -> list[Content]:
     """The body, each running header once and with no page number, and the file's own parts."""
-    running, headers, parts = _running_lines(pages)
+    running, headers = _running_lines(pages)
     body = [line for page in pages for line in page.lines if line not in running]
     _settle_hyphens(body)
-    sizes: Counter[float] = Counter()
-    for line in body:
-        sizes[line.setting.size] += len(line.words)
-    body_size = max(sizes, key=sizes.__getitem__, default=0.0)
-    on_pages: dict[int, list[Paragraph]] = defaultdict(list)
-    edge = min((line.left for line in body), default=0.0)
-    for group, cell in _in_tables(list(_grouped(body))):
-        paragraph = Paragraph([piece for line in group for piece in _pieces(line)], cell=cell)
-        size, text = group[0].setting.size, paragraph.text
-        larger = size > 1.1 * body_size and len(text) <= _LONGEST_HEADING
-        bold = all(line.setting.is_bold for line in group) and could_be_heading(text)
-        if (larger or bold) and not cell:
-            paragraph.kind, paragraph.level = "heading", max(1, round(100 - size))
-        elif not cell:
-            paragraph.level = int((group[0].left - edge) / 12 + 0.5)
-        on_pages[group[0].page].append(paragraph)
     # What stands on every page, or on all but the first, is part of the header.
-    recurring = Counter(key for page in pages for key in set(map(_held, page.loose)))
-    paragraphs, in_header = [], {}
+    recurring = Counter(key for page in pages for key in set(map(_known_by, page.loose)))
+    on_pages, logos = [], {}
     for number, page in enumerate(pages, 1):
-        for piece in page.loose:
-            if recurring[_held(piece)] >= max(2, len(pages) - 1):
-                in_header[_held(piece)] = Paragraph([piece], region="header")
+        for held in page.loose:
+            pieces = [Piece(page=number, attached=[held])]
+            if recurring[_known_by(held)] >= max(2, len(pages) - 1):
+                logos[_known_by(held)] = Paragraph(pieces, Block(region="header"))
             else:
-                paragraphs.append(Paragraph([piece]))
-        paragraphs += on_pages[number]
-    return [*paragraphs, *headers, *in_header.values()], parts
+                on_pages.append(Paragraph(pieces))
+    paragraphs = sorted([*on_pages, *_paragraphs(body)], key=lambda each: each.pieces[0].page or 0)
+    return [*paragraphs, *headers, *logos.values()]
 
 
-def _held(piece: Piece) -> str:
-    held = piece.attached or []
-    return held.digest if isinstance(held, Part) else "\n".join(each.text for each in held)
+def _known_by(held: Content) -> str:
+    return held.digest if isinstance(held, Part) else shown(held.pieces)
+
+
+def _paragraphs(body: Sequence[Line]) -> Iterator[Paragraph]:
+    body_size = mode([line.setting.size for line in body for _ in line.words] or [0.0])
+    edge = min((line.left for line in body), default=0.0)
+    for group, cell in _in_tables(_grouped(body)):
+        pieces = [piece for line in group for piece in _pieces(line)]
+        size, text = group[0].setting.size, shown(pieces)
+        larger = size > 1.1 * body_size and len(text) <= _LONGEST_HEADING
+        if cell:
+            yield Paragraph(pieces, Block(cell=cell))
+        elif larger or (all(line.setting.is_bold for line in group) and could_be_heading(text)):
+            yield Paragraph(pieces, Block(kind="heading", level=max(1, round(100 - size))))
+        else:
+            yield Paragraph(pieces, Block(level=int((group[0].left - edge) / 12 + 0.5)))
 
 
 def _pieces(line: Line) -> Iterator[Piece]:
     for word in line.words:
-        if word.gap:
-            yield Piece(word.gap, page=line.page, state=word.state * (len(word.state) > 1))
-        yield Piece(word.text.replace(BREAKING_HYPHEN, "-"), page=line.page, state=word.state)
-        yield from (Piece(page=line.page, attached=each) for each in word.attached)
+        yield Piece(word.gap, page=line.page, state=word.state * (len(word.state) > 1))
+        text = word.text.replace(BREAKING_HYPHEN, "-")
+        yield Piece(text, page=line.page, state=word.state, attached=word.attached)
 
 
-def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Paragraph], list[Part]]:
+def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Content]]:
     """The lines that recur at one height in a margin, and what is left of them."""
     alike = defaultdict(list)
     for line in (line for page in pages for line in page.margins):
@@ -83,7 +83,8 @@ def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Paragraph]
             looks = repr([word.state for word in line.words if word.state])
             alike[text, looks, round(line.setting.baseline), lead].append(line)
     running: set[Line] = set()
-    headers, uneven = [], []
+    headers: list[Content] = []
+    uneven = []
     for (text, _, _, lead), group in sorted(alike.items(), key=lambda item: repr(item[0][::3])):
         numbers = sorted({line.page for line in group})
         if len(numbers) < max(2, len(pages) // 3) and (lead != 0 or text):
@@ -92,12 +93,10 @@ def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Paragraph]
         for line in group:
             # A picture at the top of a page has only the header above it. A logo is on each page.
             for word in line.words:
-                pages[line.page - 1].loose.extend(
-                    Piece(page=line.page, attached=each) for each in word.attached
-                )
+                pages[line.page - 1].loose.extend(word.attached)
                 word.attached.clear()
         pieces = list(_pieces(group[0])) if lead is None else [Piece(text)]
-        headers.append(Paragraph(pieces, region="header"))
+        headers.append(Paragraph(pieces, Block(region="header")))
         # The first page may go without, and left and right pages may differ.
         usual = ([*range(2, len(pages) + 1)], [*range(2 + numbers[0] % 2, len(pages) + 1, 2)])
         if text and [number for number in numbers if number > 1] not in usual:
@@ -107,8 +106,10 @@ def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Paragraph]
     for line in sorted(lone, key=lambda line: line.text):
         if heights[round(line.setting.baseline)] > 1:
             uneven.append(([line.page], f"{line.text}: page {line.page}"))
-    numbered, listed = [each[0] for each in uneven], "; ".join(each[1] for each in uneven)
-    return running, headers, [part(PAGES_OF_HEADERS, repr(numbered), listed)] if uneven else []
+    if uneven:
+        numbered, listed = zip(*uneven, strict=True)
+        headers.append(part(PAGES_OF_HEADERS, repr(numbered), "; ".join(listed)))
+    return running, headers
 
 
 def _apart(page: Printed) -> Iterator[Line]:
@@ -155,29 +156,28 @@ def _settle_hyphens(lines: Sequence[Line]) -> None:
         line.words[-1].text = line.words[-1].text[:-1] + (usual if hyphen is None else hyphen)
 
 
-def _grouped(lines: Sequence[Line]) -> Iterator[_Group]:
+def _grouped(lines: Sequence[Line]) -> list[_Group]:
     """The lines of each paragraph."""
     spacings = Counter(round(_spacing(*pair), 1) for pair in pairwise(lines))
     # The tightest spacing that is common is the one within paragraphs.
     common = (s for s, times in spacings.items() if 0.9 <= s < 3 and times >= len(lines) / 10)
     usual = min(common, default=1.2)
-    before = start = 0
+    groups = [[line] for line in lines[:1]]
     for index, (above, below) in enumerate(pairwise(lines), 1):
         nearby = lines[max(0, index - _NEARBY) : index + _NEARBY]
-        last = [lines[before], lines[start - 1]]
-        ends_a_row = start and _is_beside(last, [lines[start]]) and below.left < last[-1].right
+        last = groups[-2] if len(groups) > 1 else []
+        ends_a_row = last and _is_beside(last, groups[-1][:1]) and below.left < last[-1].right
         # A wrapped cell may have its neighbours beside any of its lines.
-        is_wrapping = (start and _is_beside(last, [below])) or below.text[0].islower()
+        is_wrapping = (last and _is_beside(last, [below])) or below.text[0].islower()
         following = lines[index + 1 : index + 2]
         starts_a_row = following and _is_beside([below], following) and not is_wrapping
         # The next cell starts a little higher, where the next column starts at the top.
         rises = above.page == below.page and -_NEARBY < _spacing(above, below) < 1
         is_apart = ends_a_row or starts_a_row or (rises and below.left > above.right)
         if is_apart or _spacing(above, below) > 1.2 * usual or not _runs_on(above, below, nearby):
-            yield list(lines[start:index])
-            before, start = start, index
-    if lines:
-        yield list(lines[start:])
+            groups.append([])
+        groups[-1].append(below)
+    return groups
 
 
 def _spacing(above: Line, below: Line) -> float:
@@ -211,34 +211,36 @@ def _is_beside(left: Sequence[Line], right: Sequence[Line]) -> bool:
 
 
 def _in_tables(groups: Sequence[_Group]) -> Iterator[tuple[_Group, Cell | None]]:
-    rows: list[list[_Group]] = []
+    rows: list[_Row] = []
     for group in groups:
-        if rows and _is_beside(rows[-1][-1], group):
-            rows[-1].append(group)
-        else:
-            rows.append([group])
-    is_row: list[bool] = []
-    edge = 0.0
-    for index, row in enumerate(rows):
+        if not rows or not _is_beside(rows[-1][-1], group):
+            rows.append([])
+        rows[-1].append(group)
+    # A table's rows in one run, and any other paragraph in a run of its own.
+    runs: list[list[_Row]] = []
+    for row in rows:
+        table = runs[-1] if runs and len(runs[-1][0]) > 1 else []
         # A row may have only one cell that is not empty.
-        is_lone = bool(index) and is_row[-1] and row[0][0].left > edge
-        is_row.append(len(row) > 1 or (is_lone and _spacing(rows[index - 1][0][-1], row[0][0]) < 3))
-        edge = row[0][0].right if len(row) > 1 and not (index and is_row[-2]) else edge
+        is_lone = table and row[0][0].left > table[0][0][0].right
+        if table and (len(row) > 1 or (is_lone and _spacing(table[-1][0][-1], row[0][0]) < 3)):
+            table.append(row)
+        else:
+            runs.append([row])
     tables = count()
-    for in_table, run in groupby(zip(is_row, rows, strict=True), key=lambda pair: pair[0]):
-        table = [row for _, row in run]
-        if not in_table:
-            yield from ((row[0], None) for row in table)
-            continue
-        # Each page may repeat the first row.
-        texts = [[line.text for group in row for line in group] for row in table]
-        table[1:] = [
-            row
-            for (last, row), text in zip(pairwise(table), texts[1:], strict=True)
-            if text != texts[0] or row[0][0].page == last[0][0].page
-        ]
-        extents = [
-            [(group[0].left, max(each.right for each in group)) for group in row] for row in table
-        ]
-        for row, cells in zip(table, aligned_cells(extents, next(tables)), strict=True):
-            yield from zip(row, cells, strict=True)
+    for run in runs:
+        yield from _cells(run, next(tables)) if len(run[0]) > 1 else [(run[0][0], None)]
+
+
+def _cells(table: list[_Row], number: int) -> Iterator[tuple[_Group, Cell]]:
+    def texts(row: _Row) -> list[str]:
+        return [line.text for group in row for line in group]
+
+    # Each page may repeat the first row.
+    table[1:] = [
+        row
+        for last, row in pairwise(table)
+        if row[0][0].page == last[0][0].page or texts(row) != texts(table[0])
+    ]
+    extents = [[(cell[0].left, max(line.right for line in cell)) for cell in row] for row in table]
+    for row, cells in zip(table, aligned_cells(extents, number), strict=True):
+        yield from zip(row, cells, strict=True)

@@ -12,8 +12,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from skelsim.documents.assembly import LOWERED, RAISED, Paragraph
-from skelsim.documents.document import Part
+from skelsim.documents.assembly import LOWERED, RAISED, Content
 from skelsim.documents.structure import LABEL
 
 # PDFium gives this for a hyphen at the end of a line, and no line break after it.
@@ -47,7 +46,7 @@ class Word:
     setting: Setting
     indices: range
     state: str = ""
-    attached: list[Part | list[Paragraph]] = field(default_factory=list)
+    attached: list[Content] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
@@ -65,16 +64,14 @@ class Line:
         return "".join(word.gap + word.text for word in self.words).strip()
 
 
-def page_lines(text: pdfium.PdfTextPage, page: int, walls: np.ndarray) -> Iterator[Line]:
+def page_lines(text: pdfium.PdfTextPage, page: int, walls: np.ndarray) -> list[Line]:
     """In the order in which they are drawn. `walls` are upright rules: x, bottom and top."""
-    words: list[Word] = []
+    lines: list[list[Word]] = []
     for word, starts_a_run in _words(text):
-        if words and _starts_a_line(words, word, starts_a_run, walls):
-            yield _line(words, page)
-            words = []
-        words.append(word)
-    if words:
-        yield _line(words, page)
+        if not lines or _starts_a_line(lines[-1], word, starts_a_run, walls):
+            lines.append([])
+        lines[-1].append(word)
+    return [_line(words, page) for words in lines]
 
 
 def _starts_a_line(words: list[Word], word: Word, starts_a_run: bool, walls: np.ndarray) -> bool:
@@ -95,9 +92,7 @@ def _starts_a_line(words: list[Word], word: Word, starts_a_run: bool, walls: np.
 
 def _line(words: list[Word], page: int) -> Line:
     settings = sorted(word.setting for word in words for _ in word.text)
-    usual = settings[len(settings) // 2]
-    if len(words) <= 3:
-        usual = settings[-1]
+    usual = settings[len(settings) // 2 if len(words) > 3 else -1]
     for word in words:
         rise = (word.setting.baseline - usual.baseline) / (usual.size or 1)
         least = 0.08 if word.setting.size < 0.9 * usual.size else 0.25
@@ -113,14 +108,11 @@ def _words(text: pdfium.PdfTextPage) -> Iterator[tuple[Word, bool]]:
     codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text.count_chars()))
     characters = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
     end, current, setting = 0, b"", None
-
-    def run_of(index: int) -> bytes:
-        return bytes(raw.FPDFText_GetTextObject(handle, index))
-
     for match in _WORD.finditer(characters):
-        for run, group in groupby(range(*match.span()), run_of):
-            indices = list(group)
-            start, stop = indices[0], indices[-1] + 1
+        runs = (bytes(raw.FPDFText_GetTextObject(handle, index)) for index in range(*match.span()))
+        for run, group in groupby(runs):
+            start = max(end, match.start())
+            stop = start + len(list(group))
             if run != current or setting is None:
                 setting = _setting(text, start)
             first, last = text.get_charbox(start), text.get_charbox(stop - 1)

@@ -4,16 +4,19 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from itertools import compress, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from skelsim.documents.assembly import HIDDEN, STRUCK, Paragraph, Piece, box, link, part
-from skelsim.documents.document import Part, Place
+from skelsim.documents.assembly import HIDDEN, STRUCK, Content, Paragraph, Piece, box, link, part
+from skelsim.documents.document import Block, Part, Place
+from skelsim.documents.limits import MAX_DEPTH
 from skelsim.documents.pdf.lines import Box, Line, page_lines
 
 # A scan may have this much real text: a page number, a stamp or a header.
@@ -29,13 +32,12 @@ _WORDED = (*_MARKINGS, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT
 _Points = list[tuple[float, float]]
 
 
-@dataclass(frozen=True, slots=True)
-class Printed:
+class Printed(NamedTuple):
     """What was read of a page. `loose` holds what has no word on it to be attached to."""
 
     lines: list[Line]
     margins: list[Line]
-    loose: list[Piece]
+    loose: list[Content]
     unread: list[Part]
 
 
@@ -47,23 +49,22 @@ class Page:
         self._pdf, self._text = pdf, self._page.get_textpage()
         self._page.set_rotation(0)
         self._bounds: Box = self._page.get_bbox()
-        self._objects = list(_objects(self._page, pdfium.PdfMatrix()))
-        self._outlines = [outline for each in self._objects for outline in _outlines(*each)]
+        paths = self._page.get_objects([raw.FPDF_PAGEOBJ_PATH], MAX_DEPTH)
+        self._outlines = [outline for path in paths for outline in _outlines(path)]
         edges = (edge for points, *_ in self._outlines for edge in pairwise(points))
         walls = [
             (a[0], *sorted((a[1], b[1])))
             for a, b in edges
             if abs(a[0] - b[0]) < 0.3 < _SMALL / 2 < abs(a[1] - b[1])
         ]
-        self._lines = list(page_lines(self._text, self._number, np.array(walls, order="F")))
+        self._lines = page_lines(self._text, self._number, np.array(walls, order="F"))
         self._words = [word for line in self._lines for word in line.words]
         self._line_lengths = [len(line.words) for line in self._lines for _ in line.words]
         self._boxes = np.array([word.box for word in self._words], order="F").reshape(-1, 4)
         self._scale = min(1.5, 2000 / max(*self._page.get_size(), 1))
-        self._loose: list[Piece] = []
+        self._loose: list[Content] = []
         self._drawings: dict[int, list[str]] = defaultdict(list)
         self._patched: set[int] = set()
-        self._pictured = 0.0
         frames = (a for points, a, *_ in self._outlines if len(points) > 3 and self._touching(a))
         self._rows_and_columns = {sides for area in frames for sides in (area[::2], area[1::2])}
 
@@ -74,13 +75,13 @@ class Page:
             # Whatever hides a word, a colour, a patch or a layer, leaves no ink where it stands.
             if word.setting.size < 1.5 or self._is_blank(pixels, word.box):
                 word.state = HIDDEN
-        for each, matrix in self._objects:
-            if isinstance(each, pdfium.PdfImage):
-                area = matrix.on_rect(*each.get_bounds())
-                self._pictured += (area[2] - area[0]) * (area[3] - area[1])
-                self._attach(self._nearest(area), _picture(each))
-                if self._within(pixels, area).min(initial=255) > 255 - _FAINTEST:
-                    self._attach(self._nearest(area), part("a hidden picture", ""))
+        pictured = 0.0
+        for image in self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], MAX_DEPTH):
+            area = _to_the_page(image).on_rect(*image.get_bounds())
+            pictured += (area[2] - area[0]) * (area[3] - area[1])
+            self._attach(self._nearest(area), _picture(image))
+            if self._within(pixels, area).min(initial=255) > 255 - _FAINTEST:
+                self._attach(self._nearest(area), part("a hidden picture"))
         for outline in self._outlines:
             self._outline(*outline)
         for index in sorted(self._patched):
@@ -93,18 +94,20 @@ class Page:
             annotation = raw.FPDFPage_GetAnnot(self._page, index)
             self._annotation(annotation, pixels, annotated)
             raw.FPDFPage_CloseAnnot(annotation)
-        unread = [part(name, pixels.tobytes()) for name in self._unreadable()][:1]
+        unread = [
+            replace(part(name, pixels.tobytes()), place=Place(page=self._number), is_unread=True)
+            for name in self._unreadable(pictured)
+        ]
         self._page.close()
         _, bottom, _, top = self._bounds
         low, high = bottom + _MARGIN * (top - bottom), top - _MARGIN * (top - bottom)
         margins = [line for line in self._lines if not low < line.setting.baseline < high]
-        placed = [replace(each, place=Place(page=self._number)) for each in unread]
-        return Printed(self._lines, margins, self._loose, placed)
+        return Printed(self._lines, margins, self._loose, unread[:1])
 
-    def _unreadable(self) -> Iterator[str]:
+    def _unreadable(self, pictured: float) -> Iterator[str]:
         left, bottom, right, top = self._bounds
         typed = "".join(word.text for word in self._words)
-        if self._pictured > (right - left) * (top - bottom) / 2 and len(typed) < _STAMP_CHARACTERS:
+        if pictured > (right - left) * (top - bottom) / 2 and len(typed) < _STAMP_CHARACTERS:
             yield "a scanned page"
         if not typed and self._drawings:
             yield "a page that is drawn"
@@ -114,10 +117,8 @@ class Page:
 
     def _rendered(self, *, with_annotations: bool) -> np.ndarray:
         options = {"draw_annots": with_annotations, "may_draw_forms": with_annotations}
-        bitmap = self._page.render(self._scale, grayscale=True, **options)
-        pixels = bitmap.to_numpy().copy()
-        bitmap.close()
-        return pixels
+        with closing(self._page.render(self._scale, grayscale=True, **options)) as bitmap:
+            return bitmap.to_numpy().copy()
 
     def _within(self, pixels: np.ndarray, area: Box) -> np.ndarray:
         left, _, _, top = self._bounds
@@ -139,34 +140,26 @@ class Page:
         return np.flatnonzero(overlap).tolist()
 
     def _nearest(self, area: Box) -> int:
-        """The word that the area goes with: the nearest beside it, or else the last above it."""
-        if not self._words:
-            return -1
+        """The word that the area goes with: the nearest beside it, the last above it, or -1."""
         left, bottom, right, top = self._boxes.T
         middle = (area[1] + area[3]) / 2
         is_beside = (bottom < area[3]) & (top > area[1])
         if is_beside.any():
             apart = np.maximum(left - area[2], area[0] - right) + 5 * abs(bottom + top - 2 * middle)
             return int(np.where(is_beside, apart, np.inf).argmin())
-        above = np.flatnonzero(
-            (bottom > middle) & (bottom < bottom[bottom > middle].min(initial=1e9) + 5)
-        )
+        lowest = bottom[bottom > middle].min(initial=1e9)
+        above = np.flatnonzero((bottom > middle) & (bottom < lowest + 5))
         return int(above[-1]) if len(above) else -1
 
-    def _attach(self, index: int, held: Part | list[Paragraph] | None) -> None:
-        if held and index < 0:
-            self._loose.append(Piece("", page=self._number, attached=held))
-        elif held:
-            self._words[index].attached.append(held)
+    def _attach(self, index: int, *held: Content) -> None:
+        (self._loose if index < 0 else self._words[index].attached).extend(held)
 
     def _outline(self, points: _Points, area: Box, shade: list[int] | None, pen: float) -> None:
         """Rules, frames and the shading behind text are formatting. All else is a drawing."""
         left, bottom, right, top = area
         if top - bottom <= _THIN < right - left:
             self._strike((left, (bottom + top) / 2, right, (bottom + top) / 2))
-        is_square = all(
-            abs(a[0] - b[0]) < 0.3 or abs(a[1] - b[1]) < 0.3 for a, b in pairwise(points)
-        )
+        is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.3 for a, b in pairwise(points))
         short, long = sorted((right - left, top - bottom))
         # A small box may be ticked in grey.
         is_pale = shade is None or min(shade) > (200 if long > _SMALL else 240)
@@ -175,9 +168,8 @@ class Page:
         under = self._touching(area) if short > _THIN else []
         if shade and under:
             # A patch that covers some of a word's letters ends within it.
-            self._patched.update(
-                i for i in under if self._boxes[i, 0] < left or self._boxes[i, 2] > right
-            )
+            reaching_out = (self._boxes[under, 0] < left) | (self._boxes[under, 2] > right)
+            self._patched.update(compress(under, reaching_out))
         picks_words = under and not shade and len(under) < self._line_lengths[under[0]]
         is_behind = under and is_large and (is_square or (is_pale and shade))
         is_speck = long < _THIN - 1 and self._words
@@ -209,27 +201,24 @@ class Page:
             self._attach(index, part(state, letters, letters))
 
     def _annotation(self, annotation: Any, pixels: np.ndarray, annotated: np.ndarray) -> None:
-        def given(key: bytes) -> str:
-            return wide_text(raw.FPDFAnnot_GetStringValue, annotation, key)
-
+        given = partial(wide_text, raw.FPDFAnnot_GetStringValue, annotation)
         kind, edges = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
         raw.FPDFAnnot_GetRect(annotation, edges)
-        xs, ys = sorted((edges.left, edges.right)), sorted((edges.bottom, edges.top))
-        area = xs[0], ys[0], xs[1], ys[1]
+        area = _around([(edges.left, edges.bottom), (edges.right, edges.top)])
         under = self._touching((area[0] + 1, area[1] + 1, area[2] - 1, area[3] - 1))
         index = under[-1] if under and kind != raw.FPDF_ANNOT_WIDGET else self._nearest(area)
         is_hidden = raw.FPDFAnnot_GetFlags(annotation) & (2 | 32)
         if kind == raw.FPDF_ANNOT_LINK:
             words = "".join(self._words[each].text for each in under).strip("().,;")
-            self._attach(index, link(self._address(annotation), words, None, self._number))
+            self._attach(index, *link(self._address(annotation), words, None, self._number))
             return
         if kind == raw.FPDF_ANNOT_WIDGET:
-            value = self._field(annotation, given(b"AS") or given(b"V"))
+            value = self._field(annotation, given(b"T"), given(b"AS") or given(b"V"))
             shown = Piece(value, None, self._number, True, HIDDEN * bool(is_hidden))
-            self._attach(index, [Paragraph([shown])])
+            self._attach(index, Paragraph([shown]))
         elif kind != raw.FPDF_ANNOT_POPUP and (contents := given(b"Contents")):
             said = Piece(contents, page=self._number, state=HIDDEN * bool(is_hidden))
-            self._attach(index, [Paragraph([said], region="comments")])
+            self._attach(index, Paragraph([said], Block(region="comments")))
         if kind == raw.FPDF_ANNOT_STRIKEOUT and not is_hidden:
             for marked in list(_quadrilaterals(annotation)) or [area]:
                 self._strike(marked)
@@ -254,10 +243,9 @@ class Page:
         page = raw.FPDFDest_GetDestPageIndex(self._pdf, raw.FPDFLink_GetDest(self._pdf, handle)) + 1
         return address.value.decode(errors="replace") + (f"#page={page}" if page else "")
 
-    def _field(self, annotation: Any, stored: str) -> str:
+    def _field(self, annotation: Any, title: str, stored: str) -> str:
         form = self._form.raw if self._form else None
-        name = wide_text(raw.FPDFAnnot_GetFormFieldName, form, annotation)
-        name = name or wide_text(raw.FPDFAnnot_GetStringValue, annotation, b"T")
+        name = wide_text(raw.FPDFAnnot_GetFormFieldName, form, annotation) or title
         value = wide_text(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or stored
         kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
         if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
@@ -273,15 +261,10 @@ def wide_text(function: Callable[..., int], *arguments: Any) -> str:
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
-def _objects(
-    page: pdfium.PdfPage, matrix: pdfium.PdfMatrix, form: pdfium.PdfObject | None = None
-) -> Iterator[tuple[pdfium.PdfObject, pdfium.PdfMatrix]]:
-    """Each object but text, with the way from its coordinates to the page's."""
-    for each in page.get_objects(max_depth=1, form=form):
-        if each.type == raw.FPDF_PAGEOBJ_FORM:
-            yield from _objects(page, each.get_matrix().multiply(matrix), each)
-        elif each.type != raw.FPDF_PAGEOBJ_TEXT:
-            yield each, matrix
+def _to_the_page(held: pdfium.PdfObject) -> pdfium.PdfMatrix:
+    """The way to the page's coordinates from those of the form that holds the object."""
+    form = held.container
+    return form.get_matrix().multiply(_to_the_page(form)) if form else pdfium.PdfMatrix()
 
 
 def _picture(image: pdfium.PdfImage) -> Part:
@@ -297,17 +280,18 @@ def _picture(image: pdfium.PdfImage) -> Part:
     return part("a picture", content)
 
 
-def _outlines(
-    path: pdfium.PdfObject, matrix: pdfium.PdfMatrix
-) -> Iterator[tuple[_Points, Box, list[int] | None, float]]:
+def _around(points: _Points) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _outlines(path: pdfium.PdfObject) -> Iterator[tuple[_Points, Box, list[int] | None, float]]:
     """Each part of a path: its points, its area, the colour that fills it, and its line's width."""
-    if path.type != raw.FPDF_PAGEOBJ_PATH:
-        return
     fill, stroke, colour = ctypes.c_int(), ctypes.c_int(), [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFPath_GetDrawMode(path, fill, stroke)
     raw.FPDFPageObj_GetFillColor(path, *colour)
     shade = [each.value for each in colour[:3]] if fill.value else None
-    matrix = path.get_matrix().multiply(matrix)
+    matrix = path.get_matrix().multiply(_to_the_page(path))
     outlines: list[_Points] = []
     x, y = ctypes.c_float(), ctypes.c_float()
     for index in range(raw.FPDFPath_CountSegments(path)):
@@ -318,14 +302,11 @@ def _outlines(
         outlines[-1].append(matrix.on_point(x.value, y.value))
     raw.FPDFPageObj_GetStrokeWidth(path, width := ctypes.c_float())
     pen = max(width.value * abs(complex(matrix.a, matrix.b)), 0.1) if stroke.value else 0
-    for points in outlines:
-        xs, ys = zip(*points, strict=True)
-        yield points, (min(xs), min(ys), max(xs), max(ys)), shade, pen
+    return ((points, _around(points), shade, pen) for points in outlines)
 
 
 def _quadrilaterals(annotation: Any) -> Iterator[Box]:
     at = raw.FS_QUADPOINTSF()
     for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         raw.FPDFAnnot_GetAttachmentPoints(annotation, index, at)
-        xs, ys = (at.x1, at.x2, at.x3, at.x4), (at.y1, at.y2, at.y3, at.y4)
-        yield min(xs), min(ys), max(xs), max(ys)
+        yield _around([(at.x1, at.y1), (at.x2, at.y2), (at.x3, at.y3), (at.x4, at.y4)])

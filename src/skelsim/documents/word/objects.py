@@ -37,7 +37,7 @@ def equation(element: Element) -> str:
 def related_part(package: Package, relation: Relation) -> Part:
     """What a relationship leads to, by what it holds and not by how it was saved."""
     name = table("parts").get(relation.kind, "a part of the file")
-    if relation.is_external:
+    if relation.target not in package.parts:
         return part(name, relation.target, relation.target)
     if relation.kind in ("chart", "diagramData", "customXml"):
         sources = [relation.target, *package.related(relation.target, "chartUserShapes")]
@@ -78,7 +78,7 @@ def drawn(element: Element) -> Iterator[Part]:
         for words in filter(None, map(given.get, ("title", "descr", "alt"))):
             yield part("a picture's description", " ".join(words.split()), words)
         if is_on(given.get("hidden")):
-            yield part("a hidden picture", "")
+            yield part("a hidden picture")
     elif name == "srcRect":
         cut = [round(float(re.sub(r"\D", "", given.get(side, "")) or 0) / 2000) for side in "ltrb"]
         if any(cut):
@@ -110,12 +110,18 @@ def unknown(element: Element) -> Part:
     return part("markup", repr(held), shown.strip())
 
 
-def form_value(data: Element) -> str | None:
-    """What an old-style box or list shows, given its `w:ffData`."""
-    if (tick := data.find(W + "checkBox")) is not None:
+def form_value(field: Element) -> str | None:
+    """What an old-style box or list shows, given the mark that begins it."""
+    if (tick := field.find(f"{W}ffData/{W}checkBox")) is not None:
         return box(is_on(value(tick, "checked") or value(tick, "default")))
-    if (choice := data.find(W + "ddList")) is not None:
+    if (choice := field.find(f"{W}ffData/{W}ddList")) is not None:
         chosen = value(choice, "result") or value(choice, "default") or "0"
         entries = enumerate(choice.iterfind(W + "listEntry"))
         return next((each.get(W + "val", "") for i, each in entries if str(i) == chosen), "")
     return None
+
+
+def choices(entries: Iterator[Element]) -> list[Part]:
+    """What a list offers, if anything."""
+    typed = [e.get(W + "displayText") or e.get(W + "value", e.get(W + "val", "")) for e in entries]
+    return [part("a list's choices", repr(typed), ", ".join(typed))] if typed else []

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -27,16 +28,16 @@ _RANGES = [f"{W}move{way}Range{end}" for way in ("From", "To") for end in ("Star
 
 
 class Relation(NamedTuple):
-    """`target` is a part's name, or an address outside the file."""
+    """`target` is a part's name, or else an address outside the file."""
 
     kind: str
     target: str
-    is_external: bool
 
 
 class Package:
     """A docx, docm or dotx file, Strict or not, with its tracked changes accepted or rejected.
 
+    relations: what each part refers to, by id. The package's own are those of the part "".
     is_tracked: whether a part that was asked for had any.
     """
 
@@ -44,7 +45,6 @@ class Package:
         self.name, self.is_tracked, self._accept = name, False, accept
         self._paragraphs = self._characters = 0
         self._trees: dict[str, Element] = {}
-        self._relations: dict[str, dict[str, Relation]] = {}
         try:
             self._archive = zipfile.ZipFile(BytesIO(content))
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
@@ -55,6 +55,7 @@ class Package:
         refuse_over(MAX_MARKUP_CHARACTERS, xml, "characters of XML", name)
         self.parts = {each.filename: each for each in entries if not each.is_dir()}
         self._spellings = {part.lower(): part for part in self.parts}
+        self.relations = {part: dict(self._listed(part)) for part in ["", *self.parts]}
         self.main = next(iter(self.related("", "officeDocument")), "")
         if self.xml(self.main).tag != W + "document":
             raise self._damaged(ValueError())
@@ -68,40 +69,30 @@ class Package:
 
     def xml(self, part: str) -> Element:
         """The part's root element. Changes to it are kept."""
-        if part not in self._trees:
-            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-            content = _transitional(self.read(part))
-            refuse_over(MAX_MARKUP_CHARACTERS, len(content), "characters of XML", self.name)
-            refuse_over(4 * limits.MAX_TAGS, content.count(b"<"), "tags", self.name)
-            try:
-                root = etree.fromstring(content, parser)
-            except etree.XMLSyntaxError as error:
-                raise self._damaged(error) from error
-            if root.getroottree().docinfo.doctype:
-                raise self._damaged(ValueError())
-            self.is_tracked |= _settle(root, self._accept)
-            self._trees[part] = self._counted(root)
-        return self._trees[part]
-
-    def relations(self, part: str) -> dict[str, Relation]:
-        """What the part refers to, by id. The package's own are those of the part ""."""
-        if part not in self._relations:
-            folder, file = posixpath.split(part)
-            listing = posixpath.join(folder, "_rels", f"{file}.rels")
-            found = self._relations[part] = {}
-            for each in self.xml(listing) if listing in self.parts else ():
-                target, is_external = each.get("Target", ""), each.get("TargetMode") == "External"
-                if not is_external:
-                    path = posixpath.normpath(posixpath.join("/", folder, unquote(target)))
-                    target = self._spellings.get(path.lstrip("/").lower(), target)
-                kind = each.get("Type", "").rpartition("/")[2]
-                found[each.get("Id")] = Relation(kind, target, target not in self.parts)
-        return self._relations[part]
+        if part in self._trees:
+            return self._trees[part]
+        content = _transitional(self.read(part))
+        refuse_over(MAX_MARKUP_CHARACTERS, len(content), "characters of XML", self.name)
+        refuse_over(4 * limits.MAX_TAGS, content.count(b"<"), "tags", self.name)
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        try:
+            root = self._trees[part] = etree.fromstring(content, parser)
+        except etree.XMLSyntaxError as error:
+            raise self._damaged(error) from error
+        if root.getroottree().docinfo.doctype:
+            raise self._damaged(ValueError())
+        self.is_tracked |= _settle(root, self._accept)
+        # Too much is refused before the slow work of reading it.
+        self._paragraphs += sum(next(p.iter(W + "t"), None) is not None for p in root.iter(W + "p"))
+        refuse_over(limits.MAX_BLOCKS, self._paragraphs, "paragraphs and cells", self.name)
+        self._characters += sum(len(text.text or "") for text in root.iter(W + "t"))
+        refuse_over(limits.MAX_CHARACTERS, self._characters, "characters of text", self.name)
+        return root
 
     def related(self, part: str, kind: str) -> list[str]:
         """The parts of this kind that the part refers to."""
-        relations = self.relations(part).values()
-        return [each.target for each in relations if each.kind == kind and not each.is_external]
+        targets = (each.target for each in self.relations[part].values() if each.kind == kind)
+        return [target for target in targets if target in self.parts]
 
     def to_bytes(self) -> bytes:
         """As a plain docx file, with every tracked change settled."""
@@ -118,14 +109,15 @@ class Package:
                 archive.writestr(part, content)
         return saved.getvalue()
 
-    def _counted(self, root: Element) -> Element:
-        """Too much is refused before the slow work of reading it."""
-        for paragraph in root.iter(W + "p"):
-            self._paragraphs += next(paragraph.iter(W + "t"), None) is not None
-            refuse_over(limits.MAX_BLOCKS, self._paragraphs, "paragraphs and cells", self.name)
-        self._characters += sum(len(text.text or "") for text in root.iter(W + "t"))
-        refuse_over(limits.MAX_CHARACTERS, self._characters, "characters of text", self.name)
-        return root
+    def _listed(self, part: str) -> Iterator[tuple[str, Relation]]:
+        folder, file = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        for each in self.xml(listing) if listing in self.parts else ():
+            target = each.get("Target", "")
+            if each.get("TargetMode") != "External":
+                path = posixpath.normpath(posixpath.join("/", folder, unquote(target)))
+                target = self._spellings.get(path.lstrip("/").lower(), target)
+            yield each.get("Id"), Relation(each.get("Type", "").rpartition("/")[2], target)
 
     def _damaged(self, error: Exception) -> InputError:
         return InputError(

@@ -1,12 +1,12 @@
-"""One flow of a Word file's text, such as the body or a note, as paragraphs."""
+"""The flows of a Word file's text, such as the body or a note, as paragraphs."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import count, pairwise
 
-from skelsim.documents.assembly import HIDDEN, Paragraph, Piece, box, link, part
-from skelsim.documents.document import Cell, Part, Region
+from skelsim.documents.assembly import HIDDEN, Content, Paragraph, Piece, box, link, part, shown
+from skelsim.documents.document import Block, Cell, Part, Region
 from skelsim.documents.limits import MAX_DEPTH, refuse_over
 from skelsim.documents.names import names, table
 from skelsim.documents.notation import integer
@@ -15,73 +15,58 @@ from skelsim.documents.word import objects
 from skelsim.documents.word.package import Element, Package, R, Relation, W, is_on, local, value
 from skelsim.documents.word.styles import Settings, Styles, as_shown, settings_of, state_of
 
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-", "pgNum": "#"}
-_SETTINGS = ("pPr", "rPr", "tblPr", "trPr", "tcPr")
 _BODY_TEXT = 9
 _PAGE_NUMBER = re.compile(r"\d+|#|[ivx]+")
 _CODE = re.compile(r"(?i)(?!d[89a-f]..)[0-9a-f]{1,4}")
 # What Word would put into a field for a date, a count or the file's name.
 _RENEWED = re.compile(r"\d|\.do[ct]|^$")
-UNREAD = "an embedded document"
-
-
-@dataclass
-class Shared:
-    """What the stories of one file have in common.
-
-    notes: each note and comment that no story has referred to yet, by its kind and id.
-    used: the parts that are accounted for.
-    """
-
-    package: Package
-    styles: Styles
-    notes: dict[tuple[str, str], list[Paragraph]] = field(default_factory=dict)
-    used: dict[str, Part | None] = field(default_factory=dict)
-    tables: Iterator[int] = field(default_factory=count)
-
-    def part(self, relation: Relation) -> Part:
-        """What a story refers to. It is read once."""
-        kept = self.used.get(relation.target) or objects.related_part(self.package, relation)
-        self.used[relation.target] = kept
-        return kept
 
 
 @dataclass
 class _Field:
+    """`element` opens it. What it shows starts at the piece `first`, once its code is read."""
+
+    element: Element
     code: str = ""
-    form: Element = None
+    first: int | None = None
     # It has no marks, and so ends with its paragraph.
     is_loose: bool = False
-    is_locked: bool = False
-    # What it shows. None while its code is still being read.
-    result: list[Piece] | None = None
 
 
-class Story:
-    """Reads the stories of one part of the package."""
+class Reader:
+    """Reads the stories of one file.
 
-    def __init__(self, shared: Shared, name: str, region: Region) -> None:
-        self._shared, self._styles, self._name, self._region = shared, shared.styles, name, region
-        self._relations, self._file = shared.package.relations(name), shared.package.name
-        root = shared.package.xml(name)
+    notes: each note and comment that no story has referred to yet, by its kind and id.
+    used: the parts that are accounted for, each with what stands for it if it is not read.
+    """
+
+    def __init__(self, package: Package) -> None:
+        self.package, self._styles, self._tables = package, Styles(package), count()
+        self.notes: dict[tuple[str, str], list[Paragraph]] = {}
+        self.used: dict[str, Part | None] = {}
+        self._cell: Cell | None = None
+        self._boxes: list[Element] = []
+        self._is_bold, self._ended_contents = True, False
+
+    def open(self, name: str, region: Region) -> Element:
+        """Turns to this part of the package, and gives its root."""
+        self._name, self._region, self._relations = name, region, self.package.relations[name]
+        root, self.used[name] = self.package.xml(name), None
         self._indices = {each: index for index, each in enumerate(root.iter(W + "p"))}
         self._suspect: dict[Element, list[Part]] = {}
         for what, path in table("word")["suspect"].items():
             for each in root.xpath(f"descendant::w:{path}", namespaces=table("word")["namespaces"]):
-                self._suspect.setdefault(each, []).append(part(what, ""))
+                self._suspect.setdefault(each, []).append(part(what))
         # Word leaves this mark wherever a page began when it last saved the file.
         self._page = None if root.find(f".//{W}lastRenderedPageBreak") is None else 1
         self._line = 1 if region == "body" else None
-        self._paragraphs: list[Paragraph] = []
-        self._open = Paragraph()
-        self._cell: Cell | None = None
-        self._fields: list[_Field] = []
-        self._boxes: list[Element] = []
-        self._is_bold, self._ended_contents = True, False
+        return root
 
-    def read(self, root: Element) -> list[Paragraph]:
-        """The paragraphs under this element."""
-        self._paragraphs, self._fields = [], []
+    def story(self, root: Element) -> list[Paragraph]:
+        """The paragraphs under this element of the open part."""
+        self._paragraphs: list[Paragraph] = []
+        self._written: list[Piece] = []
+        self._fields: list[_Field] = []
         self._start()
         self._children(root, self._styles.defaults)
         return self._paragraphs
@@ -89,7 +74,7 @@ class Story:
     def _children(self, parent: Element, settings: Settings) -> None:
         for element in parent:
             name = local(element.tag)
-            if name in _SETTINGS:
+            if name in ("pPr", "rPr", "tblPr", "trPr", "tcPr"):
                 known = names("word", "settings")
                 self._keep(*(objects.unknown(e) for e in element if local(e.tag) not in known))
             elif name not in names("word", "formatting"):
@@ -123,74 +108,82 @@ class Story:
                 self._field(element, name, settings)
             case "footnoteReference" | "endnoteReference" | "commentReference":
                 # Only the first mark of a note brings it.
-                note = self._shared.notes.pop((name[:-9], element.get(W + "id")), None)
-                self._keep(note or part("a note's mark", name))
+                note = self.notes.pop((name[:-9], element.get(W + "id")), [])
+                self._keep(*note) if note else self._keep(part("a note's mark", name))
             case "sdt":
                 self._control(element, settings)
             case "drawing" | "pict" | "object" | "txbxContent":
                 self._drawing(element, settings)
             case "altChunk":
-                relation = self._relations.get(element.get(R + "id"), Relation("", "", True))
-                self._keep(replace(self._shared.part(relation), name=UNREAD, text=""))
+                kept = self._related(self._relations.get(element.get(R + "id"), Relation("", "")))
+                self._keep(Part("an embedded document", kept.digest, is_unread=True))
             case "AlternateContent":
                 # The later ones repeat the first for older programs.
                 self._children(next(iter(element), ()), settings)
             case "bookmarkStart":
-                self._open.bookmarks.append(element.get(W + "name"))
+                self._paragraphs[-1].bookmarks.append(element.get(W + "name"))
             case "lastRenderedPageBreak":
                 self._page = (self._page or 0) + 1
-            case _ if name in _CHARACTERS:
-                self._write(_CHARACTERS[name], settings)
+            case _ if character := table("word")["characters"].get(name):
+                self._write(character, settings)
             case _ if name in names("word", "holders"):
                 self._children(element, settings)
-            case _ if name not in ("sectPr", "sdtPr"):
+            case _:
                 self._keep(objects.unknown(element))
 
     def _write(self, text: str, settings: Settings, *, is_exact: bool = False) -> None:
-        if len(self._fields) > 1 and self._fields[-2].result is None:
+        if len(self._fields) > 1 and self._fields[-2].first is None:
             self._fields[-2].code += text
             return
         piece = Piece(text, self._line, self._page, is_exact, state_of(settings))
-        self._open.pieces.append(piece)
+        self._paragraphs[-1].pieces.append(piece)
+        self._written.append(piece)
         self._is_bold = self._is_bold and (is_on(settings.get("b")) or not text.strip())
-        if self._fields and (result := self._fields[-1].result) is not None:
-            result.append(piece)
 
-    def _keep(self, *parts: Part | list[Paragraph] | None) -> None:
-        self._open.pieces += [Piece("", self._line, self._page, attached=each) for each in parts]
+    def _keep(self, *held: Content) -> None:
+        if held:
+            self._paragraphs[-1].pieces.append(Piece("", self._line, self._page, attached=held))
+
+    def _related(self, relation: Relation) -> Part:
+        """What a story refers to. It is read once."""
+        kept = self.used.get(relation.target) or objects.related_part(self.package, relation)
+        self.used[relation.target] = kept
+        return kept
+
+    def _start(self) -> Paragraph:
+        self._paragraphs.append(Paragraph([], Block(region=self._region, cell=self._cell)))
+        return self._paragraphs[-1]
 
     def _paragraph(self, element: Element, around: Settings) -> None:
         own = settings_of(element.find(W + "pPr"))
         style = self._styles.named(own.get("pStyle", self._styles.usual))
-        settings = around | style | own
-        made = self._start((self._name, self._indices[element]))
-        self._is_bold, depth = True, 0
+        settings, made, depth = around | style | own, self._start(), 0
+        block, self._is_bold, self._ended_contents = made.block, True, False
+        block.paragraph = self._name, self._indices[element]
         if counted := self._styles.count(settings):
             label, depth, of_the_list = counted
-            made.kind, label = "item", as_shown(label, of_the_list)
+            block.kind, label = "item", as_shown(label, of_the_list)
             settings["ind"] = (style | of_the_list | own).get("ind", "")
             if of_the_list["numFmt"] != "bullet":
-                made.number = label
+                block.number = label
             elif re.search(r"[+☐-☒✓-✘]|\w\w", label):
                 self._write(f"{label} ", settings, is_exact=True)
-        made.level = depth + max(0, integer(settings.get("ind"))) // 120
-        self._ended_contents = False
+        block.level = depth + max(0, integer(settings.get("ind"))) // 120
         self._children(element, settings)
-        while self._fields and (self._fields[-1].is_loose or self._fields[-1].result is None):
+        while self._fields and (self._fields[-1].is_loose or self._fields[-1].first is None):
             self._end_field(settings)
-        text, outline = made.text, integer(settings.get("outlineLvl"), _BODY_TEXT)
+        text, outline = shown(made.pieces), integer(settings.get("outlineLvl"), _BODY_TEXT)
         if self._ended_contents or (self._fields and self._fields[0].code.lstrip()[:3] == "TOC"):
             _drop_the_page_number(made)
         elif outline < _BODY_TEXT:
-            made.kind, made.level = "heading", outline + 1
+            block.kind, block.level = "heading", outline + 1
         elif self._is_bold and not self._cell and could_be_heading(text):
             # Many people make a heading by setting a line in bold.
-            made.kind, made.level = "heading", _BODY_TEXT + 1 + depth
+            block.kind, block.level = "heading", _BODY_TEXT + 1 + depth
         if re.fullmatch(r"(?i)(page )?#( of #)?", text) and self._region != "body":
             made.pieces = [piece for piece in made.pieces if piece.attached or piece.state]
         # Tabs in a row skip the columns of a table that is only laid out.
-        typed = "".join(piece.text for piece in made.pieces).strip()
-        if skips := re.findall(r"\t{2,}", typed):
+        if skips := re.findall(r"\t{2,}", "".join(piece.text for piece in made.pieces).strip()):
             self._keep(part("the spacing of columns", repr(skips)))
         if text and self._line and not self._cell:
             self._line += 1
@@ -204,15 +197,10 @@ class Story:
                 self._write(each.get("string") or "".join(each.itertext("{*}t")), {})
         self._start()
 
-    def _start(self, source: tuple[str, int] | None = None) -> Paragraph:
-        self._open = Paragraph(region=self._region, cell=self._cell, paragraph=source)
-        self._paragraphs.append(self._open)
-        return self._open
-
     def _table(self, table: Element, around: Settings) -> None:
         around = around | self._styles.named(value(table, "tblPr", "tblStyle"))
         outer, row, page = self._cell, 0, self._page
-        for cell, (element, settings) in self._cells(table, around):
+        for cell, element, settings in self._cells(table, around):
             self._cell = cell
             if cell.row != row:
                 row, page, self._line = cell.row, self._page, self._line and self._line + 1
@@ -222,13 +210,10 @@ class Story:
             self._page = reached and max(reached, self._page or 0)
         self._cell, self._line = outer, self._line and self._line + 1
 
-    def _cells(
-        self, table: Element, around: Settings
-    ) -> Iterator[tuple[Cell, tuple[Element, Settings]]]:
+    def _cells(self, table: Element, around: Settings) -> list[tuple[Cell, Element, Settings]]:
         """Each with its element and settings. What is in a cell that another covers is hidden."""
-        number, outer = next(self._shared.tables), self._cell
+        number, elements = next(self._tables), []
         cells: list[Cell] = []
-        contents = []
         # By column, the last cell that began in it.
         began: dict[int, int] = {}
         for index, row in enumerate(self._members(table, "tr")):
@@ -249,10 +234,10 @@ class Story:
                 if is_covered or is_on(of_the_row.get("hidden")):
                     settings["vanish"] = "on"
                 is_heading = is_on(of_the_row.get("tblHeader"))
-                cells.append(Cell(number, index, column, 1, width, is_heading, outer))
-                contents.append((element, settings))
+                cells.append(Cell(number, index, column, 1, width, is_heading, self._cell))
+                elements.append((element, settings))
                 column += width
-        return zip(cells, contents, strict=True)
+        return [(cell, *rest) for cell, rest in zip(cells, elements, strict=True)]
 
     def _members(self, parent: Element, name: str) -> Iterator[Element]:
         """A table's rows or a row's cells, which a content control may wrap."""
@@ -265,75 +250,67 @@ class Story:
                 self._children([each], {})
 
     def _field(self, element: Element, name: str, settings: Settings) -> None:
-        step, is_locked = element.get(W + "fldCharType"), is_on(element.get(W + "fldLock"))
+        step, here = element.get(W + "fldCharType"), len(self._written)
         if name == "instrText":
-            self._fields = self._fields or [_Field(result=[], is_loose=True)]
+            self._fields = self._fields or [_Field(element, first=here, is_loose=True)]
             self._fields[-1].code += element.text or ""
         elif step == "begin":
-            self._fields.append(_Field(form=element.find(W + "ffData"), is_locked=is_locked))
+            self._fields.append(_Field(element))
         elif name != "fldChar":
-            relation = self._relations.get(element.get(R + "id"))
-            address = relation.target if relation else ""
+            address = self._relations.get(element.get(R + "id"), Relation("", "")).target
             code = f'HYPERLINK "{address}" \\l "{element.get(W + "anchor", "")}"'
             code += f' \\o "{element.get(W + "tooltip", "")}"'
-            whole = _Field(element.get(W + "instr", code), is_locked=is_locked, result=[])
-            self._fields.append(whole)
+            self._fields.append(_Field(element, element.get(W + "instr", code), here))
             self._children(element, settings)
-            if self._fields and self._fields[-1] is whole:
+            if self._fields and self._fields[-1].element is element:
                 self._end_field(settings)
         elif self._fields and step == "separate":
-            self._fields[-1].result = []
+            self._fields[-1].first = here
         elif self._fields:
             self._end_field(settings)
 
     def _end_field(self, settings: Settings) -> None:
-        refuse_over(MAX_DEPTH, len(self._fields), "fields within each other", self._file)
+        refuse_over(MAX_DEPTH, len(self._fields), "fields within each other", self.package.name)
         ended = self._fields.pop()
         code = re.sub(r"\\[*#@]\s*(?:\"[^\"]*\"|\S+)|\\[ot]\s*\"[^\"]*\"", "", ended.code)
         words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', code)]
-        kind, result = "".join(words[:1]).upper(), ended.result or []
-        bookmark = "".join(words[1:2]) if kind in ("REF", "NOTEREF") else ""
-        shown = None if ended.form is None else objects.form_value(ended.form)
-        is_renewed = kind in names("word", "renewed_fields") and not ended.is_locked
-        if is_renewed and "PAGE" in kind:
-            result = [piece for piece in result if _PAGE_NUMBER.fullmatch(piece.text)]
-            shown = "#"
-        elif is_renewed and _RENEWED.search(Paragraph(result).text):
-            shown = f"[{kind.lower()}]"
+        kind, argument = "".join(words[:1]).upper(), "".join(words[1:2])
+        result = [] if ended.first is None else self._written[ended.first :]
+        bookmark = argument if kind in ("REF", "NOTEREF") else ""
+        instead = objects.form_value(ended.element)
+        is_renewed = kind in names("word", "renewed_fields")
+        if is_renewed and not is_on(ended.element.get(W + "fldLock")):
+            if "PAGE" in kind:
+                result, instead = [p for p in result if _PAGE_NUMBER.fullmatch(p.text)], "#"
+            elif _RENEWED.search(shown(result)):
+                instead = f"[{kind.lower()}]"
         self._ended_contents = self._ended_contents or kind == "TOC"
         if kind == "HYPERLINK":
-            bookmark = "".join(words[words.index("\\l") + 1 :][:1]) if "\\l" in words else ""
-            if address := "".join(words[1:2]).removeprefix("\\l"):
+            bookmark = dict(pairwise(words)).get("\\l", "")
+            if address := argument.removeprefix("\\l"):
                 address, bookmark = address + f"#{bookmark}" * bool(bookmark), ""
-                self._keep(link(address, Paragraph(result).text, self._line, self._page))
+                self._keep(*link(address, shown(result), self._line, self._page))
             for tip in re.findall(r'\\o\s*"([^"]+)"', ended.code):
                 self._keep(part("a link's tip", tip, tip))
         switches = {word.lower() for word in words if word.startswith("\\")}
-        is_known = kind in names("word", "read_fields") or kind in names("word", "renewed_fields")
+        is_known = is_renewed or kind in names("word", "read_fields")
         if words and (not is_known or (bookmark and switches - names("word", "usual_switches"))):
             self._keep(part("a field's code", " ".join(words), " ".join(words)))
         for piece in result:
-            piece.text = piece.text if shown is None else ""
+            piece.text = piece.text if instead is None else ""
             piece.target = piece.target or bookmark
             piece.is_exact = piece.is_exact or kind == "FORMTEXT"
-        if shown is not None:
-            self._write(shown, settings, is_exact=True)
-        if ended.form is not None:
-            self._choices([each.get(W + "val", "") for each in ended.form.iter(W + "listEntry")])
-        if self._fields and (outer := self._fields[-1].result) is not None:
-            outer += result
-
-    def _choices(self, choices: list[str]) -> None:
-        if choices:
-            self._keep(part("a list's choices", repr(choices), ", ".join(choices)))
+        if instead is not None:
+            self._write(instead, settings, is_exact=True)
+        self._keep(*objects.choices(ended.element.iterfind(f"{W}ffData/*/{W}listEntry")))
 
     def _control(self, element: Element, settings: Settings) -> None:
-        paragraph, first = self._open, len(self._open.pieces)
+        first = len(self._written)
         self._children(element, settings)
-        items = element.findall(f"{W}sdtPr/*/{W}listItem")
-        self._choices([each.get(W + "displayText") or each.get(W + "value", "") for each in items])
-        for piece in paragraph.pieces[first:] if items else ():
-            piece.is_exact = True
+        if choices := objects.choices(element.iterfind(f"{W}sdtPr/*/{W}listItem")):
+            self._keep(*choices)
+            for piece in self._written[first:]:
+                piece.is_exact = True
         for ticked in element.iterfind(f"{W}sdtPr/{{*}}checkbox/{{*}}checked"):
             state = is_on(next(iter(ticked.values()), "on"))
             if state == bool(re.search("[☐□\uf06f\uf0a8]", "".join(element.itertext(W + "t")))):
@@ -348,16 +325,16 @@ class Story:
         for key, identifier in element.items():
             relation = self._relations.get(identifier) if key.startswith(R) else None
             if relation and relation.kind not in names("word", "formatting_parts") - {"hyperlink"}:
-                self._keep(self._shared.part(relation))
+                self._keep(self._related(relation))
                 if state_of(settings) == HIDDEN:
-                    self._keep(part("a hidden picture", ""))
+                    self._keep(part("a hidden picture"))
         for child in element[:1] if name == "AlternateContent" else element:
             self._drawing(child, settings)
 
 
 def _drop_the_page_number(entry: Paragraph) -> None:
     """From an entry of the table of contents, which goes with the front matter."""
-    entry.region, entry.kind = "front matter", "paragraph"
+    entry.block.region, entry.block.kind = "front matter", "paragraph"
     typed = [piece for piece in entry.pieces if piece.text]
     if len(typed) > 2 and typed[-2].text == "\t" and _PAGE_NUMBER.fullmatch(typed[-1].text):
         typed[-1].text = ""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,11 @@ from threadpoolctl import ThreadpoolController
 from skelsim.jobs.run import HERE, Run
 from skelsim.runtime.arrays import unit
 
-# A query looks into this many cells of about this size, however many vectors there are.
+# A query looks into this many cells of about this size.
 _PROBES, _CELL_ROWS = 12, 256
+# Each query is compared with every cell's centre. So past this many, the cells grow as fast as
+# their number does, and a query looks into fewer.
+_MANY_CELLS, _FEWEST_PROBES = 800, 8
 # Up to here, comparing every vector costs little more.
 EXACT_ROWS = 8192
 # k-means sees this many vectors for each cell, this often.
@@ -56,7 +60,7 @@ def nearest(
         cosines = queries[asking] @ vectors[rows].T
         if earlier:
             np.putmask(cosines, rows >= asking[:, None], -np.inf)
-        hopeful = cosines.max(1) > floor
+        hopeful = cosines.max(1) > found.cosines[asking, -1]
         asking, cosines = asking[hopeful], cosines[hopeful]
         if barred:
             np.putmask(cosines, barred(asking[:, None], rows), -np.inf)
@@ -116,13 +120,15 @@ def _cells(queries: np.ndarray, vectors: np.ndarray, threads: int) -> list[Tile]
     count = len(vectors) // _CELL_ROWS
     if count <= _PROBES or min(len(queries), len(vectors)) <= EXACT_ROWS:
         return [(np.arange(len(queries)), np.arange(len(vectors)))]
+    count = min(count, isqrt(count * _MANY_CELLS))
+    probes = max(_PROBES * _CELL_ROWS * (count + 1) // len(vectors), _FEWEST_PROBES)
     sample = vectors[np.random.default_rng(0).permutation(len(vectors))[: count * _SAMPLE_A_CELL]]
     centres = sample[:count]
     for _ in range(_ROUNDS):
         centres = unit(sums(_nearest_centres(sample, centres, 1, threads)[:, 0], sample, count))
-    probed = _nearest_centres(queries, centres, _PROBES, threads)
+    probed = _nearest_centres(queries, centres, probes, threads)
     homes = probed if queries is vectors else _nearest_centres(vectors, centres, 1, threads)
-    asking = (places // _PROBES for places in positions(probed.ravel(), count))
+    asking = (places // probes for places in positions(probed.ravel(), count))
     return list(zip(asking, positions(homes[:, 0], count), strict=True))
 
 

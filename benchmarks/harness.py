@@ -141,6 +141,12 @@ class Bench:
         random.Random(0).shuffle(pairs)
         return pairs
 
+    def topped_up(self, count: int) -> list[str]:
+        """The corpus, among texts of two of its short sentences, many of which share one."""
+        rng, short = random.Random(1), [text for text in self.corpus if len(text) < 45]
+        joined = [" ".join(rng.sample(short, 2)) for _ in range(count - len(self.corpus))]
+        return rng.sample(self.corpus + joined, count)
+
     def file(self, header: list[str], rows: Iterable[Iterable[str]]) -> Path:
         with (self.folder / "input.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(chain([header], rows))

@@ -22,13 +22,14 @@ from harness import Bench, Cost, Figures, command, print_table, record, recorded
 import skelsim
 
 SENTENCES = 50_000
-GROWTH = 20_000, 200_000
+GROWTH = 100_000, 1_000_000
 
 
 def pairs(bench: Bench) -> Figures:
     """`base`: `score` on 40,000 pairs, with reasons | MiniLM | pairs a second"""
     few = [text for pair in bench.pairs(1000) for text in pair]
-    ours = _on_file(bench, "score", 40_000).seconds
+    path = bench.file(["text_a", "text_b"], bench.pairs(40_000))
+    ours = command("score", path, "-o", bench.folder / "out.csv").seconds
     return {"ours": 40_000 / ours, "peer": 1000 / seconds(bench.peer.encode, few)}
 
 
@@ -50,17 +51,17 @@ def encode(bench: Bench) -> Figures:
 
 def index(bench: Bench) -> Figures:
     """`index`, 50,000 sentences | semhash's index | s"""
-    return {"ours": _on_file(bench, "index", SENTENCES).seconds, "peer": _semhash(bench)[0]}
+    return {"ours": _on_corpus(bench, "index"), "peer": _semhash(bench)[0]}
 
 
 def dedupe(bench: Bench) -> Figures:
     """`dedupe`, the same | semhash's dedupe | s"""
-    return {"ours": _on_file(bench, "dedupe", SENTENCES).seconds, "peer": sum(_semhash(bench))}
+    return {"ours": _on_corpus(bench, "dedupe"), "peer": sum(_semhash(bench))}
 
 
 def group(bench: Bench) -> Figures:
     """`group`, the same | semhash's dedupe | s"""
-    return {"ours": _on_file(bench, "group", SENTENCES).seconds, "peer": sum(_semhash(bench))}
+    return {"ours": _on_corpus(bench, "group"), "peer": sum(_semhash(bench))}
 
 
 def questions(bench: Bench) -> Figures:
@@ -88,7 +89,8 @@ def large_start(bench: Bench) -> Figures:
 
 def growth(bench: Bench, job: str) -> Figures:
     """Ten times the rows, and the part of the work that no worker can take from the driver."""
-    small, large = (_on_file(bench, job, count) for count in GROWTH)
+    texts = bench.topped_up(GROWTH[1])
+    small, large = (_on_texts(bench, job, texts[:count]) for count in GROWTH)
     serial = large.driver_cpu_seconds / large.cpu_seconds
     return large._asdict() | {
         "times": large.seconds / small.seconds,
@@ -97,12 +99,20 @@ def growth(bench: Bench, job: str) -> Figures:
     }
 
 
-def _on_file(bench: Bench, job: str, count: int) -> Cost:
-    if job == "score":
-        path = bench.file(["text_a", "text_b"], bench.pairs(count))
-    else:
-        path = bench.file(["text"], zip(bench.corpus[:count]))
-    return command(job, path, "-o", bench.folder / (str(count) if job == "index" else "out.csv"))
+def _on_texts(bench: Bench, job: str, texts: list[str]) -> Cost:
+    """`score` gets each text with the next one."""
+    rows = zip(texts, [*texts[1:], texts[0]], strict=True)
+    path = (
+        bench.file(["text_a", "text_b"], rows)
+        if job == "score"
+        else bench.file(["text"], zip(texts))
+    )
+    output = str(len(texts)) if job == "index" else "out.csv"
+    return command(job, path, "-o", bench.folder / output)
+
+
+def _on_corpus(bench: Bench, job: str) -> float:
+    return _on_texts(bench, job, bench.corpus[:SENTENCES]).seconds
 
 
 @cache

@@ -38,8 +38,9 @@ def test_later_and_barred_rows_are_not_found(small_tiles):
     assert (found.rows == by_one_sort(cosines, 4, -2)).all()
 
 
-@pytest.mark.parametrize("apart", [False, True])
-def test_cells_keep_98_in_100_on_any_number_of_threads(monkeypatch, apart):
+@pytest.mark.parametrize(("apart", "many_cells"), [(False, 800), (True, 800), (False, 25)])
+def test_cells_keep_98_in_100_on_any_number_of_threads(monkeypatch, apart, many_cells):
+    monkeypatch.setattr(nearest, "_MANY_CELLS", many_cells)
     monkeypatch.setattr(nearest, "EXACT_ROWS", 0)
     monkeypatch.setattr(nearest, "_CELL_ROWS", 20)
     points = clustered(2000)

@@ -1,6 +1,7 @@
 """What surrounds every command: the console's encoding, warnings, errors and the exit status."""
 
 import codecs
+import gc
 import io
 import os
 import signal
@@ -31,6 +32,9 @@ def command_line() -> Iterator[None]:
             with suppress(ValueError):  # Only the main thread has signals.
                 before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
                 afterwards.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+            # Jobs make many objects and few cycles, and each full collection visits every row.
+            afterwards.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(50_000)
             if sys.stdout:
                 afterwards.callback(sys.stdout.flush)
             yield

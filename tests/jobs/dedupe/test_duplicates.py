@@ -112,6 +112,15 @@ def test_a_crowd_gets_a_ration_and_a_text_that_stands_out_needs_none(model, smal
     assert len(model.compared) < 200
 
 
+def test_texts_that_say_much_more_share_the_ration(model, small_ration):
+    short = [" ".join(word(10 * n + i) for i in range(4)) for n in range(1, 401)]
+    longer = [f"{text} {word(n) * 12}" for n, text in enumerate(short)]
+    found = dedupe([*short, *longer, f"{short[7]} x"], model, threshold=0.8 + 1e-9)
+    assert len(found.kept) == 801
+    assert (f"{short[7]} x", short[7]) in model.compared
+    assert len(model.compared) < 200
+
+
 def test_duplicates_use_up_no_ration(model, small_ration):
     assert targets(dedupe(crowd(600), model, threshold=0.5)) == [None] + [0] * 599
 

@@ -20,12 +20,15 @@ FEW_TEXTS_FLOORS = (0.4, *(0.55,) * 7)
 SWAP_FLOORS, _SWAP_DOUBT = (0.25, 0.35), 0.6
 # The cosine of the last neighbour tells how crowded a text's surroundings are, within these bounds.
 _CROWDS = 0.4, 0.8
+# A much longer text mostly says more. Up to here, the log of the lengths' ratio is no sign of that.
+_LIKE_LENGTHS, _LENGTH_PADDING = 0.15, 10
 
 
 class Shortlist(NamedTuple):
     """pairs: (pairs, 2) a text and an earlier one, in the order in which a text tries them.
 
-    doubts: each pair's distance over that of the text's crowd, as in Lowe's ratio test (2004).
+    doubts: each pair's distance over that of the text's crowd, as in Lowe's ratio test (2004), and
+    more for texts of unlike lengths.
     """
 
     pairs: np.ndarray
@@ -36,11 +39,8 @@ def shortlist(cache: PairCache, rows: np.ndarray, run: Run) -> Shortlist:
     """Among the distinct texts, which are at these `rows` of the cache."""
     texts = [cache.texts[row] for row in rows.tolist()]
     cache.encode(texts, run)
-    vectors, templates, within = (
-        cache.vectors,
-        Templates(texts, cache.model, run),
-        cache.start is None,
-    )
+    vectors, within = cache.vectors, cache.start is None
+    templates = Templates(texts, cache.model, run)
     start = int(np.searchsorted(rows, cache.start or 0))
     few = len(texts) - start <= FEW_TEXTS
     floors = FEW_TEXTS_FLOORS if few else COSINE_FLOORS
@@ -65,6 +65,8 @@ def shortlist(cache: PairCache, rows: np.ndarray, run: Run) -> Shortlist:
     crowds = cosines[pairs[:, 0] - start, -1].clip(*_CROWDS)
     doubts = (1 - _cosines(pairs, vectors)) / (1 - crowds)
     doubts[len(near) :] *= _SWAP_DOUBT
+    sizes = np.log(np.fromiter(map(len, texts), np.float32) + _LENGTH_PADDING)
+    doubts += (abs(sizes[pairs[:, 0]] - sizes[pairs[:, 1]]) - _LIKE_LENGTHS).clip(0)
     return Shortlist(rows[pairs], doubts * (not few))
 
 

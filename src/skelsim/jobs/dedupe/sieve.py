@@ -5,7 +5,8 @@ and is a duplicate of the first that the model calls the same. Otherwise it is k
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -39,11 +40,9 @@ class Sieve:
         self._done, self._total = 0, len(listed.pairs)
         pairs = listed.pairs[listed.doubts <= self._most_doubt(listed)]
         self._done, self._total = 0, len(pairs)
-        candidates: dict[int, list[int]] = {}
-        for text, other in pairs.tolist():
-            candidates.setdefault(text, []).append(other)
-        in_order = iter(sorted(candidates.items()))
-        while step := dict(islice(in_order, _STEP_ROWS)):
+        in_order = groupby(pairs[np.argsort(pairs[:, 0], kind="stable")].tolist(), itemgetter(0))
+        candidates = ((text, [other for _, other in own]) for text, own in in_order)
+        while step := dict(islice(candidates, _STEP_ROWS)):
             done = self._done + sum(map(len, step.values()))
             self._decide(step)
             self._done = done
@@ -53,6 +52,8 @@ class Sieve:
         """Where the ration would run out, by a sample of the doubtful pairs in rising order."""
         ration = FIRST_REFUSALS + REFUSALS_A_TEXT * len(self._cache.vectors)
         doubtful = np.flatnonzero(listed.doubts > _PLAIN_DOUBT)
+        # The plain pairs are all compared, and may take half of it.
+        ration -= min(len(listed.doubts) - len(doubtful), ration / 2)
         if len(doubtful) <= ration:
             return np.inf
         sample = doubtful[np.argsort(listed.doubts[doubtful], kind="stable")][::_SAMPLE_EVERY]

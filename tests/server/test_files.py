@@ -1,5 +1,6 @@
 import gzip
 import io
+import os
 from base64 import b64encode
 
 import docx
@@ -163,6 +164,15 @@ def test_a_reader_that_dies_leaves_a_refusal_with_the_sheets_that_it_had_found(
     monkeypatch.setattr(reader, "__file__", str(tmp_path / "reader.py"))
     error = TestClient(create_app(model)).post("/v1/files/preview", content=b"PK").json()["error"]
     assert "too much memory" in error["message"] and error["sheets"] == ["Huge", "Small"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_a_terminals_ctrl_c_does_not_reach_the_reader(model, monkeypatch, tmp_path):
+    telling = 'import json, os; print(json.dumps({"group": os.getpgrp(), "warnings": []}))'
+    (tmp_path / "reader.py").write_text(telling)
+    monkeypatch.setattr(reader, "__file__", str(tmp_path / "reader.py"))
+    answer = TestClient(create_app(model)).post("/v1/files/preview", content=b"text").json()
+    assert answer["group"] != os.getpgrp()
 
 
 def test_an_export_takes_its_own_cells_from_the_file(client):

@@ -6,6 +6,7 @@ import ipaddress
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from starlette.datastructures import Headers
 from starlette.types import Scope
@@ -62,6 +63,7 @@ def _name(site: str) -> str:
     return found[1].strip("[]") if found else ""
 
 
+@lru_cache
 def _is_local(name: str) -> bool:
     with suppress(ValueError):
         address = ipaddress.ip_address(name.removeprefix("::ffff:"))

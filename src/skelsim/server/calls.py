@@ -39,6 +39,7 @@ class Call(Request):
         return await self.service.lane(sum(map(len, chain(*columns)))).batched(work, *columns)
 
     def reply(self, **fields: Any) -> Response:
+        """The fields as JSON, with the request's warnings after any of their own."""
         return reply(fields | {"warnings": [*fields.get("warnings", ()), *self.warnings]})
 
     def check_count(self, name: str, texts: Sized) -> None:
@@ -47,7 +48,7 @@ class Call(Request):
             raise Refusal(413, said, name)
 
     def check(self, name: str, texts: Any, take: Callable[[Any, str], Any] = checked_texts) -> Any:
-        """Refuse texts that the model would, under the name of their field in the request."""
+        """Refuse texts that the model would, or that `take` does, under their field's name."""
         if isinstance(texts, list):
             self.check_count(name, texts)
         try:
@@ -67,13 +68,12 @@ class Call(Request):
 class _Progress:
     """What a job's thread and the event loop tell each other."""
 
-    def __init__(self) -> None:
+    def __init__(self, watcher: asyncio.Task[None]) -> None:
+        self._watcher = watcher
         self.latest: dict[str, Any] = {"stage": "waiting", "done": 0, "total": 0}
-        # The gate gives each request a task, and cancels that if the client leaves.
-        self._task: Any = asyncio.current_task()
 
     def __call__(self, stage: str, done: int, total: int) -> None:
-        if self._task.done():
+        if self._watcher.done():
             raise ClientDisconnect
         self.latest = {"stage": stage, "done": done, "total": total}
 
@@ -117,7 +117,8 @@ def long_job(route: Callable[..., Response]) -> Callable[..., Any]:
 
     @wraps(route)
     async def start(call: Call, **arguments: Any) -> Response:
-        content, path, progress = await call.body(), call.scope["path"], _Progress()
+        content, path = await call.body(), call["path"]
+        progress = _Progress(call["skelsim.watcher"])
         # A small job goes with the requests of its size. A small file may unpack to a large one.
         small = len(content) <= LANE_CHARACTERS[-1] and "/v1/files/" not in path
         lane = call.service.lane(len(content)) if small else call.service.jobs
@@ -125,9 +126,8 @@ def long_job(route: Callable[..., Response]) -> Callable[..., Any]:
         if _LINES not in call.headers.get("Accept", "") or path.endswith("/export"):
             return await answering
         # The header keeps nginx from holding the lines back.
-        return StreamingResponse(
-            progress.lines(answering), 200, {"X-Accel-Buffering": "no"}, _LINES
-        )
+        headers = {"X-Accel-Buffering": "no"}
+        return StreamingResponse(progress.lines(answering), 200, headers, _LINES)
 
     return start
 

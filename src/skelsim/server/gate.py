@@ -75,18 +75,24 @@ class Gate:
             raise Refusal(429, said, headers={"Retry-After": "1"})
         unread: asyncio.Queue[Message] = asyncio.Queue()
         unread.put_nowait({"type": "http.request", "body": body})
-        queue.add(answering := asyncio.ensure_future(self._app(scope, unread.get, send)))
-        answering.add_done_callback(queue.remove)
-        # After the body, the only message left is that the client has gone.
-        leaving = asyncio.ensure_future(receive())
-        leaving.add_done_callback(lambda _: answering.cancel())
+
+        async def watch() -> None:
+            # After the body, the only message left is that the client has gone.
+            await receive()
+            departure.reschedule(0)
+
         try:
-            await answering
-        except asyncio.CancelledError:
-            if not leaving.done():
+            async with asyncio.timeout(None) as departure:
+                # It ends with the request, however that ends, so a job's thread can tell by it.
+                scope["skelsim.watcher"] = watcher = asyncio.create_task(watch())
+                queue.add(watcher)
+                await self._app(scope, unread.get, send)
+        except TimeoutError:
+            if not departure.expired():
                 raise
         finally:
-            leaving.cancel()
+            queue.remove(watcher)
+            watcher.cancel()
 
 
 class Reception:

@@ -95,10 +95,9 @@ def _printed(folder: str, job: Job) -> list[str]:
     # Run as a script, it skips this package's imports.
     command, answer = [sys.executable, "-P", reader.__file__], Path(folder, "answer")
     deadline = time.monotonic() + _READ_SECONDS
-    with (
-        answer.open("w") as stdout,
-        subprocess.Popen(command, cwd=folder, stdout=stdout, stderr=subprocess.DEVNULL) as child,
-    ):
+    # In a session of its own, since Ctrl-C is to let the requests under way finish.
+    apart: dict[str, Any] = {"cwd": folder, "stderr": subprocess.DEVNULL, "start_new_session": True}
+    with answer.open("w") as stdout, subprocess.Popen(command, stdout=stdout, **apart) as child:
         try:
             while child.poll() is None and time.monotonic() < deadline:
                 job.run.report("reading the file", 0, 0)

@@ -60,7 +60,7 @@ class Review(Warned):
     plain_words: list[str] = Field([], description="Those that tell nothing of a group.")
 
 
-class Versions(Strict):
+class Versions(Strict, strict=False):
     old: str | Upload = Field(examples=["Pay within 30 days."])
     new: str | Upload = Field(examples=["Pay within 60 days."])
     format: Literal["docx", "xlsx", "html"] | None = Field(None, description="Of `file`.")

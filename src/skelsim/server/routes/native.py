@@ -88,6 +88,14 @@ class GroupRequest(Strict):
     threshold: Threshold = None
 
 
+ScoreAnswer = warned("ScoreAnswer", results=list[Comparison])
+SkeletonAnswer = warned("SkeletonAnswer", text=str, words=list[Word])
+SearchAnswer = warned("SearchAnswer", matches=list[Match], rejected=Match | None)
+CheckAnswer = warned("CheckAnswer", results=list[Check])
+DiffAnswer = warned("DiffAnswer", changes=list[Change], unread=list[Unread])
+GroupAnswer = warned("GroupAnswer", labels=list[int], groups=list[Group])
+
+
 @router.post("/compare", response_model=CompareAnswer)
 async def compare(body: CompareRequest, call: Call) -> Response:
     """The score, the verdict, its reasons and the alignment of two texts."""
@@ -100,14 +108,14 @@ async def compare(body: CompareRequest, call: Call) -> Response:
     return call.reply(**answer)
 
 
-@router.post("/score", response_model=warned("ScoreAnswer", results=list[Comparison]))
+@router.post("/score", response_model=ScoreAnswer)
 async def score(body: ScoreRequest, call: Call) -> Response:
     """Compare two lists of texts, pair by pair."""
     pairs = checked_pairs(call.check("texts_a", body.texts_a), call.check("texts_b", body.texts_b))
     return call.reply(results=await call.batched(call.model.compare_many, *pairs))
 
 
-@router.post("/skeleton", response_model=warned("SkeletonAnswer", text=str, words=list[Word]))
+@router.post("/skeleton", response_model=SkeletonAnswer)
 async def skeleton(body: SkeletonRequest, call: Call) -> Response:
     """Each word of a text, with its role. `start` and `end` count code points."""
     call.check("text", body.text)
@@ -115,7 +123,7 @@ async def skeleton(body: SkeletonRequest, call: Call) -> Response:
     return call.reply(text=result.text, words=result.words)
 
 
-@router.post("/search", response_model=warned("Found", matches=list[Match], rejected=Match | None))
+@router.post("/search", response_model=SearchAnswer)
 async def search(body: SearchRequest, call: Call) -> Response:
     """The best matches in the server's index. If none is accepted, `rejected` is the nearest."""
     if call.service.index is None:
@@ -126,7 +134,7 @@ async def search(body: SearchRequest, call: Call) -> Response:
     return call.reply(matches=matches, rejected=matches.rejected)
 
 
-@router.post("/check", response_model=warned("CheckAnswer", results=list[Check]))
+@router.post("/check", response_model=CheckAnswer)
 @long_job
 def check(body: CheckRequest, call: Job) -> Response:
     """Whether each source supports its claim, sentence by sentence, with the evidence."""
@@ -135,7 +143,7 @@ def check(body: CheckRequest, call: Job) -> Response:
     return call.reply(results=skelsim.check(**dict(body), model=call.model, run=call.run))
 
 
-@router.post("/diff", response_model=warned("Diff", changes=list[Change], unread=list[Unread]))
+@router.post("/diff", response_model=DiffAnswer)
 @long_job
 def diff(body: DiffRequest, call: Job) -> Response:
     """The edits between two versions of a text, and which of them changed its meaning."""
@@ -143,7 +151,7 @@ def diff(body: DiffRequest, call: Job) -> Response:
     return call.reply(changes=found.changes, unread=found.unread)
 
 
-@router.post("/group", response_model=warned("GroupAnswer", labels=list[int], groups=list[Group]))
+@router.post("/group", response_model=GroupAnswer)
 @long_job
 def group(body: GroupRequest, call: Job) -> Response:
     """The texts in loose groups, the largest first."""

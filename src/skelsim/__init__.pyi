@@ -13,8 +13,8 @@ from .jobs.check.results import Quote as Quote
 from .jobs.dedupe.duplicates import Duplicate as Duplicate
 from .jobs.dedupe.duplicates import Duplicates as Duplicates
 from .jobs.dedupe.duplicates import dedupe as dedupe
-from .jobs.diff.changes import Diff as Diff
 from .jobs.diff.entries import Change as Change
+from .jobs.diff.revision import Diff as Diff
 from .jobs.diff.revision import diff as diff
 from .jobs.evaluate.agreement import Evaluation as Evaluation
 from .jobs.evaluate.evaluation import evaluate as evaluate

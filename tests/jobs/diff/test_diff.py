@@ -1,5 +1,6 @@
 import random
 import textwrap
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,6 @@ from hypothesis import strategies as st
 
 import skelsim
 from skelsim.errors import InputError, SkelsimWarning
-from skelsim.jobs.diff.segments import segments
 
 pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 
@@ -180,6 +180,20 @@ def test_wrapping_and_spacing_are_no_edit(changes):
     assert changes(["Fees and charges"], ["Fees", "and", "charges"]) == ()
 
 
+def test_memory_grows_with_the_length_of_a_passage_whose_breaks_all_differ(changes):
+    def peak(count):
+        words = [f"Word{number}" for number in range(count)]
+        tracemalloc.start()
+        try:
+            assert changes(words, map(" ".join, zip(words[::2], words[1::2], strict=True))) == ()
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(2)
+    assert peak(1000) < 8 * peak(200)
+
+
 def test_in_doubt_an_edit_is_changed(changes):
     old, new = [SHIP], [SHIP.replace("ships", "sends")]
     (change,) = changes(old, new, threshold=0.01)
@@ -284,9 +298,3 @@ def test_the_whole_document_is_the_new_text_with_every_entry_in_it(base, texts):
     assert "".join("".join(kept).split()) == "".join(texts[1].split())
     shown = {span["change"] for block in blocks for span in block["spans"]} - {None}
     assert shown == set(range(len(result.changes)))
-
-
-def test_texts_too_long_to_align_keep_their_common_ends():
-    middle = "word " * 30_000
-    found = segments(f"Start a {middle}b end", f"Start c {middle}d end")
-    assert [segment.text for segment in found] == ["Start ", f"a {middle}b", f"c {middle}d", " end"]

@@ -208,6 +208,22 @@ def test_only_the_edited_words_are_tracked_and_they_keep_their_formatting(base, 
     assert "number: 30 days → 60 days" in comment.text
 
 
+def test_a_note_with_two_marks_is_merged_once_and_every_mark_has_a_note(base, tmp_path):
+    paths = []
+    for days in ("30", "60"):
+        blocks = [["Normal", "Pay.", f"^Within {days} days.", " Ship.", "^Unused."]]
+        word = docx.Document(write_word(tmp_path / "a.docx", blocks))
+        word.element.xpath("//w:footnoteReference")[1].set(qn("w:id"), "1")
+        paths.append(tmp_path / f"{days}.docx")
+        word.save(paths[-1])
+    content = skelsim.diff(*paths, base).to_docx()
+    notes = parse_xml(zipfile.ZipFile(BytesIO(content)).read("word/footnotes.xml"))
+    marks = docx.Document(BytesIO(content)).element.xpath("//w:footnoteReference/@w:id")
+    assert marks == [note.get(qn("w:id")) for note in notes[2:]]
+    redline = reread(content, tmp_path)
+    assert "Within 60 days." in said(redline)[0] and "Within 30 days." in said(redline.rejected)[0]
+
+
 def test_each_change_of_meaning_has_a_comment_and_a_rewording_has_none(base):
     result = skelsim.diff(EXAMPLES / "terms-old.md", EXAMPLES / "terms-new.md", base)
     word = docx.Document(BytesIO(result.to_docx()))

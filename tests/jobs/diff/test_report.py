@@ -27,6 +27,7 @@ def test_in_a_browser_the_report_marks_the_words_keeps_text_as_text_and_loads_no
         ]
         document = page.locator("#document")
         assert document.locator("h3").inner_text() == f"Fees {MARKUP} due"
+        assert document.locator("span.changed").count() == 1
         assert document.locator(".changed del").all_inner_texts() == ["30"]
         assert document.locator(".changed ins").all_inner_texts() == ["60"]
         assert "number: 30 days → 60 days" in document.locator(".note.changed").inner_text()

@@ -4,17 +4,11 @@ from rich.console import Console
 from rich.text import Text
 
 from skelsim.jobs.diff import overview
-from skelsim.jobs.diff.changes import Diff
 from skelsim.jobs.diff.entries import Change
+from skelsim.jobs.diff.revision import Diff
 from skelsim.text.terminal import printable
 
-_COLOURS = {
-    "changed": "yellow",
-    "added": "green",
-    "removed": "red",
-    "reworded": "blue",
-    "moved": "blue",
-}
+_COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
 # As in `git diff --word-diff`. They stay beside the colours, which not everyone tells apart.
 _BRACKETS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
 _INDENT = "  "
@@ -43,7 +37,7 @@ def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
 
 def _title(change: Change) -> Text:
     label, place = printable(overview.label(change)), printable(overview.whereabouts(change))
-    return Text.assemble((label, f"bold {_COLOURS[change.kind]}"), "  ", (place, "dim"))
+    return Text.assemble((label, f"bold {_COLOURS.get(change.kind, 'blue')}"), "  ", (place, "dim"))
 
 
 def _words(change: Change) -> Text:

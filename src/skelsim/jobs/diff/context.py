@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePath
 
-from skelsim.documents import Block, Document
+from skelsim.documents import Block
 from skelsim.jobs.diff.numbering import label_words
-from skelsim.jobs.diff.order import Pair
-from skelsim.jobs.diff.pairing import Pairing
-from skelsim.jobs.diff.version import Version
+from skelsim.jobs.diff.pairing import Pair, Pairing
+from skelsim.jobs.diff.version import Passage, Sentence, Version
 from skelsim.results import Reason
 from skelsim.text.lexicon import LEXICON
 
@@ -23,57 +22,55 @@ class Context:
     """Tells a sentence that stands under other words from one whose heading was edited."""
 
     def __init__(self, pairing: Pairing) -> None:
-        self._pairing, self._old, self._new = pairing, pairing.old, pairing.new
-        versions = self._old, self._new
-        self._is_one_format = len({_format(version.document) for version in versions}) == 1
-        self._labels = [label_words(version.document.blocks) for version in versions]
-        self._heads = [
-            {head for block in v.document.blocks for head in block.column_headings}
-            for v in versions
-        ]
-        both = [p for p in pairing.pairs if pairing.moved and all(map(_opens, versions, p))]
-        self._openers = [sorted(pair[side][0] for pair in both) for side in (0, 1)]
+        self._pairing, self._pair_of = pairing, pairing.pair_of
+        self._versions = old, new = pairing.old, pairing.new
+        self._is_one_format = _format(old) == _format(new)
+        blocks = old.document.blocks, new.document.blocks
+        self._labels = [label_words(side) for side in blocks]
+        self._heads = [{head for b in side for head in b.column_headings} for side in blocks]
+        pairs = pairing.positions if any(pair.moved for pair in pairing.positions) else ()
+        opening = [p for p in pairs if p.has_both() and _opens(p.old[0]) and _opens(p.new[0])]
+        self._openers = sorted(p.old[0].index for p in opening), [p.new[0].index for p in opening]
 
     def reasons(self, pair: Pair) -> Iterator[Reason]:
         """Why the pair is a change of meaning, whatever its words say."""
-        i, j = pair.old[0], pair.new[0]
-        old, new, moved = self._old.block(i), self._new.block(j), pair in self._pairing.moved
-        sides = map(_above, (self._old, self._new), (i, j), (moved, moved), self._openers)
+        old, new = pair.old[0], pair.new[0]
+        sides = map(_above, self._versions, (old, new), self._openers, (pair.moved, pair.moved))
         for role, before, after in zip(_ROLES, *sides, strict=True):
-            if self._differ(before, after, moved):
-                yield Reason(role, self._old.named(before), self._new.named(after))
-        heads = self._old.owners[i] in self._heads[0] or self._new.owners[j] in self._heads[1]
-        if self._is_one_format and _place(old, heads) != _place(new, heads):
-            yield Reason("place", _place(old, heads), _place(new, heads))
-        signs = _SIGNS.get(self._old.labels[i], ""), _SIGNS.get(self._new.labels[j], "")
-        if signs[0] != signs[1] and ("+" in signs or old.kind != new.kind):
+            if self._differ(before, after, pair.moved):
+                yield Reason(role, before.name(), after.name())
+        heads = old.owner in self._heads[0] or new.owner in self._heads[1]
+        if self._is_one_format and _place(old.block, heads) != _place(new.block, heads):
+            yield Reason("place", _place(old.block, heads), _place(new.block, heads))
+        signs = _SIGNS.get(old.label, ""), _SIGNS.get(new.label, "")
+        if signs[0] != signs[1] and ("+" in signs or old.block.kind != new.block.kind):
             yield Reason("sign", *signs)
-        said = self._labels[0][self._old.owners[i]], self._labels[1][self._new.owners[j]]
-        if said[0] != said[1] and old.number and new.number and old.number != new.number:
-            yield Reason("label", old.number, new.number)
-        steps = [re.findall(r"\w+", v.labels[n])[-1:] for v, n in ((self._old, i), (self._new, j))]
-        is_step = new.kind == "item" and all(steps) and steps[0] != steps[1]
-        if moved and (is_step or new.kind == "code"):
-            yield Reason("order", self._old.labels[i], self._new.labels[j])
-        was, now = self._old.quote(pair.old) or "", self._new.quote(pair.new) or ""
-        if old.kind == new.kind == "code" and was != now and was.split() == now.split():
-            yield Reason("spacing", repr(was), repr(now))
-        if old.anchor is not None and new.anchor is not None:
-            yield from self.anchor_reasons(old.anchor, new.anchor)
-        for (was, target), (now, new_target) in self._references(pair):
+        numbers = old.block.number, new.block.number
+        says_other = self._labels[0][old.owner] != self._labels[1][new.owner]
+        if says_other and all(numbers) and numbers[0] != numbers[1]:
+            yield Reason("label", *numbers)
+        steps = [re.findall(r"\w+", sentence.label)[-1:] for sentence in (old, new)]
+        is_step = new.block.kind == "item" and all(steps) and steps[0] != steps[1]
+        if pair.moved and (is_step or new.block.kind == "code"):
+            yield Reason("order", old.label, new.label)
+        is_code = old.block.kind == new.block.kind == "code"
+        if is_code and pair.old.text() == pair.new.text() and pair.old.quote() != pair.new.quote():
+            yield Reason("spacing", repr(pair.old.quote()), repr(pair.new.quote()))
+        yield from self.anchor_reasons(old.block.anchor, new.block.anchor)
+        for (was, target), (now, new_target) in _references(pair):
             if (target, new_target) not in self._pairing.blocks and {target, new_target} != {None}:
-                named = _opening(self._old, target), _opening(self._new, new_target)
+                named = list(map(_opening, self._versions, (target, new_target)))
                 yield Reason("reference", f"{was} “{named[0]}”", f"{now} “{named[1]}”")
 
-    def anchor_reasons(self, old: int, new: int) -> Iterator[Reason]:
+    def anchor_reasons(self, old: int | None, new: int | None) -> Iterator[Reason]:
         """Whether a note, a link or a picture at these offsets hangs on other words now."""
-        i, j = self._old.before(old), self._new.before(new)
-        head_old, tail_old = _cut(self._old, i, old)
-        head_new, tail_new = _cut(self._new, j, new)
-        places = self._pairing.by_old.get(i), self._pairing.by_new.get(j)
-        if places[0] != places[1]:
+        if old is None or new is None:
+            return
+        pairs_old, head_old, tail_old = self._cut(self._pairing.old, old)
+        pairs_new, head_new, tail_new = self._cut(self._pairing.new, new)
+        if pairs_old != pairs_new:
             # Where a sentence was added or removed, that is the entry.
-            slid = all(place is None or all(self._pairing.pairs[place]) for place in places)
+            slid = all(map(Pair.has_both, pairs_old + pairs_new))
         elif head_old + tail_old == head_new + tail_new:
             slid = head_old != head_new
         else:
@@ -83,71 +80,76 @@ class Context:
 
     def renumbered(self, pair: Pair) -> str:
         """The old wording, with each reference as the new version numbers that clause."""
-        rest, done = self._old.wording(pair.old), ""
-        for (was, target), (now, new_target) in self._references(pair):
+        rest, done = pair.old.wording(), ""
+        for (was, target), (now, new_target) in _references(pair):
             found = re.search(rf"(?<![\w.]){re.escape(was)}(?!\w|\.\d)", rest)
             if found and (target, new_target) in self._pairing.blocks:
                 done, rest = done + rest[: found.start()] + now, rest[found.end() :]
         return done + rest
 
-    def _references(self, pair: Pair) -> Iterator[tuple[tuple[str, int | None], ...]]:
-        old = [reference for i in pair.old for reference in self._old.references.get(i, ())]
-        new = [reference for j in pair.new for reference in self._new.references.get(j, ())]
-        return zip(old, new, strict=True) if len(old) == len(new) else iter(())
-
-    def _differ(self, old: Sequence[int], new: Sequence[int], moved: bool) -> bool:
-        before = [self._pairing.pairs[self._pairing.by_old[i]] for i in old]
-        after = [self._pairing.pairs[self._pairing.by_new[j]] for j in new]
+    def _differ(self, old: Passage, new: Passage, moved: bool) -> bool:
+        before, after = [self._pair_of[s] for s in old], [self._pair_of[s] for s in new]
         if before == after:
             return False
-        if not all(map(all, before + after)):
+        if not all(map(Pair.has_both, before + after)):
             # A heading that was added or removed is the entry, and not all that stands under it.
             return moved
         # One format may show a structure that another doesn't.
-        kinds = [
-            (self._old.block(p.old[0]).kind, self._new.block(p.new[0]).kind) for p in before + after
-        ]
-        return self._is_one_format or bool(old and new and all(a == b for a, b in kinds))
+        is_alike = all(pair.old[0].block.kind == pair.new[0].block.kind for pair in before + after)
+        return self._is_one_format or bool(old and new and is_alike)
+
+    def _cut(self, version: Version, offset: int) -> tuple[list[Pair], list[str], list[str]]:
+        """The pair of the sentence at the offset, and its words before the offset and after it."""
+        own, text = version.before(offset), version.document.text
+        start, end = (own[0].start, own[0].end) if own else (0, 0)
+        head, tail = re.findall(r"\w+", text[start:offset]), re.findall(r"\w+", text[offset:end])
+        return [self._pair_of[sentence] for sentence in own], head, tail
 
 
-def _format(document: Document) -> str:
+def _format(version: Version) -> str:
+    document = version.document
     return "Word" if document.package else PurePath(document.name).suffix.lower()[:4]
 
 
-def _above(version: Version, sentence: int, moved: bool, openers: list[int]) -> list[list[int]]:
+def _references(pair: Pair) -> Iterator[tuple[tuple[str, int | None], ...]]:
+    old, new = ([each for s in side for each in s.references] for side in (pair.old, pair.new))
+    return zip(old, new, strict=True) if len(old) == len(new) else iter(())
+
+
+def _above(version: Version, sentence: Sentence, openers: list[int], moved: bool) -> list[Passage]:
     """The sentences that it is read with, in each of the roles."""
-    block, own = version.block(sentence), version.sentences[version.owners[sentence]]
+    block, first = sentence.block, version.blocks[sentence.owner][0]
     lead_in = () if block.lead_in is None else (block.lead_in,)
     roles = block.headings[-1:], lead_in, block.row_headings, block.column_headings
     after = []
-    if sentence and _leans_back(version.wordings[sentence], block):
-        after = [sentence - 1]
-    elif moved and sentence != own[0] and version.labels[own[0]]:
-        after = [own[0]]
-    elif block.kind == "paragraph" and (count := bisect_right(openers, sentence)):
-        last = openers[count - 1]
-        after = [last] * (last < sentence and version.settings[last] == version.settings[sentence])
-    return [*map(version.endings, roles), after]
+    if sentence.index and _leans_back(sentence):
+        after = [version.sentences[sentence.index - 1]]
+    elif moved and first is not sentence and first.label:
+        after = [first]
+    elif block.kind == "paragraph" and (count := bisect_right(openers, sentence.index)):
+        last = version.sentences[openers[count - 1]]
+        after = [last] if last is not sentence and last.settings == sentence.settings else []
+    return [*map(version.endings, roles), Passage(after)]
 
 
-def _opens(version: Version, sentences: range) -> bool:
-    """Whether they say what the next are about, as a question does, or "Seller: Ship it."."""
-    return any(SUBJECT.match(w := version.wordings[i]) or w.endswith("?") for i in sentences[:1])
+def _opens(sentence: Sentence) -> bool:
+    """Whether it says what the next are about, as a question does, or "Seller: Ship it."."""
+    return bool(SUBJECT.match(sentence.wording)) or sentence.wording.endswith("?")
 
 
-def _leans_back(wording: str, block: Block) -> bool:
+def _leans_back(sentence: Sentence) -> bool:
     """Whether it needs the sentence before it, as "Yes." and "This is free." do."""
-    if block.kind != "paragraph" or block.cell or block.region != "body":
+    if sentence.block.kind != "paragraph" or sentence.block.cell or sentence.block.region != "body":
         return False
-    words = re.findall(r"\w+", wording[:80].lower())
+    words = re.findall(r"\w+", sentence.wording[:80].lower())
     if len(words) <= _FRAGMENT:
-        return not wording.endswith(":")
+        return not sentence.wording.endswith(":")
     leaning, own_names = LEXICON.words("prose.leaning"), LEXICON.words("prose.own_names")
     return words[0] in leaning and words[1] not in own_names
 
 
 def _opening(version: Version, block: int | None) -> str:
-    return version.named(() if block is None else version.sentences[block][:1])
+    return "" if block is None else Passage(version.blocks[block][:1]).name()
 
 
 def _place(block: Block, heads_a_column: bool) -> str:
@@ -158,10 +160,3 @@ def _place(block: Block, heads_a_column: bool) -> str:
     if block.cell and block.cell.columns * block.cell.rows > 1:
         facts += [f"{block.cell.columns} wide", f"{block.cell.rows} high"]
     return ", ".join(filter(None, facts))
-
-
-def _cut(version: Version, sentence: int, offset: int) -> tuple[list[str], list[str]]:
-    """The sentence's words before the offset, and after it."""
-    start, end = version.spans[sentence] if sentence >= 0 else (0, 0)
-    text = version.document.text
-    return re.findall(r"\w+", text[start:offset]), re.findall(r"\w+", text[offset:end])

@@ -1,86 +1,140 @@
-"""From paired sentences to entries. No model takes part: an edit is "changed" until judged."""
+"""From paired sentences and parts to entries. An edit is "changed" until a model judges it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+from skelsim.jobs.diff.alignment import common, matched, segments
 from skelsim.jobs.diff.context import SUBJECT, Context
-from skelsim.jobs.diff.entries import Change
-from skelsim.jobs.diff.order import Pair
-from skelsim.jobs.diff.pairing import Pairing
-from skelsim.jobs.diff.parts import part_changes
-from skelsim.jobs.diff.segments import segments
+from skelsim.jobs.diff.entries import Change, Unread
+from skelsim.jobs.diff.pairing import Pair, Pairing
+from skelsim.jobs.diff.version import Version
 from skelsim.results import Reason
+
+_EQUAL = attrgetter("name", "digest")
+# Equal parts pair first, those under one heading before others; then any of one name.
+_PART_KEYS = attrgetter("name", "digest", "place.heading"), _EQUAL, attrgetter("name")
 
 
 class Edit(NamedTuple):
-    """An entry, and the two wordings that a model is to compare, if any."""
+    """An entry, the sentences or parts that it holds, and two wordings for a model to compare."""
 
     change: Change
+    old: Sequence[object]
+    new: Sequence[object]
     wordings: tuple[str, str] | None = None
+
+    def amended(self, **fields: Any) -> "Edit":
+        return self._replace(change=replace(self.change, **fields))
 
 
 def edits(pairing: Pairing) -> list[Edit]:
     """All that differs, in the order of the new version."""
     context = Context(pairing)
-    found = [_edit(pairing, context, *passage) for passage in _passages(pairing, context)]
-    found += map(Edit, part_changes(pairing, context))
-    return sorted(found, key=lambda edit: pairing.positions(edit.change)[0])
+    runs = _runs(pairing, context)
+    found = [_edit(context, first.then(*rest), reasons) for reasons, (first, *rest) in runs]
+    found += _part_edits(pairing, context)
+    return sorted(found, key=lambda edit: pairing.covered(edit.change)[0])
 
 
-def _passages(pairing: Pairing, context: Context) -> list[tuple[Pair, bool, tuple[Reason, ...]]]:
-    """Each pair that differs, whether it moved, and how its context changed.
+def with_tracking(found: list[Edit], pairing: Pairing) -> list[Edit]:
+    """An edit is tracked if rejecting the new file's tracked changes undoes all of it."""
+    old, new = pairing.old, pairing.new
+    if new.document.rejected is None:
+        return [edit.amended(tracked=False) for edit in found] if new.document.package else found
+    rejected = Version(new.document.rejected)
+    silent = {each for edit in edits(Pairing(old, rejected)) for each in edit.old}
+    if old.document.rejected and not edits(Pairing(Version(old.document.rejected), rejected)):
+        # Both files still have the tracked changes of an earlier round.
+        silent = set()
+    shown = edits(Pairing(rejected, new))
+    edited = {each for edit in shown for each in edit.new}
+    added = {each for edit in shown if not edit.old for each in edit.new}
 
-    Sentences that moved together are one passage, and so are the cells of an added or removed row.
+    def is_tracked(edit: Edit) -> bool:
+        return silent.isdisjoint(edit.old) and (edited if edit.old else added).issuperset(edit.new)
+
+    return [edit.amended(tracked=is_tracked(edit)) for edit in found]
+
+
+def unread_parts(pairing: Pairing) -> Iterator[Unread]:
+    """Each part that could not be read. Equal ones in another order may differ too."""
+    olds, news = pairing.old.document.unread, pairing.new.document.unread
+    unaltered = set(common(olds, news, _EQUAL))
+    for old, new in matched(olds, news, *_PART_KEYS):
+        name = next(part.name for part in (old, new) if part)
+        places = pairing.old.locate(old), pairing.new.locate(new)
+        yield Unread(name, *places, may_differ=(old, new) not in unaltered)
+
+
+def _runs(pairing: Pairing, context: Context) -> list[tuple[tuple[Reason, ...], list[Pair]]]:
+    """The pairs of each entry, after how their context changed.
+
+    Sentences that moved together are one entry, and so are the cells of an added or removed row.
     """
-    old, new = pairing.old, pairing.new
-    passages: list[tuple[Pair, bool, tuple[Reason, ...]]] = []
+    runs: list[tuple[tuple[Reason, ...], list[Pair]]] = []
     last_run: object = None
-    for pair in pairing.pairs:
-        moved, reasons = pair in pairing.moved, tuple(context.reasons(pair) if all(pair) else ())
+    for pair in pairing.positions:
+        reasons = tuple(context.reasons(pair)) if pair.has_both() else ()
         run: object = None
-        if not all(pair):
-            cell = (old.block(pair.old[0]) if pair.old else new.block(pair.new[0])).cell
+        if not pair.has_both():
+            cell = (pair.old or pair.new)[0].block.cell
             run = cell and (bool(pair.old), cell.table, cell.row)
-        elif _is_unedited(pairing, pair):
-            if not (moved or reasons):
-                last_run = None
+        elif _is_unedited(pair):
+            if not (pair.moved or reasons):
                 continue
-            run = moved, reasons
-        if run and run == last_run and passages[-1][0].leads_to(pair):
-            pair = passages.pop()[0].through(pair)
-        passages.append((pair, moved, reasons))
+            run = pair.moved, reasons
+        if not (run and run == last_run and runs[-1][1][-1].leads_to(pair)):
+            runs.append((reasons, []))
+        runs[-1][1].append(pair)
         last_run = run
-    return passages
+    return runs
 
 
-def _is_unedited(pairing: Pairing, pair: Pair) -> bool:
-    old, new = pairing.old, pairing.new
-    if old.labels[pair.old[0]] == new.labels[pair.new[0]]:
-        return old.wording(pair.old) == new.wording(pair.new)
-    return old.numbered(pair.old) == new.numbered(pair.new)
+def _is_unedited(pair: Pair) -> bool:
+    if pair.old[0].label == pair.new[0].label:
+        return pair.old.wording() == pair.new.wording()
+    return pair.old.numbered() == pair.new.numbered()
 
 
-def _edit(
-    pairing: Pairing, context: Context, pair: Pair, moved: bool, reasons: tuple[Reason, ...]
-) -> Edit:
-    old, new = pairing.old, pairing.new
-    is_link = new.is_link(pair.new[0]) if pair.new else old.is_link(pair.old[0])
-    sides = old.quote(pair.old), new.quote(pair.new), old.location(pair.old), new.location(pair.new)
+def _edit(context: Context, pair: Pair, reasons: tuple[Reason, ...]) -> Edit:
+    old, new = pair.old, pair.new
+    about = "link" if (new or old)[0].is_link() else "text"
+    sides = old.quote(), new.quote(), old.location(), new.location()
     words = segments(*(" ".join((side or "").split()) for side in sides[:2]))
-    about = "link" if is_link else "text"
-    change = Change("changed", *sides, words, moved, reasons=reasons, about=about)
-    if not all(pair):
-        return Edit(replace(change, kind="removed" if pair.old else "added"))
-    wordings = context.renumbered(pair), new.wording(pair.new)
+    change = Change(_kind(old, new), *sides, words, pair.moved, reasons=reasons, about=about)
+    if not pair.has_both():
+        return Edit(change, old, new)
+    wordings = context.renumbered(pair), new.wording()
     if wordings[0] == wordings[1] and not reasons:
         change = replace(change, kind="moved", relation="same", same=1.0)
-        words = segments(old.numbered(pair.old), new.numbered(pair.new))
+        words = segments(old.numbered(), new.numbered())
         renumbered = replace(change, kind="reworded", about="numbering", segments=words)
-        return Edit(change if moved else renumbered)
+        return Edit(change if pair.moved else renumbered, old, new)
     # "Seller: freight Buyer: tax" is a small table, and no prose.
-    if wordings[0] == wordings[1] or is_link or len(SUBJECT.findall(wordings[1])) > 1:
-        return Edit(change)
-    exact = old.exact(pair.old), new.exact(pair.new)
-    if exact[0].split() != exact[1].split():
-        change = replace(change, reasons=(*reasons, Reason("literal", *exact)))
-    return Edit(change, wordings)
+    if wordings[0] == wordings[1] or about == "link" or len(SUBJECT.findall(wordings[1])) > 1:
+        return Edit(change, old, new)
+    if old.exact().split() != new.exact().split():
+        change = replace(change, reasons=(*reasons, Reason("literal", old.exact(), new.exact())))
+    return Edit(change, old, new, wordings)
+
+
+def _part_edits(pairing: Pairing, context: Context) -> Iterator[Edit]:
+    """Each picture, hidden text or the like that differs, or hangs on other words now."""
+    for old, new in matched(pairing.old.document.parts, pairing.new.document.parts, *_PART_KEYS):
+        reasons: tuple[Reason, ...] = ()
+        if old and new and old.digest == new.digest:
+            reasons = tuple(context.anchor_reasons(old.offset, new.offset))
+            if not reasons:
+                continue
+        name = next(part.name for part in (old, new) if part)
+        places = pairing.old.locate(old), pairing.new.locate(new)
+        was, now = ((part.text or f"[{name}]") if part else None for part in (old, new))
+        words, kind = segments(was or "", now or ""), _kind(old, new)
+        change = Change(kind, was, now, *places, words, bool(reasons), reasons=reasons, about=name)
+        yield Edit(change, [old] if old else [], [new] if new else [])
+
+
+def _kind(old: object, new: object) -> str:
+    return "changed" if old and new else "removed" if old else "added"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skelsim.errors import warn
 from skelsim.jobs.diff.entries import Change
 from skelsim.jobs.diff.finding import Edit
-from skelsim.jobs.run import Run
+from skelsim.jobs.run import Run, batches
 from skelsim.model import Model
 from skelsim.results import Comparison, Reason
 from skelsim.text.words import is_blank, word_keys
@@ -25,14 +25,12 @@ def judged(edits: Sequence[Edit], model: Model, threshold: float, run: Run) -> l
     if asked and not model.has_relation:
         warn(f"the model {model.name} gives no relation, so no change is told as more or less.")
     results: dict[tuple[str, str], Comparison] = {}
-    for start in range(0, len(asked), _BATCH):
-        batch = asked[start : start + _BATCH]
-        olds, news = zip(*batch, strict=True)
-        results |= zip(batch, model.compare_many(olds, news), strict=True)
+    for batch in batches(asked, _BATCH):
+        results |= zip(batch, model.compare_many(*zip(*batch, strict=True)), strict=True)
         run.report("comparing", len(results), len(asked))
     return [
         _sorted_by(results[texts], change, texts, threshold) if texts in results else change
-        for change, texts in edits
+        for change, _, _, texts in edits
     ]
 
 
@@ -46,8 +44,10 @@ def _sorted_by(
         return replace(change, kind="reworded", relation=relation and "same", same=result.same)
     if relation == "same":
         relation = _relation_in_doubt(result, threshold)
-    labels = _label_length(change.old, wordings[0]), _label_length(change.new, wordings[1])
-    reasons = [_shifted(reason, *labels) for reason in result.reasons]
+    # The model saw no labels, and a reason counts its words in the change's own texts.
+    texts = zip((change.old or "", change.new or ""), wordings, strict=True)
+    a, b = (len(word_keys(text)) - len(word_keys(wording)) for text, wording in texts)
+    reasons = [_shifted(reason, a, b) for reason in result.reasons]
     known = [reason for reason in change.reasons if reason.kind != "literal" or not reasons]
     return replace(
         change,
@@ -66,11 +66,6 @@ def _relation_in_doubt(result: Comparison, threshold: float) -> str:
     return "entailed_by" if (result.entailed_by or 0) >= threshold else "related"
 
 
-def _label_length(text: str | None, wording: str) -> int:
-    return len(word_keys(text or "")) - len(word_keys(wording))
-
-
 def _shifted(reason: Reason, by_old: int, by_new: int) -> Reason:
-    """With its words counted from the start of the label, as the change's texts have it."""
     words_a = tuple(i + by_old for i in reason.words_a)
     return replace(reason, words_a=words_a, words_b=tuple(j + by_new for j in reason.words_b))

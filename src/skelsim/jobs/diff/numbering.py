@@ -25,15 +25,15 @@ _COUNTER = re.compile(r"\d{1,9}|\b(?:[A-Za-z]|[ivxlc]+|[IVXLC]+)\b")
 _ROMAN_BEFORE = {numeral(n + 1, case): numeral(n, case) for n in range(1, 200) for case in "iI"}
 
 
-def typed_labels(texts: Sequence[str], blocks: Sequence[Block]) -> list[str]:
+def typed_labels(sentences: Sequence[tuple[str, Block]]) -> list[str]:
     """The bullet or number that each sentence starts with, and the space after it.
 
     A number is a label only as part of a sequence: "J. Smith" and "1.5 GB" have none.
     """
-    matches = [_number(text, block) for text, block in zip(texts, blocks, strict=True)]
+    matches = [_number(text, block) for text, block in sentences]
     counting = _in_sequence([match["number"] if match else "" for match in matches])
     labels = []
-    for index, (text, block) in enumerate(zip(texts, blocks, strict=True)):
+    for index, (text, block) in enumerate(sentences):
         match = matches[index] if index in counting else _BULLET.match(text)
         labels.append(match[0] if match and block.kind != "code" else "")
     return labels

@@ -13,10 +13,6 @@ _TITLES = ("Changes of meaning", "Links", "Reworded", "Moved", "Front matter")
 _ENDS = 15
 
 
-def may_change_meaning(changes: Sequence[Change], unread: Sequence[Unread]) -> bool:
-    return any(c.changes_meaning for c in changes) or any(part.may_differ for part in unread)
-
-
 def sections(changes: Sequence[Change]) -> dict[str, dict[int, Change]]:
     """The changes, by their indices, under their titles. Empty sections are left out."""
     found: dict[str, dict[int, Change]] = {title: {} for title in _TITLES}

@@ -27,7 +27,7 @@ def gathered(changes: Sequence[Change], new_text: str) -> list[Change]:
 
     def gather(indices: list[int], entry: Change) -> None:
         occurrences = tuple(map(entries.pop, indices))
-        tracked = entry.tracked and all(change.tracked for change in occurrences)
+        tracked = occurrences[0].tracked and all(change.tracked for change in occurrences)
         entries[indices[0]] = replace(entry, occurrences=occurrences, tracked=tracked)
 
     renumbered = [index for index, change in entries.items() if change.about == "numbering"]
@@ -75,15 +75,7 @@ def _key(old: str, new: str) -> tuple[str, ...]:
 def _term(occurrences: Sequence[Change], old: str, new: str, left: int) -> Change:
     """The occurrence that the model doubts most speaks for all."""
     worst = min(occurrences, key=lambda change: change.same or 0)
-    return Change(
-        worst.kind,
-        old,
-        new,
-        occurrences[0].old_at,
-        occurrences[0].new_at,
-        (Segment("removed", old), Segment("added", new)),
-        same=worst.same,
-        reasons=(Reason("term", old, f"{new}, but for {left} more" if left else new),),
-        about="term",
-        tracked=worst.tracked,
-    )
+    sides = old, new, occurrences[0].old_at, occurrences[0].new_at
+    words = Segment("removed", old), Segment("added", new)
+    reason = Reason("term", old, f"{new}, but for {left} more" if left else new)
+    return Change(worst.kind, *sides, words, same=worst.same, reasons=(reason,), about="term")

@@ -2,22 +2,75 @@
 
 import os
 import re
+from dataclasses import dataclass
+from typing import Any, cast
 
 from skelsim.documents import Document, plain_document, read_document
 from skelsim.documents.limits import MAX_CHARACTERS, no_collections, refuse_over
-from skelsim.errors import InputError, warn
-from skelsim.jobs.diff.changes import Diff
-from skelsim.jobs.diff.finding import edits
+from skelsim.errors import InputError, require_extra, warn
+from skelsim.jobs.diff.entries import Change, Unread
+from skelsim.jobs.diff.finding import edits, unread_parts, with_tracking
 from skelsim.jobs.diff.judging import REWORDED_FROM, judged
 from skelsim.jobs.diff.pairing import Pairing
-from skelsim.jobs.diff.parts import unread_parts
 from skelsim.jobs.diff.repeats import gathered
-from skelsim.jobs.diff.tracking import with_tracking
+from skelsim.jobs.diff.report import blocks_with_changes, html_report
+from skelsim.jobs.diff.sheet import change_list
 from skelsim.jobs.diff.version import Version
 from skelsim.jobs.run import HERE, Run, require_verdict
 from skelsim.model.loading import ModelLike, as_model
 
 DocumentLike = str | os.PathLike[str] | Document
+
+
+@dataclass(frozen=True)
+class Diff:
+    """The edits between two versions of a document.
+
+    Attributes:
+        changes: In the order of the new version. What none of them holds is in both versions,
+            word for word, in the same order and under the same headings, or is in `unread`.
+        unread: The parts whose words could not be read, such as scanned pages.
+    """
+
+    changes: tuple[Change, ...]
+    unread: tuple[Unread, ...] = ()
+    # No field, which keeps the documents out of a result's JSON.
+    _pairing = cast(Pairing | None, None)
+
+    @property
+    def changes_meaning(self) -> bool:
+        """Whether anything is changed, added or removed, or is unread and may differ."""
+        return any(c.changes_meaning for c in self.changes) or any(
+            u.may_differ for u in self.unread
+        )
+
+    def to_blocks(self) -> list[dict[str, Any]]:
+        """The whole document with its changes in place, as data that is ready for JSON.
+
+        A block has `kind`, `level`, `number`, `region`, `cell` and `spans`. A span has `text`;
+        `kind`, as in a `Segment`; and `change`, its entry's index in `changes` or None.
+        """
+        return list(blocks_with_changes(self.changes, self._pairing)) if self._pairing else []
+
+    def to_html(self, old_name: str = "old", new_name: str = "new") -> str:
+        """The changes and the whole document, as one page that needs no other file."""
+        return html_report(self.to_blocks(), diff=self, old=old_name, new=new_name)
+
+    def to_docx(self) -> bytes:
+        """The new version with tracked changes, and a comment on each change of meaning.
+
+        From two Word files it keeps their formatting. It needs the `documents` extra.
+        """
+        if self._pairing is None:
+            raise InputError("a redline needs both versions. Use the result that `diff` gave.")
+        require_extra("documents", "docx")
+        from skelsim.jobs.diff.redline.writing import redline
+
+        return redline(self.changes, self.unread, self._pairing)
+
+    def to_xlsx(self) -> bytes:
+        """A workbook with a row for each change: its place, old and new text, and reason."""
+        return change_list(self.changes, self.unread)
 
 
 def diff(
@@ -60,10 +113,10 @@ def diff(
     documents = _document(old, "old"), _document(new, "new")
     with no_collections():
         pairing = Pairing(*map(Version, documents))
-        found = edits(pairing)
+        found = with_tracking(edits(pairing), pairing)
     loaded = as_model(model or "large")
     require_verdict(loaded, "diff", threshold)
-    changes = with_tracking(judged(found, loaded, threshold, run), pairing)
+    changes = judged(found, loaded, threshold, run)
     result = Diff(tuple(gathered(changes, documents[1].text)), tuple(unread_parts(pairing)))
     object.__setattr__(result, "_pairing", pairing)
     return result

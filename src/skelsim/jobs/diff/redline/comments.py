@@ -6,13 +6,12 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from skelsim.jobs.diff import overview
 from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pairing
-from skelsim.jobs.diff.redline.paragraphs import AUTHOR, PARAGRAPH
+from skelsim.jobs.diff.redline.merging import AUTHOR, PARAGRAPH, make
 
 _Paragraphs = tuple[Sequence[Any], Sequence[Any]]
 
@@ -46,11 +45,10 @@ def add_comments(
             paragraph = opening
         first, last = _ends(*layout(paragraph, "w:t" if entry.new_at else "w:delText"), quote)
         identity = {qn("w:id"): str(number)}
-        first.addprevious(OxmlElement("w:commentRangeStart", identity))
-        last.addnext(OxmlElement("w:r"))
-        last.getnext().append(OxmlElement("w:commentReference", identity))
-        last.addnext(OxmlElement("w:commentRangeEnd", identity))
-        comments.append(OxmlElement("w:comment", identity | {qn("w:author"): AUTHOR}))
+        first.addprevious(make.commentRangeStart(identity))
+        last.addnext(make.r(make.commentReference(identity)))
+        last.addnext(make.commentRangeEnd(identity))
+        comments.append(make.comment(identity, {qn("w:author"): AUTHOR}))
         for line in filter(None, lines):
             comments[-1].add_p().add_r().add_t(overview.storable(line))
 
@@ -60,10 +58,10 @@ def _anchor(entry: Change | Unread, pairing: Pairing, paragraphs: _Paragraphs) -
     version, own = (pairing.new, paragraphs[1]) if entry.new_at else (pairing.old, paragraphs[0])
     at = entry.new_at or entry.old_at
     for sentence in version.within(at)[:1]:
-        quote = version.texts[sentence] if at and at.start < at.end else ""
-        while (anchor := version.block(sentence).anchor) and own[version.owners[sentence]] is None:
-            sentence, quote = max(0, version.before(anchor)), ""
-        if (paragraph := own[version.owners[sentence]]) is not None:
+        quote = sentence.text if at and at.start < at.end else ""
+        while sentence.block.anchor and own[sentence.owner] is None:
+            sentence, quote = (version.before(sentence.block.anchor) or version.sentences)[0], ""
+        if (paragraph := own[sentence.owner]) is not None:
             # A text box takes no comment.
             return [paragraph, *paragraph.iterancestors(PARAGRAPH)][-1], quote
     return None, ""
@@ -76,7 +74,7 @@ def _layout(paragraph: Any, tag: str) -> tuple[list[Any], list[int], str]:
         "(w:ins | w:del)//*[self::w:drawing or self::w:pict or self::m:oMath or self::w:ffData]"
     ):
         # LibreOffice stops tracking a picture that a comment follows.
-        children[0].addprevious(OxmlElement("w:r"))
+        children[0].addprevious(make.r())
         return [children[0].getprevious()], [0], ""
     texts = ["".join(text.text or "" for text in child.iter(qn(tag))) for child in children]
     return children, [0, *accumulate(map(len, texts))][:-1], "".join(texts)

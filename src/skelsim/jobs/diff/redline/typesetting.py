@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import Any
 
 import docx
-from docx.oxml import OxmlElement
 from docx.shared import Pt
 
 from skelsim.documents import Block, Document
 from skelsim.jobs.diff.overview import storable
+from skelsim.jobs.diff.redline.merging import make
 from skelsim.text.sentences import LIST_LABEL
 
 _STYLES = {"quote": "Quote", "code": "MacroText", "link": "MacroText"}
@@ -35,7 +35,7 @@ def typeset(document: Document) -> tuple[Any, list[Any]]:
         if cell.table not in tables:
             table = word.add_table(len(rows[cell.table]), widths[cell.table], "Table Grid")._tbl
             end.addprevious(table)
-            end.addprevious(OxmlElement("w:p"))
+            end.addprevious(make.p())
             tables[cell.table] = [row.tc_lst for row in table.tr_lst]
         box = tables[cell.table][rows[cell.table][cell.row]][min(cell.column, _MOST_COLUMNS - 1)]
         if not len(box[-1]):
@@ -45,7 +45,7 @@ def typeset(document: Document) -> tuple[Any, list[Any]]:
 
 
 def _paragraph(block: Block, words: str) -> Any:
-    paragraph: Any = OxmlElement("w:p")
+    paragraph = make.p()
     paragraph.style = _STYLES.get(block.kind)
     if block.kind == "heading":
         paragraph.style = f"Heading{min(block.level, 3) or 1}"

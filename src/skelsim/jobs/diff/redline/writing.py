@@ -17,10 +17,12 @@ from skelsim.errors import InputError
 from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pairing
 from skelsim.jobs.diff.redline.comments import add_comments
-from skelsim.jobs.diff.redline.merging import Merger
-from skelsim.jobs.diff.redline.paragraphs import AUTHOR, PARAGRAPH, RELATION, RUN, spell_out_field
+from skelsim.jobs.diff.redline.merging import AUTHOR, RELATION, make, merge, spell_out_field
 from skelsim.jobs.diff.redline.typesetting import typeset
 
+# A body, a header, a footer or the notes: the part that it is in, and its XML.
+_Story = tuple[Any, Any]
+_ID = qn("w:id")
 _NOTES = ("footnote", "endnote")
 _MARGINS = [
     f"{pages}{end}" for pages in ("", "first_page_", "even_page_") for end in ("header", "footer")
@@ -38,28 +40,25 @@ def redline(changes: Sequence[Change], unread: Sequence[Unread], pairing: Pairin
     (old, old_paragraphs), (new, new_paragraphs) = map(opened, documents)
     for part in old.part.package.iter_parts():
         part.partname = PackURI(f"{part.partname.baseURI.rstrip('/')}/old-{part.partname.filename}")
-    notes: dict[Any, Any] = {}
-    note_stories = {kind: [_notes(word, kind, notes) for word in (old, new)] for kind in _NOTES}
+    notes = {kind: [_notes(word, kind) for word in (old, new)] for kind in _NOTES}
     stories = [*_margins(old, new), ((old.part, old.element.body), (new.part, new.element.body))]
-    merger = Merger(notes)
-    for before, after in [*stories, *note_stories.values()]:
-        if before and after:
-            _share_relations(before, after)
-    for (_, before), (_, after) in stories:
-        merger.merge(before, after)
+    homes: dict[Any, Any] = {}
+    for before, after in stories:
+        _share_relations(before, after)
+        homes |= merge(before[1], after[1])
     known = {style.style_id for style in new.styles}
     new.styles.element.extend([s.element for s in old.styles if s.style_id not in known])
-    old_homes = [merger.homes.get(paragraph, paragraph) for paragraph in old_paragraphs]
+    old_homes = [homes.get(paragraph, paragraph) for paragraph in old_paragraphs]
     add_comments(new, changes, unread, pairing, (old_homes, new_paragraphs))
-    kept = [_gather_notes(new, kind, notes, *sides) for kind, sides in note_stories.items()]
-    roots = [root for _, root in (*(after for _, after in stories), *filter(None, kept))]
+    kept = [story for kind in _NOTES for story in _merged_notes(new, kind, notes[kind], homes)]
+    roots = [root for _, root in (*(after for _, after in stories), *kept)]
     ours = (each for root in roots for each in root.iter() if each.get(qn("w:author")) == AUTHOR)
     for number, tracked in enumerate(ours, 1_000_000):
-        tracked.set(qn("w:id"), str(number))
+        tracked.set(_ID, str(number))
     drawings = (drawing for root in roots for drawing in root.iter(qn("wp:docPr")))
     for number, drawing in enumerate(drawings, 1):
         drawing.set("id", str(number))
-    for part, root in filter(None, kept):
+    for part, root in kept:
         part._blob = serialize_part_xml(root)
     new.save(content := BytesIO())
     return content.getvalue()
@@ -81,19 +80,17 @@ def _opened(document: Document) -> tuple[Any, list[Any]]:
     # Words that a style strikes out or hides are told from others only by their own formatting.
     for effect in word.styles.element.xpath("w:style/w:rPr/*[self::w:strike or self::w:vanish]"):
         style = effect.getparent().getparent().styleId
-        for run in word.element.iter(RUN):
+        for run in word.element.iter(qn("w:r")):
             if style in (run.style, getattr(run.getparent(), "style", None)):
                 font, name = Font(run), "strike" if effect.tag == qn("w:strike") else "hidden"
                 if getattr(font, name) is None:
                     setattr(font, name, effect.val)
-    body: dict[object, Any] = {
-        (package.main, index): p for index, p in enumerate(word.element.iter(PARAGRAPH))
-    }
+    body: dict[Any, Any] = {(package.main, n): p for n, p in enumerate(word.element.xpath("//w:p"))}
     return word, [body.get(block.paragraph) for block in document.blocks]
 
 
-def _margins(old: Any, new: Any) -> Iterator[tuple[Any, Any]]:
-    """The headers and footers that stand for each other, each as its part and its XML."""
+def _margins(old: Any, new: Any) -> Iterator[tuple[_Story, _Story]]:
+    """The headers and footers that stand for each other."""
     sections = list(old.sections)
     for index, section in enumerate(new.sections if sections else ()):
         for name in _MARGINS:
@@ -104,36 +101,40 @@ def _margins(old: Any, new: Any) -> Iterator[tuple[Any, Any]]:
                 yield (before.part, copy), (after.part, after.part.element)
 
 
-def _notes(word: Any, kind: str, notes: dict[Any, Any]) -> tuple[Any, Any] | None:
-    """The part with the notes of this kind, and its XML. Each mark's note goes into `notes`."""
+def _notes(word: Any, kind: str) -> tuple[_Story | None, dict[Any, Any]]:
+    """The story with the notes of this kind, and each note by its first mark."""
     for relation in word.part.rels.values():
         if relation.reltype.endswith(f"/{kind}s"):
             root = parse_xml(relation.target_part.blob)
-            by_id = {note.get(qn("w:id")): note for note in root}
-            for mark in word.element.iter(qn(f"w:{kind}Reference")):
-                if mark.get(qn("w:id")) in by_id:
-                    notes[mark] = by_id[mark.get(qn("w:id"))]
-            return relation.target_part, root
-    return None
+            marks = {m.get(_ID): m for m in word.element.xpath(f"//w:{kind}Reference")[::-1]}
+            notes = {marks[note.get(_ID)]: note for note in root if note.get(_ID) in marks}
+            return (relation.target_part, root), notes
+    return None, {}
 
 
-def _gather_notes(word: Any, kind: str, notes: dict[Any, Any], old: Any, new: Any) -> Any:
+def _merged_notes(word: Any, kind: str, sides: list[Any], homes: dict[Any, Any]) -> list[_Story]:
     """Both files' notes in one part, numbered in the order of their marks."""
-    marks = [mark for mark in word.element.iter(qn(f"w:{kind}Reference")) if mark in notes]
-    if not marks:
-        return None
+    (old, olds), (new, news) = sides
+    if not (olds or news):
+        return []
+    if old and new:
+        _share_relations(old, new)
     part, root = new or old
     word.part.relate_to(part, f"{RELATION.strip('{}')}/{kind}s")
     root[:] = [note for note in root if note.get(qn("w:type"), "normal") != "normal"]
-    first = 1 + max((int(note.get(qn("w:id"))) for note in root), default=0)
-    for number, mark in enumerate(marks, first):
-        root.append(notes[mark])
-        for element in (mark, notes[mark]):
-            element.set(qn("w:id"), str(number))
-    return part, root
+    first = 1 + max((int(note.get(_ID)) for note in root), default=0)
+    olds = {homes.get(mark, mark): note for mark, note in olds.items()}
+    for number, mark in enumerate(word.element.xpath(f"//w:{kind}Reference"), first):
+        # Against an empty note, all of the other is deleted or inserted.
+        note = news.get(mark, make(kind))
+        merge(olds.get(mark, make(kind)), note)
+        root.append(note if len(note) else make(kind, make.p()))
+        for element in (mark, root[-1]):
+            element.set(_ID, str(number))
+    return [(part, root)]
 
 
-def _share_relations(old: tuple[Any, Any], new: tuple[Any, Any]) -> None:
+def _share_relations(old: _Story, new: _Story) -> None:
     """Give each picture, object or address one id in both stories, which the new part knows."""
     for mark in list(old[1].iter(*(qn(f"w:{tag}") for tag in _OF_THE_OLD_FILE.split()))):
         mark.getparent().remove(mark)

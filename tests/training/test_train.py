@@ -133,6 +133,17 @@ def test_a_killed_fine_tuning_resumes_in_another_process(files, tmp_path, capsys
     assert report.after["pearson"] > report.before["pearson"]
 
 
+def test_fine_tuning_a_model_with_no_verdict_resumes(files, tmp_path, monkeypatch):
+    trained(files, tmp_path / "first", "paper-lstm")
+    pairs = files / "pairs.csv"
+    job = Job(pairs, tmp_path / "second", pairs, settings=["training.epochs=1"], threads=1)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("skelsim.training.train.export", lambda *_: 1 / 0)
+        fine_tune(tmp_path / "first", job)
+    report = fine_tune(tmp_path / "first", job)
+    assert report.after["pearson"] >= report.before["pearson"]
+
+
 def test_a_users_readme_is_not_overwritten(files, tmp_path):
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(InputError, match=r"README\.md would be overwritten"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from skelsim.errors import InputError, StorageError
-from skelsim.nn.tensors import Judgement
+from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.saving import remove_drafts, whole_file
 
 CHECKPOINT_FORMAT = 2
@@ -63,9 +63,13 @@ def resume(
         raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
     if state.get("format") != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
         raise InputError(
-            f"{path} is from a run with another recipe or other data. "
+            f"{path} is from another release, or a run with another recipe or other data. "
             "Repeat that run's command to finish it, choose another folder, or delete the file."
         )
     network.load_state_dict(state["network"])
     optimiser.load_state_dict(state["optimiser"])
-    return Progress(**state["progress"])
+    progress = Progress(**state["progress"])
+    # A loaded tensor is a copy, and ABSENT is known by its identity.
+    for epoch, judged in enumerate(progress.judgements):
+        progress.judgements[epoch] = Judgement._make(t if len(t) else ABSENT for t in judged)
+    return progress

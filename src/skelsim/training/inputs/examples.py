@@ -84,7 +84,7 @@ def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device
 def pair_targets(examples: Sequence[Example], device: torch.device | None = None) -> Targets:
     """What it should answer."""
     rows = [(e.score, e.same, e.entails, e.entailed_by, e.contradicts) for e in examples]
-    table = torch.tensor(rows, dtype=torch.float32, device=device).view(-1, 5)
+    table = torch.tensor(rows, dtype=torch.float32, device=device)
     return Targets(table[:, 0], table[:, 1], table[:, 2:4], table[:, 4])
 
 

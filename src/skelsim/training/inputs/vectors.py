@@ -104,9 +104,9 @@ def _spacy_entries(path: Path) -> Iterator[Entry]:
     from spacy.vocab import Vocab
 
     vocab = Vocab().from_disk(index.parent, exclude=["lookups"])
-    yield from (
-        (vocab.strings[key], row) for key, row in vocab.vectors.items() if key in vocab.strings
-    )
+    for key, row in vocab.vectors.items():
+        if key in vocab.strings:
+            yield vocab.strings[key], row
 
 
 def _download_glove() -> Path:

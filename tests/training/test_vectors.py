@@ -107,3 +107,14 @@ def test_word2vec_keeps_rare_words_and_repeats_in_another_process():
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert printed.strip() == f"{words} {table.tobytes().hex()}"
+
+
+def test_words_that_are_also_spacys_own_symbols_have_their_vectors(tmp_path):
+    from spacy.vocab import Vocab
+
+    vocab = Vocab()
+    for word, row in zip(["agent", "mark", "dog"], TABLE, strict=False):
+        vocab.set_vector(word, row)
+    vocab.to_disk(tmp_path / "vocab")
+    words, table = load_vectors(str(tmp_path), [])
+    assert (words, table.tolist()) == (["agent", "mark", "dog"], TABLE[:3].tolist())

@@ -13,8 +13,8 @@ from skelsim.runtime.folder import JUDGE, Arrays, Folder, write_folder
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import Reader
-from skelsim.training.graphs.traced import by_name, traced_graph
 from skelsim.training.inputs.examples import Example, pair_batch
+from skelsim.training.tracing import by_name, traced_graph
 
 _TOLERANCE = 1e-4
 _TRACED = (Example(("a", "small", "dog", "runs"), ("it", "ran")), Example(("go",), ("do", "not")))

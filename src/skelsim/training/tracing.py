@@ -1,4 +1,4 @@
-"""Tracing our own modules into ONNX."""
+"""Tracing our own modules into ONNX graphs that name their weights and hold none."""
 
 import io
 import warnings

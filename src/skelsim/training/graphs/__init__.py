@@ -1,1 +1,0 @@
-"""ONNX graphs that name their weights and hold none."""

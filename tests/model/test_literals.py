@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import skelsim
 from skelsim.model.rules.literals import differing_literals
 from skelsim.text.analysis import Text
+from skelsim.text.lexicon import LEXICON
 
 LINES = (Path(__file__).parent / "literals.txt").read_text("utf-8").splitlines()[1:]
 DIFFERENT = [line.split(" ≢ ") for line in LINES if " ≢ " in line]
@@ -20,6 +22,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 
 def test_a_literal_that_differs_is_found():
     assert [(a, b) for a, b in DIFFERENT if not differing_literals(Text(a), Text(b))] == []
+
+
+@pytest.mark.parametrize("name", LEXICON.entry("literals.kinds"))
+def test_a_hint_hides_no_literal_of_its_kind(name):
+    kind = LEXICON.entry("literals.kinds")[name]
+    found = [text for pair in DIFFERENT for text in pair if re.search(kind["pattern"], text, re.X)]
+    assert [text for text in found if not re.search(kind.get("hint", ""), text, re.X)] == []
 
 
 def test_typography_and_rewording_are_no_difference():
@@ -45,6 +54,10 @@ def test_how_code_is_nested_counts_and_how_wide_its_indents_are_does_not():
     nested, after = "if x:\n    a()\n    b()", "if x:\n    a()\nb()"
     assert not skelsim.load().compare(nested, after).is_same
     assert skelsim.load().compare(nested, nested.replace("    ", "\t")).is_same
+
+
+def test_formulas_with_the_same_operands_differ_in_their_operator_alone():
+    assert differing_literals(Text("if x <= 5"), Text("if x > 5")) == [("content", [2, 3], [2])]
 
 
 def test_a_date_without_its_year_says_less():

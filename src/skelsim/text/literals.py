@@ -35,11 +35,12 @@ def find_literals(
     text: str, keys: Sequence[str], spans: Sequence[Span], values: Sequence[Value], lexicon: Lexicon
 ) -> list[Literal]:
     """Every kind that `lexicon/literals.toml` lists, and the amounts. They may overlap."""
-    text = text.translate(str.maketrans(*lexicon.entry("literals.plain")))
+    if not text.isascii():
+        text = text.translate(str.maketrans(*lexicon.entry("literals.plain")))
     starts = [start for start, _ in spans]
     found = []
-    for name, kind, pattern in _kinds(lexicon):
-        for match in pattern.finditer(text):
+    for name, kind, hint, pattern in _kinds(lexicon):
+        for match in pattern.finditer(text) if hint.search(text) else ():
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
             words = range(bisect_left(starts, start), bisect_left(starts, end))
             own = keys[words.start : words.stop]
@@ -63,9 +64,11 @@ def find_literals(
 
 
 @cache
-def _kinds(lexicon: Lexicon) -> list[tuple[str, dict[str, Any], re.Pattern[str]]]:
-    kinds = lexicon.entry("literals.kinds").items()
-    return [(name, kind, re.compile(kind["pattern"], re.VERBOSE)) for name, kind in kinds]
+def _kinds(lexicon: Lexicon) -> list[tuple[str, dict[str, Any], re.Pattern[str], re.Pattern[str]]]:
+    return [
+        (name, kind, re.compile(kind.get("hint", ""), re.X), re.compile(kind["pattern"], re.X))
+        for name, kind in lexicon.entry("literals.kinds").items()
+    ]
 
 
 def _amounts(

@@ -5,14 +5,16 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
+from nltk.tag.perceptron import PerceptronTagger
+
 from factory.parses import Tree
-from skelsim.text.tagger import load_tagger, new_tagger
+from skelsim.text.tagger import load_tagger
 from skelsim.text.words import word_keys
 
 
 def train_tagger(trees: Sequence[Tree], output: Path, least: int = 11, seed: int = 0) -> None:
     """Write the weights to `output`, in whole tenths, without those under `least` tenths."""
-    tagger = new_tagger()
+    tagger = PerceptronTagger(load=False)
     # NLTK shuffles with the global generator.
     random.seed(seed)
     tagger.train([_tagged(tree) for tree in trees], nr_iter=5)

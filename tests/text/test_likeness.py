@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from skelsim.text.likeness import likeness
@@ -17,9 +16,9 @@ from skelsim.text.likeness import likeness
     ],
 )
 def test_one_word_has_other_endings_and_slips(a, b, firm):
-    assert likeness([a], [b]).firm.item() == likeness([b], [a]).firm.item() == firm
+    assert (likeness([a], [b]).item() == 1) == (likeness([b], [a]).item() == 1) == firm
 
 
-def test_other_words_are_as_near_as_their_vectors_but_numbers_never():
-    found = likeness(["sofa", "5"], ["couch", "sofas", "6"], np.full((2, 3), 0.7))
-    assert found.soft.tolist() == [[0.7, 1, 0.7], [0, 0, 0]]
+def test_other_words_are_as_near_as_their_letters_but_numbers_never():
+    found = likeness(["lock", "1000"], ["couch", "unlock", "1001"])
+    assert found.tolist() == [pytest.approx([0, 0.6, 0]), [0, 0, 0]]

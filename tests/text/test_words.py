@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skelsim.text.words import is_blank, word_keys, word_spans
+from skelsim.text.words import is_blank, runs, word_keys, word_spans
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,11 @@ def test_keys_are_folded_and_contractions_written_out(text, keys):
 def test_spans_point_into_the_text_as_it_was_given():
     text = "Straße\u200b isn’t  cafe\u0301"
     assert [text[a:b] for a, b in word_spans(text)] == ["Straße", "is", "n’t", "cafe\u0301"]
+
+
+def test_neighbouring_positions_make_one_run():
+    assert runs([0, 1, 2, 5, 7, 8]) == [range(3), range(5, 6), range(7, 9)]
+    assert runs([]) == []
 
 
 @given(st.text())

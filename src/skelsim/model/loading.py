@@ -13,6 +13,7 @@ from skelsim.runtime.folder import CONFIG, FILES, JUDGE_FILES, read_config, read
 
 SHIPPED = ("base", "large")
 _PRETRAINED = Path(__file__).parent.parent / "pretrained"
+_base_config = cache(lambda: read_config(_PRETRAINED / "base" / CONFIG))
 ModelLike = Model | str | os.PathLike[str]
 
 
@@ -50,14 +51,9 @@ def as_model(model: ModelLike | None, threads: int | None = None) -> Model:
     return load(model, threads=threads) if isinstance(model, str | os.PathLike) else model
 
 
-@cache
-def _base_heads() -> dict[str, Head]:
-    return read_config(_PRETRAINED / "base" / CONFIG).heads
-
-
 def head_of(model: Model, name: str) -> Head:
     """A job's fitted numbers: the model's own, or else those of the shipped `base`."""
-    return model._folder.config.heads.get(name) or _base_heads()[name]
+    return model._folder.config.heads.get(name) or _base_config().heads[name]
 
 
 def locate(model: str | os.PathLike[str]) -> Path:

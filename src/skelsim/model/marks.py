@@ -51,10 +51,8 @@ def read_sides(outputs: Arrays, texts: Sequence[Text]) -> Iterator[Side]:
     links, values, roles = [outputs[name].tolist() for name in ("links", "values", "actions")]
     for row, text in enumerate(texts):
         end = len(text.keys)
-        highest = highest_so_far[row, end - 1].tolist()
-        yield Side(
-            text, links[row][:end], values[row], roles[row][:end], chances[row, :end], highest
-        )
+        own, highest = chances[row, :end], highest_so_far[row, end - 1].tolist()
+        yield Side(text, links[row][:end], values[row], roles[row][:end], own, highest)
 
 
 def find_marks(a: Side, b: Side, score: float, decisions: Decisions) -> list[Mark]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -70,17 +70,17 @@ def passages(a: Text, b: Text, embed: Embed) -> list[Passage]:
     left = [a.keys[r.start : r.stop] for r in ranges[0]]
     right = [b.keys[r.start : r.stop] for r in ranges[1]]
 
-    def fitted(links: Links, finer: Iterable[Callable[[Links], list[Links]]]) -> list[Passage]:
+    def fitted(links: Links, is_connected: bool) -> list[Passage]:
         words_a = [word for i in sorted({i for i, _ in links}) for word in ranges[0][i]]
         words_b = [word for j in sorted({j for _, j in links}) for word in ranges[1][j]]
         if max(len(words_a), len(words_b)) <= _LONGEST_PASSAGE:
             return [(words_a, words_b)]
-        split, *rest = finer
-        return [passage for part in split(links) for passage in fitted(part, rest)]
+        parts = [[link] for link in links] if is_connected else _connected(links)
+        return [passage for part in parts for passage in fitted(part, True)]
 
     twins = _twins(left, right)
     stretches = _stretches([*twins, *_nearest_links(left, right, twins, embed)])
-    return [passage for links in stretches for passage in fitted(links, (_connected, _singly))]
+    return [passage for links in stretches for passage in fitted(links, False)]
 
 
 def _twins(left: list[Keys], right: list[Keys]) -> Links:
@@ -133,7 +133,3 @@ def _stretches(links: Links) -> list[Links]:
         stretches[-1].append((i, j))
         highest = max(highest, j)
     return stretches
-
-
-def _singly(links: Links) -> list[Links]:
-    return [[link] for link in links]

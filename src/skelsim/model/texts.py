@@ -15,8 +15,7 @@ Missing = Literal["error", "nan"]
 def checked_text(text: object, name: str, limit: int = MAX_CHARACTERS) -> str:
     """`text`, or an error that calls it `name`."""
     if not isinstance(text, str):
-        shown = repr(text)[:40]
-        raise InputError(f"{name} is missing or is not text: it is {shown}.")
+        raise InputError(f"{name} is missing or is not text: it is {text!r:.40}.")
     if len(text) > limit:
         raise InputError(f"{name} has {len(text):,} characters; the limit is {limit:,}.")
     if is_blank(text):
@@ -73,13 +72,7 @@ def unzipped_pairs(pairs: Any, missing: Missing) -> tuple[list[str], list[str], 
 
 
 def _checked_or_empty(text: object, name: str) -> str:
-    return "" if _is_missing(text) else checked_text(text, name)
-
-
-def _is_missing(text: object) -> bool:
-    if isinstance(text, str):
-        return is_blank(text)
-    if isinstance(text, Real):
-        return text != text
     # pandas' markers are known by name, so that pandas need not be installed.
-    return text is None or type(text).__name__ in ("NAType", "NaTType")
+    is_none = text is None or type(text).__name__ in ("NAType", "NaTType")
+    is_empty = is_blank(text) if isinstance(text, str) else isinstance(text, Real) and text != text
+    return "" if is_none or is_empty else checked_text(text, name)

@@ -1,10 +1,9 @@
-"""The likeness of two words: by their stems, their letters and, where given, their vectors."""
+"""The likeness of two words: by their stems and their letters."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Postfix, Prefix
@@ -18,27 +17,16 @@ _MOST_PARTS = 6
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-class Likeness(NamedTuple):
-    """Two arrays, with a row for each word of one list and a column for each of the other.
-
-    firm: the same word, whatever its ending or spelling.
-    soft: 0-1; 1 where it is firm, and otherwise how near the two are in meaning or letters.
-    """
-
-    firm: np.ndarray
-    soft: np.ndarray
-
-
-def likeness(a: Sequence[str], b: Sequence[str], cosines: np.ndarray | float = 0) -> Likeness:
-    """Key against key, out of context. `cosines`: those of the words' vectors."""
+def likeness(a: Sequence[str], b: Sequence[str]) -> np.ndarray:
+    """Key against key, 0-1: 1 for the same word, whatever its ending or spelling."""
     letters = cdist([*map(stem, a)], [*map(stem, b)], scorer=Indel.normalized_similarity)
-    firm = letters == 1
+    same = letters == 1
     for i, j in np.argwhere(cdist(a, b, scorer=OSA.distance, score_cutoff=2) <= 2):
-        firm[i, j] |= is_misspelling(a[i], b[j])
+        same[i, j] |= is_misspelling(a[i], b[j])
     # Any two words share some letters: only the half above that counts.
-    near = np.maximum(cosines, 2 * letters - 1).clip(0, 1)
+    near = (2 * letters - 1).clip(0, 1)
     near[[not key.isalpha() for key in a]] = 0
-    return Likeness(firm, np.where(firm, 1, near.round(4)))
+    return np.where(same, 1, near.round(4))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -46,10 +34,9 @@ def stem(key: str) -> str:
     """The word without its accents and its ending: "cafés" and "cafe" have one stem."""
     from snowballstemmer.english_stemmer import EnglishStemmer
 
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     # A stemmer keeps the word that it works on, so threads can't share one.
-    return str(
-        EnglishStemmer().stemWord(_ACCENTS.sub("", unicodedata.normalize("NFD", key)) or key)
-    )
+    return str(EnglishStemmer().stemWord(plain or key))
 
 
 def is_misspelling(a: str, b: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.words import Span
@@ -42,21 +42,17 @@ def sentence_spans(text: str, lexicon: Lexicon = LEXICON) -> list[Span]:
     """
     spans: list[Span] = []
     for start, end in paragraph_spans(text):
-        stops = sentence_ends(text, start, end, lexicon)
-        for bounds in pairwise([start, *stops, end]):
+        for bounds in pairwise([start, *sentence_ends(text, start, end, lexicon), end]):
             spans.extend(_bounded(text, *bounds))
     return spans
 
 
 def paragraph_spans(text: str) -> Iterator[Span]:
     """Where each paragraph, heading and list item starts and ends."""
-    lines: list[Span] = []
-    for match in LINE.finditer(text):
-        if match[0].strip():
-            lines.append(_stripped(text, *match.span()))
-        elif lines:
-            yield from _unwrapped(text, lines)
-            lines = []
+    lines = [_stripped(text, *line.span()) for line in LINE.finditer(text) if line[0]]
+    for has_words, block in groupby(lines, lambda line: line[0] < line[1]):
+        if has_words:
+            yield from _unwrapped(text, list(block))
 
 
 def _unwrapped(text: str, lines: list[Span]) -> Iterator[Span]:
@@ -104,9 +100,8 @@ def _ends_a_sentence(before: str, stop: re.Match[str], is_cased: bool, lexicon: 
     key = word.lower()
     if key in lexicon.words("sentences.titles") or _is_label(before):
         return False
-    opens = next_word in lexicon.words("sentences.openers") and not (
-        len(next_word) == 1 and next_stop
-    )
+    is_initial = len(next_word) == 1 and next_stop
+    opens = next_word in lexicon.words("sentences.openers") and not is_initial
     if stop[0] == ".":
         is_plain = word.isalpha() and word.islower() and len(word) > _LONGEST_ABBREVIATION
         return opens or is_plain or word.rstrip("%)").isdecimal()

@@ -58,8 +58,7 @@ def _spellings(lexicon: Lexicon) -> tuple[dict[str, list[_Spelling]], set[str]]:
     found: dict[str, list[_Spelling]] = {key: [] for key in zones}
     for entry in sorted(entries, key=lambda entry: -len(entry[0])):
         found.setdefault(entry[0][0], []).append(entry)
-    common = lexicon.words("english.function_words")
-    return found, {*zones, *(min(keys, key=common.__contains__) for keys, _, _ in entries)}
+    return found, {*zones, *(max(keys, key=len) for keys, _, _ in entries)}
 
 
 def _read_sign(words: Words, i: int, spellings: list[_Spelling]) -> tuple[int, str] | None:
@@ -98,11 +97,10 @@ def _stands(place: str, words: Words, start: int, end: int) -> bool:
                 return _stands("between_terms", words, start, end)
             return all(k[:1].isdecimal() or (len(k) == 1 and k.isalpha()) for k in (before, after))
         case "after_letter":
-            # "e-mail" has a hyphen, and "a +5" a number's sign.
-            goes_on = (
-                after[:1].isalnum() if key == "-" else after[:1].isdecimal() and end == start + 1
-            )
-            return is_term and before.isalpha() and len(before) <= 2 and not goes_on
+            is_term &= before.isalpha() and len(before) <= 2
+            if key == "-":
+                return is_term and not after[:1].isalnum()  # "e-mail" has a hyphen.
+            return is_term and (not after[:1].isdecimal() or end > start + 1)
     return True
 
 

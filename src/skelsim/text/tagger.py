@@ -20,18 +20,13 @@ def tag(keys: Sequence[str]) -> list[str]:
     return [found for _, found in load_tagger(WEIGHTS).tag(keys)]
 
 
-def new_tagger() -> Any:
-    """An NLTK tagger with no weights yet."""
-    require_extra("train", "nltk")
-    from nltk.tag.perceptron import PerceptronTagger
-
-    return PerceptronTagger(load=False)
-
-
 @cache
 def load_tagger(path: Path) -> Any:
     """An NLTK tagger with the weights in `path`."""
-    tagger, stored = new_tagger(), json.loads(path.read_bytes())
+    require_extra("train", "nltk")
+    from nltk.tag.perceptron import PerceptronTagger
+
+    tagger, stored = PerceptronTagger(load=False), json.loads(path.read_bytes())
     tagger.model.weights, tagger.tagdict = stored["weights"], stored["known_words"]
     tagger.classes = tagger.model.classes = set(stored["tags"])
     return tagger

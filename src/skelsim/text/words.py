@@ -66,11 +66,13 @@ def word_spans(text: str) -> list[Span]:
 
 def written_form(word: str, key: str) -> str:
     """The word as it is written if it has a capital, and otherwise its key."""
-    if not word.isascii() and not word.islower():
+    if word.islower():
+        return key
+    if not word.isascii():
         visible = "".join(char for char in word if unicodedata.category(char) != "Cf")
         word = unicodedata.normalize("NFKC", visible)
     # A contraction's key is another word than the one written: "Ca" of "Can't".
-    return word if not word.islower() and word.casefold() == key else key
+    return word if word.casefold() == key else key
 
 
 def runs(positions: Sequence[int]) -> list[range]:

@@ -113,7 +113,7 @@ def phrase_signals(aligned: Alignment, needed: np.ndarray) -> dict[str, float]:
     weights = claim.weights * np.where(needed, 1, _OPTIONAL)
     weights /= weights.sum()
     lacking = needed & ~aligned.found
-    letters = likeness(claim.keys, window.keys).soft * ~aligned.is_value[:, None]
+    letters = likeness(claim.keys, window.keys) * ~aligned.is_value[:, None]
     others = aligned.unused & ~np.isin(window.keys, list(words("titles")))
     said = window.weights @ window.directions
     pair = " ".join(own.text.text for own in aligned.statements[:2]), aligned.statement.own
@@ -207,7 +207,7 @@ def _is_list(text: Text) -> bool:
 
 
 def _is_respelled(aligned: Alignment, needed: np.ndarray) -> bool:
-    letters = likeness(aligned.claim.keys, aligned.window.keys).soft
+    letters = likeness(aligned.claim.keys, aligned.window.keys)
     return bool(((letters >= 0.4) | (aligned.kinships & _SAME_MEANING > 0))[needed].any())
 
 

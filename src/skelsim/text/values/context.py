@@ -72,7 +72,7 @@ class Words(list[str]):
     """
 
     def __init__(self, keys: Iterable[str], lexicon: Lexicon, extended: bool = False) -> None:
-        self += *keys, *_PADDING
+        super().__init__((*keys, *_PADDING))
         self.lexicon, self.lists, self.extended = lexicon, lists_of(lexicon), extended
         # The whole number at each position, which most readers ask for.
         self.wholes: dict[int, Any] = {}

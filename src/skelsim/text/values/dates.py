@@ -69,7 +69,9 @@ def _numeric(words: Words, i: int) -> Value | None:
 
 
 def _day_first(words: Words, i: int) -> Value | None:
-    if not (day := _day_number(words, i)):
+    # A day in digits is one word, so its month follows at once.
+    is_alone = small_integer(words[i]) and words[i + 1] not in words.lists.months
+    if is_alone or not (day := _day_number(words, i)):
         return None
     at = words.skip(day.end, "of") if day.ordinal else day.end
     if words[at] not in words.lists.months:

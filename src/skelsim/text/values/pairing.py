@@ -26,8 +26,7 @@ def paired_values(
         return a, b
     # One order, whichever the texts came in, makes the result symmetric.
     if tuple(keys_b) < tuple(keys_a):
-        b, a = paired_values(keys_b, keys_a, b, a)
-        return a, b
+        return paired_values(keys_b, keys_a, b, a)[::-1]
     a, b = _with_respaced(keys_a, keys_b, a, b)
     b, a = _with_respaced(keys_b, keys_a, b, a)
     return _with_shares(keys_a, a, b), _with_shares(keys_b, b, a)
@@ -56,10 +55,8 @@ def _with_respaced(
     keys_a: Sequence[str], keys_b: Sequence[str], a: Values, b: Values
 ) -> tuple[Values, Values]:
     """Both texts' values, with each code of `a` that `b` spaces otherwise as one value."""
-    codes = [value for value in a if _is_code(keys_a, value)]
-    if codes:
-        shared = {(*keys_b[value.start : value.end],) for value in b}
-        codes = [code for code in codes if (*keys_a[code.start : code.end],) not in shared]
+    shared = {(*keys_b[value.start : value.end],) for value in b}
+    codes = [v for v in a if _is_code(keys_a, v) and (*keys_a[v.start : v.end],) not in shared]
     if not codes:
         return a, b
     ours, theirs = _Unspaced(keys_a, a), _Unspaced(keys_b, b)
@@ -69,15 +66,14 @@ def _with_respaced(
         for at, start in theirs.starts.items():
             if not theirs.text.startswith(text, at):
                 continue
-            length = _shared_length(ours, theirs, first, at, len(text))
-            if not length:
+            if not (length := _shared_length(ours, theirs, first, at, len(text))):
                 continue
             here, there = (code.start, ours.ends[first + length]), (start, theirs.ends[at + length])
             whole = ours.text[first : first + length]
-            if _grouped_alike(whole, ours.digit_breaks(*here), theirs.digit_breaks(*there)):
-                twin = code
-                if length > len(text):
-                    twin = Value(*here, "identifier", (Reading("code", whole),))
+            fewer, more = sorted([ours.digit_breaks(*here), theirs.digit_breaks(*there)], key=len)
+            if fewer == more or (fewer < more and sum(map(str.isdecimal, whole)) >= _LONG_NUMBER):
+                longer = Value(*here, "identifier", (Reading("code", whole),))
+                twin = longer if length > len(text) else code
                 a, b = _with(a, twin), _with(b, twin._replace(start=there[0], end=there[1]))
                 del theirs.starts[at]
                 break
@@ -89,22 +85,14 @@ def _is_code(keys: Sequence[str], value: Value) -> bool:
     return value.kind == "identifier" or (len(key) >= _LONG_NUMBER and key.isdecimal())
 
 
-def _shared_length(ours: _Unspaced, theirs: _Unspaced, here: int, there: int, least: int) -> int:
-    """How far the texts agree until a word ends in both; 0 if they part before that."""
-    length = least
+def _shared_length(ours: _Unspaced, theirs: _Unspaced, here: int, there: int, length: int) -> int:
+    """How far the texts go on to agree until a word ends in both; 0 if they part before that."""
     while here + length not in ours.ends or there + length not in theirs.ends:
         char = ours.text[here + length : here + length + 1]
         if not char or not theirs.text.startswith(char, there + length):
             return 0
         length += 1
     return length
-
-
-def _grouped_alike(code: str, breaks_a: set[int], breaks_b: set[int]) -> bool:
-    if breaks_a == breaks_b:
-        return True
-    is_long = sum(map(str.isdecimal, code)) >= _LONG_NUMBER
-    return is_long and (breaks_a < breaks_b or breaks_b < breaks_a)
 
 
 def _with_shares(keys: Sequence[str], values: Values, others: Values) -> Values:

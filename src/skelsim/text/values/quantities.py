@@ -132,9 +132,10 @@ def _money(words: Words, i: int) -> tuple[Number, Unit] | None:
 
 def _leading_point(words: Words, i: int) -> Number | None:
     """A decimal such as ".5", where the point can't be a full stop."""
-    opens = i == 0 or words[i - 1] in words.lists.phrase_ends or words[i - 1] in tuple("$-=(")
-    amount = parse_digits("0." + words[i + 1]) if words[i] == "." and opens else None
-    return None if amount is None else Number(i + 2, amount)
+    amount = parse_digits("0." + words[i + 1]) if words[i] == "." else None
+    if amount is None or (i and words[i - 1] not in {*words.lists.phrase_ends, *"$-=("}):
+        return None
+    return Number(i + 2, amount)
 
 
 def _article(words: Words, i: int) -> Number | None:

@@ -43,23 +43,15 @@ class Value(NamedTuple):
 
 def same_value(a: Value, b: Value) -> bool:
     """Whether the two can mean the same. Not transitive: 5 is both 5 kg and 5 dollars."""
-    if a.year and b.year and a.year != b.year:
-        return False
-    if a.zone and b.zone and a.zone != b.zone:
+    if (a.year and b.year and a.year != b.year) or (a.zone and b.zone and a.zone != b.zone):
         return False
     if a.form and a.form == b.form:
         return _agree(a.readings[0], b.readings[0])
-    return (
-        _stands_for(a, b)
-        or _stands_for(b, a)
-        or any(_agree(x, y) for x in a.readings for y in b.readings)
-    )
-
-
-def _stands_for(bare: Value, other: Value) -> bool:
-    if bare.kind != "number" or bare.number is None or other.number is None:
+    if any(_agree(x, y) for x in a.readings for y in b.readings):
+        return True
+    if "number" not in (a.kind, b.kind) or a.number is None or b.number is None:
         return False
-    return isclose(bare.number, other.number, rel_tol=_EXACT)
+    return isclose(a.number, b.number, rel_tol=_EXACT)
 
 
 def _agree(a: Reading, b: Reading) -> bool:

@@ -33,12 +33,17 @@ def pairs(bench: Bench) -> Figures:
     return {"ours": 40_000 / ours, "peer": 1000 / seconds(bench.peer.encode, few)}
 
 
-def one_pair(bench: Bench) -> Figures:
-    """`base`: one pair, with reasons | MiniLM | ms"""
+def one_pair(bench: Bench, field: str = "verdict") -> Figures:
+    """`base`: one pair | MiniLM | ms"""
     compare, some = skelsim.load().compare, bench.pairs(300)
-    ours = [seconds(compare, *pair) for pair in some]
+    ours = [seconds(lambda a, b: getattr(compare(a, b), field), *pair) for pair in some]
     theirs = [seconds(bench.peer.encode, list(pair)) for pair in some]
     return {"ours": 1000 * median(ours), "peer": 1000 * median(theirs)}
+
+
+def one_pair_explained(bench: Bench) -> Figures:
+    """`base`: one pair, and then its reasons | MiniLM | ms"""
+    return one_pair(bench, "reasons")
 
 
 def encode(bench: Bench) -> Figures:
@@ -135,7 +140,18 @@ def _peers_start(*texts: str) -> float:
     )
 
 
-RATIOS = pairs, one_pair, encode, index, dedupe, group, questions, base_start, large_start
+RATIOS = (
+    pairs,
+    one_pair,
+    one_pair_explained,
+    encode,
+    index,
+    dedupe,
+    group,
+    questions,
+    base_start,
+    large_start,
+)
 GROWING = "score", "dedupe", "index"
 ROWS: dict[str, Callable[[Bench], Figures]] = {row.__name__: row for row in RATIOS}
 ROWS |= {f"{job}_growth": partial(growth, job=job) for job in GROWING}

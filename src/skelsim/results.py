@@ -1,9 +1,9 @@
 """What a model answers."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 # The networks number their outputs in these orders, so stored models depend on them.
 ROLES = ("qualifier", "subject", "predicate", "object", "negation")
@@ -47,8 +47,31 @@ class Reason:
         return f"{self.kind}: {self.a or '∅'} → {self.b or '∅'}"
 
 
+class _ExplainedWhenAsked:
+    """A result whose reasons and alignment may be found only when one of them is first read."""
+
+    __slots__ = ("_explained",)
+    _FIELDS = ("reasons", "more_reasons", "alignment")
+
+    def _explained_by(self, explained: Callable[[], Self]) -> Self:
+        object.__setattr__(self, "_explained", explained)
+        for field in self._FIELDS:
+            object.__delattr__(self, field)
+        return self
+
+    if not TYPE_CHECKING:  # A type checker would take any name for a field.
+
+        def __getattr__(self, name: str) -> Any:
+            if name in self._FIELDS:
+                whole = self._explained()
+                for field in self._FIELDS:
+                    object.__setattr__(self, field, getattr(whole, field))
+                object.__setattr__(self, "_explained", lambda: whole)
+            return object.__getattribute__(self, name)
+
+
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(_ExplainedWhenAsked):
     """How two texts compare.
 
     A model without the head for a field gives None there: see `Model.has_verdict` and

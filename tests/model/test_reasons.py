@@ -1,5 +1,9 @@
 """Reasons as a person would give them, whichever words the network marks."""
 
+import pickle
+from copy import copy
+from dataclasses import asdict, replace
+
 import pytest
 
 import skelsim
@@ -63,3 +67,24 @@ def test_a_named_day_or_month_is_no_number(base, a, b, is_number):
 def test_a_replaced_word_says_more_only_if_narrower_or_sure(base, a, b, entails, relation):
     outcome = Outcome(4, 0.1, Chances(entails, 0.1, 0))
     assert base._comparer._rules.relation(outcome, Text(a), Text(b)) == relation
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda result: result.alignment,
+        lambda result: result.more_reasons,
+        lambda result: asdict(result)["reasons"],
+        lambda result: replace(result, score=0).reasons,
+        lambda result: pickle.loads(pickle.dumps(result)).reasons,
+        lambda result: copy(result).reasons,
+    ],
+)
+def test_one_pairs_reasons_are_there_however_they_are_first_read(base, read):
+    pair = "The tenant sued the landlord.", "The landlord did not sue the tenant."
+    (whole,) = base.compare_many(*pair)
+    result = base.compare(*pair)
+    assert whole.reasons
+    assert read(result) == read(whole)
+    assert (result, hash(result), repr(result)) == (whole, hash(whole), repr(whole))
+    assert not hasattr(result, "reason")

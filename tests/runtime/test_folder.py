@@ -4,6 +4,7 @@ import pickle
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -144,7 +145,8 @@ def test_a_model_reads_by_the_lists_in_its_folder_and_pickles_them(tmp_path):
 
 def test_a_head_is_the_folders_own_or_else_bases_and_changes_no_fingerprint(tmp_path, monkeypatch):
     own, bases = Head(weights={"x": 2, "y": -1}, bias=-1), Head(thresholds={"sure": 0.9})
-    monkeypatch.setattr("skelsim.model.loading._base_heads", lambda: {"a": bases, "b": bases})
+    config = SimpleNamespace(heads={"a": bases, "b": bases})
+    monkeypatch.setattr("skelsim.model.loading._base_config", lambda: config)
     write_head(shutil.copytree(TINY, tmp_path / "model"), "a", own)
     model = skelsim.load(tmp_path / "model")
     assert (head_of(model, "a"), head_of(model, "b")) == (own, bases)

@@ -1,5 +1,6 @@
 """What surrounds every command: the console's encoding, warnings, errors and the exit status."""
 
+import atexit
 import codecs
 import gc
 import io
@@ -32,9 +33,8 @@ def command_line() -> Iterator[None]:
             with suppress(ValueError):  # Only the main thread has signals.
                 before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
                 afterwards.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
-            # Jobs make many objects and few cycles, and each full collection visits every row.
             afterwards.callback(gc.set_threshold, *gc.get_threshold())
-            gc.set_threshold(50_000)
+            _spare_idle_work()
             if sys.stdout:
                 afterwards.callback(sys.stdout.flush)
             yield
@@ -52,6 +52,14 @@ def command_line() -> Iterator[None]:
         _fail(str(error), 1)
     except MemoryError:
         _fail("the memory ran out. Split the input, or use a machine with more.", 1)
+
+
+def _spare_idle_work() -> None:
+    # Jobs make many objects and few cycles, and each full collection visits every row.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # Left to themselves, NumPy's new threads would spin on the cores that load the model.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def _tell(kind: str, message: str) -> None:

@@ -63,18 +63,30 @@ class Comparer:
         sizes = list(map(len, sentences))
         return np.array(self._batcher.map(self._runtime.embed, sentences, sizes))
 
+    def compare_one(self, text_a: str, text_b: str) -> Comparison:
+        """As `compare`, but the reasons and the alignment are found when they are first read."""
+        texts, strange = self.analyse((text_a, text_b))
+        pair = a, b = texts[text_a], texts[text_b]
+        if a.keys == b.keys or not self._is_read_whole(pair):
+            return self._compared([pair], strange, True)[0]
+        ordered = self._ordered(pair)
+        outputs = self._runtime.compare(list(map(self.forms, ordered)), ordered)
+
+        def result(explain: bool = True) -> Comparison:
+            (outcome,) = read_outcomes(outputs, ordered, self._config.decisions, explain)
+            return self._finished(pair, outcome, strange, explain)
+
+        return result(False)._explained_by(result)
+
     def compare(self, texts_a: list[str], texts_b: list[str], explain: bool) -> list[Comparison]:
         """Pair by pair. Without `explain`, there are no reasons and no alignment."""
         texts, strange = self.analyse([*texts_a, *texts_b])
         pairs = [(texts[a], texts[b]) for a, b in zip(texts_a, texts_b, strict=True)]
-        judged = partial(self._judged, explain=explain)
+        return self._compared(pairs, strange, explain)
 
-        def finished(pair: Pair, outcome: Outcome) -> Comparison:
-            a, b = pair
-            outcome = outcome if self._ordered(pair) is pair else outcome.mirrored()
-            sides = [side for side, text in (("a", a), ("b", b)) if text.text in strange]
-            outcome = self._rules.applied(outcome, a, b, bool(sides))
-            return self._comparison(outcome, a, b, explain, sides)
+    def _compared(self, pairs: list[Pair], strange: set[str], explain: bool) -> list[Comparison]:
+        judged = partial(self._judged, explain=explain)
+        finished = partial(self._finished, strange=strange, explain=explain)
 
         # A batch is finished at once, while its texts are still in the processor's cache.
         def compared(batch: Sequence[Pair]) -> list[Comparison]:
@@ -116,9 +128,14 @@ class Comparer:
         outcomes = iter(read_outcomes(outputs, texts, self._config.decisions, explain))
         return [found or next(outcomes) for found in known]
 
-    def _comparison(
-        self, outcome: Outcome, a: Text, b: Text, explain: bool, strange: list[str]
+    def _finished(
+        self, pair: Pair, outcome: Outcome, strange: set[str], explain: bool
     ) -> Comparison:
+        """The ordered pair's outcome in the order given, after the rules, in the texts' words."""
+        a, b = pair
+        outcome = outcome if self._ordered(pair) is pair else outcome.mirrored()
+        sides = [side for side, text in (("a", a), ("b", b)) if text.text in strange]
+        outcome = self._rules.applied(outcome, a, b, bool(sides))
         found = reasons(outcome.marks, a, b) if explain else ()
         listed = found[: self._config.decisions.most_reasons]
         entails, entailed_by, contradicts = outcome.chances or (None, None, None)
@@ -133,7 +150,7 @@ class Comparer:
             entailed_by,
             contradicts,
             len(found) - len(listed),
-            tuple([f"text {side} is not English" for side in strange]),
+            tuple([f"text {side} is not English" for side in sides]),
         )
 
     def _equal(self, text: Text, explain: bool) -> Outcome:

@@ -87,7 +87,8 @@ class Model:
             b: The second text.
 
         Returns:
-            The score, the verdict, the relation, the reasons and the alignment.
+            The score, the verdict, the relation, the reasons and the alignment. The last two are
+                worked out when they are first read.
 
         Raises:
             InputError: A text is empty, too long or not a string.
@@ -97,9 +98,7 @@ class Model:
             >>> print(result.verdict, *result.reasons)
             different antonym: Lock → Unlock
         """
-        return self._comparer.compare(
-            [checked_text(a, "text a")], [checked_text(b, "text b")], True
-        )[0]
+        return self._comparer.compare_one(checked_text(a, "text a"), checked_text(b, "text b"))
 
     def compare_many(
         self, texts_a: Texts, texts_b: Texts, *, explain: bool = True, missing: Missing = "error"

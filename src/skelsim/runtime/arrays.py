@@ -10,7 +10,7 @@ _TINY = np.float32(1e-24)
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Each vector along the last axis at unit length; a zero vector stays zero."""
-    return vectors / np.sqrt(np.vecdot(vectors, vectors, keepdims=True) + _TINY)
+    return vectors / np.sqrt(np.vecdot(vectors, vectors) + _TINY)[..., None]
 
 
 def norms(vectors: np.ndarray) -> np.ndarray:

@@ -104,7 +104,7 @@ class FormReader(SubwordReader):
             "clues": clues,
             "values": values,
             "values_clash": np.array(clashes),
-            "cosines": np.vecdot(pooled[::2], pooled[1::2], keepdims=True),
+            "cosines": np.vecdot(pooled[::2], pooled[1::2])[:, None],
         }
 
 

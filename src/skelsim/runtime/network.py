@@ -49,7 +49,8 @@ class Runtime:
         # Whether a text's vector is the same however it is cut into sentences.
         self.sums_words = folder.config.reader == "subwords" and not folder.config.backbone
         self._encoder = Graph(folder.graphs[ENCODER], folder.section("network.encoder"))
-        self._comparer = Graph(folder.graphs[COMPARER], folder.section("network.comparer"))
+        comparer = folder.graphs[COMPARER], folder.section("network.comparer")
+        self._comparer, self._one_pair_comparer = Graph(*comparer), Graph(*comparer, rows=2)
         if ARBITER in folder.graphs:
             self._arbiter = Graph(folder.graphs[ARBITER], folder.section("network.arbiter"))
 
@@ -77,7 +78,8 @@ class Runtime:
             rows = np.array([row_of[keys] for keys in sides])
             encoded = {name: array[rows] for name, array in encoded.items()}
         inputs = pair_inputs(self.reader, sides, encoded, texts)
-        return self._comparer(inputs) | {n: inputs[n] for n in _PASSED_ON if n in inputs}
+        comparer = self._one_pair_comparer if len(sides) == 2 else self._comparer
+        return comparer(inputs) | {n: inputs[n] for n in _PASSED_ON if n in inputs}
 
     def compare(self, sides: Sequence[Keys], texts: Sequence[Text] = ()) -> Arrays:
         """`first_opinion`, weighed against a second if the model takes one, and calibrated."""

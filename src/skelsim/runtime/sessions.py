@@ -49,10 +49,13 @@ def out_of_turn(work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 class Graph:
-    """An ONNX graph that takes the arrays it needs from a dict, and answers with a dict."""
+    """An ONNX graph that takes the arrays it needs from a dict, and answers with a dict.
+
+    rows: for a comparer, how many it will always get, if that is known. It is planned for them.
+    """
 
     def __init__(
-        self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1
+        self, graph: bytes | Path, weights: Arrays | None = None, threads: int = 1, rows: int = 0
     ) -> None:
         # Without this, importing ONNX Runtime sends telemetry over the network.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -61,8 +64,10 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
-        # Shapes change from batch to batch, so a memory plan for each would only pile up.
-        options.enable_mem_pattern = False
+        # With any number of rows, a memory plan for each shape would only pile up.
+        options.enable_mem_pattern = bool(rows)
+        if rows:
+            options.add_free_dimension_override_by_name("states_rows", rows)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         if weights:
             arrays = [

@@ -18,6 +18,7 @@ from factory.check import cases
 from factory.check.cases import Case
 from factory.check.fitting import INPUTS, bags_of, fit_logistic, fit_words, sentence_logits
 from factory.check.measuring import Answer, Sentence, measure, opinions, source_of
+from factory.heads import write_head
 from skelsim.config import Head
 from skelsim.jobs.check.deciding import doubt_head, doubted
 from skelsim.jobs.check.evidence import Alignment
@@ -25,7 +26,6 @@ from skelsim.jobs.check.grading import needed_terms, phrase_head, phrase_signals
 from skelsim.jobs.check.statements import Statement
 from skelsim.model import Model
 from skelsim.model.loading import locate
-from skelsim.runtime.folder import write_head
 from skelsim.text.analysis import Text
 
 # Each set's weight: that of its supported claims, and that of its others.

@@ -15,13 +15,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import skelsim
+from factory.heads import write_head
 from factory.search.shops import INTENT_SETS, Labelled, indexed, read, shop_like
 from skelsim.config import Head
 from skelsim.jobs.search.confidence import Signals, signals
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.jobs.search.ranking import shortlists
 from skelsim.model.loading import locate
-from skelsim.runtime.folder import write_head
 
 # Each head, and the column that its searches group by.
 _HEADS = {"loose": None, "loose_grouped": "group"}

@@ -4,8 +4,8 @@ import pytest
 
 import skelsim
 from skelsim.runtime import clues
-from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.thesaurus import Kinship
+from skelsim.text.analysis import Text
 from skelsim.training.inputs.examples import forms_of
 
 
@@ -15,7 +15,7 @@ def read():
 
     def inputs(a, b):
         sides = [forms_of(a), forms_of(b)]
-        return sides, pair_inputs(reader, sides, reader.read(sides))
+        return sides, reader.for_pairs(list(map(Text.of_forms, sides)), reader.read(sides))
 
     return inputs
 

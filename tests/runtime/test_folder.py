@@ -9,12 +9,13 @@ from types import SimpleNamespace
 import pytest
 
 import skelsim
+from factory.heads import write_head
 from skelsim.config import Head
 from skelsim.errors import StorageError
 from skelsim.model.loading import head_of, locate
 from skelsim.runtime import deberta
 from skelsim.runtime.backbone import FOLDER_VARIABLE
-from skelsim.runtime.folder import CONFIG, FILES, read_folder, write_folder, write_head
+from skelsim.runtime.folder import CONFIG, FILES, read_folder, write_folder
 from skelsim.text.lexicon import stored_lexicon
 
 TINY = Path(__file__).parent / "format-2" / "subwords"

@@ -13,6 +13,7 @@ from skelsim.cli.options import ColumnA, ColumnB, GroupBy, Json, LabelColumn, Th
 from skelsim.cli.search import Searched
 from skelsim.errors import InputError
 from skelsim.results import describe
+from skelsim.text.templates import rendered
 
 _GRADED = ("pearson", "spearman", "mse", "scale")
 _YES_NO = ("auc", "threshold", "f1", "precision", "recall", "accuracy", "cross_validated")
@@ -103,9 +104,6 @@ def evaluate(
         misses = [{"row": rows[miss.position], **asdict(miss)} for miss in found.worst]
         print_json(counts | {name: getattr(found, name) for name in names} | {"worst": misses})
     else:
-        from jinja2 import Environment, PackageLoader
-
-        pages = Environment(loader=PackageLoader(__package__, ""), trim_blocks=True)
-        pages.filters |= {"printable": files.printable, "describe": describe}
-        page = pages.get_template("evaluation.txt")
-        print(page.render(found=found, counts=counts, rows=rows), end="")
+        values = {"found": found, "counts": counts, "rows": rows}
+        filters = {"printable": files.printable, "describe": describe}
+        print(rendered(__file__, "evaluation.txt", values, **filters), end="")

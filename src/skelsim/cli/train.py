@@ -17,6 +17,7 @@ from skelsim.cli.options import (
     print_json,
 )
 from skelsim.errors import InputError
+from skelsim.text.templates import rendered
 
 
 def train(
@@ -72,7 +73,4 @@ def train(
     if as_json:
         print_json(report)
     else:
-        from jinja2 import Environment, PackageLoader
-
-        pages = Environment(loader=PackageLoader(__package__, ""), trim_blocks=True)
-        print(pages.get_template("training.txt").render(vars(report), output=output), end="")
+        print(rendered(__file__, "training.txt", vars(report) | {"output": output}), end="")

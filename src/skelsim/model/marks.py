@@ -10,7 +10,7 @@ from skelsim.config import Decisions
 from skelsim.model.outcome import Mark
 from skelsim.results import KINDS, ROLES
 from skelsim.runtime.folder import Arrays
-from skelsim.runtime.pairs import UNMATCHED
+from skelsim.runtime.readers import UNMATCHED
 from skelsim.text.analysis import Text
 from skelsim.text.words import absent, runs
 
@@ -31,7 +31,7 @@ _NEGATION = ROLES.index("negation")
 class Side(NamedTuple):
     """One text of a pair, and what the network says of each of its words.
 
-    partners: the position that it is aligned to, or -1. values: as in `runtime.pairs`.
+    partners: the position that it is aligned to, or -1. values: as in `runtime.readers`.
     chances: (words, KINDS), of each kind of difference. highest: the highest of each kind.
     """
 

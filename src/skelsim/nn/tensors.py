@@ -10,7 +10,7 @@ ABSENT = torch.empty(0)
 
 
 class Inputs(NamedTuple):
-    """The arrays of `runtime.readers` and `runtime.pairs`, which say what each one holds."""
+    """The arrays of `runtime.readers` and `runtime.forms`, which say what each one holds."""
 
     vectors: Tensor  # (sides, words, width)
     lengths: Tensor  # (sides,)

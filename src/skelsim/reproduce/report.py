@@ -4,14 +4,13 @@ import sys
 from collections import defaultdict
 from typing import Any
 
-from jinja2 import Environment, PackageLoader
-
 from skelsim.reproduce.figures import FIGURES
 from skelsim.reproduce.outcome import Difference, Outcome, verdict
 from skelsim.reproduce.plan import EXPERIMENTS, Plan
 from skelsim.reproduce.runs import Runner
 from skelsim.reproduce.tables import TABLES, Row
 from skelsim.results import to_json
+from skelsim.text.templates import rendered
 from skelsim.training.train import make_folder
 
 
@@ -29,12 +28,14 @@ def reproduce(plan: Plan) -> dict[str, Any]:
 
     results = _results(runner)
     (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
-    loader = PackageLoader(__package__, "")
-    pages = Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
-    pages.filters["difference"] = lambda gap: f"{gap['what']}: {Difference(**gap).text}"
-    page = pages.get_template("report.md.jinja").render(results, experiments=EXPERIMENTS)
+    values = results | {"experiments": EXPERIMENTS}
+    page = rendered(__file__, "report.md.jinja", values, difference=_difference)
     (plan.output / "report.md").write_text(page, encoding="utf-8")
     return results
+
+
+def _difference(gap: dict[str, Any]) -> str:
+    return f"{gap['what']}: {Difference(**gap).text}"
 
 
 def _results(runner: Runner) -> dict[str, Any]:

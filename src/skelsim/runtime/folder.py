@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
-from pydantic import ValidationError
 
-from skelsim.config import MODEL_FORMAT, Calibration, Head, ModelConfig, first_problem
+from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig, read_versioned
 from skelsim.errors import StorageError
 from skelsim.saving import save_bytes
 from skelsim.text.lexicon import LEXICON, Lexicon, stored_lexicon
@@ -27,6 +26,7 @@ ARBITER = "arbiter.onnx"
 JUDGE_FILES = (JUDGE, ARBITER)
 # The lists of formats 1 and 2, whose folders hold none. Never edit it.
 _EARLY_LISTS = Path(__file__).with_name("early_lexicon.json")
+_AGAIN = "Copy or train the model again."
 
 Arrays = dict[str, np.ndarray]
 
@@ -71,10 +71,8 @@ def read_folder(path: Path) -> Folder:
     files = {name: _read(path / name) for name in names if name != LISTS or config.format > 2}
     for name, content in files.items():
         if _digest(content) != config.files.get(name):
-            raise StorageError(
-                f"{path / name} is damaged: its checksum is not the one in {CONFIG}. "
-                "Copy or train the model again."
-            )
+            cause = f"its checksum is not the one in {CONFIG}"
+            raise StorageError(f"{path / name} is damaged: {cause}. {_AGAIN}")
     weights = safetensors.numpy.load(files.pop(WEIGHTS))
     vocabulary = files.pop(VOCABULARY).decode()
     lists = files.pop(LISTS, None) or _read(_EARLY_LISTS)
@@ -93,38 +91,18 @@ def write_folder(path: Path, folder: Folder) -> None:
     for name, content in files.items():
         (path / name).write_bytes(content)
     digests = {name: _digest(content) for name, content in files.items()}
-    _write_config(path, folder.config, format=MODEL_FORMAT, files=digests)
+    write_config(path, folder.config, format=MODEL_FORMAT, files=digests)
 
 
-def write_head(path: Path, name: str, head: Head) -> None:
-    """Add a job's head to a model folder, or replace it."""
-    config = read_config(path / CONFIG)
-    _write_config(path, config, heads=dict(sorted((config.heads | {name: head}).items())))
-
-
-def _write_config(path: Path, config: ModelConfig, **changes: object) -> None:
+def write_config(path: Path, config: ModelConfig, **changes: object) -> None:
+    """A model folder's config.json, with these changes."""
     text = config.model_copy(update=changes).model_dump_json(indent=2)
     save_bytes(path / CONFIG, f"{text}\n".encode())
 
 
 def read_config(path: Path) -> ModelConfig:
     """A model folder's config.json."""
-    try:
-        stored = json.loads(_read(path))
-    except ValueError as error:
-        raise StorageError(f"{path} is damaged: it is not JSON ({error}).") from None
-    version = stored.get("format") if isinstance(stored, dict) else None
-    if not isinstance(version, int):
-        raise StorageError(f"{path} has no format version, so it is not a skelsim model's.")
-    if version > MODEL_FORMAT:
-        raise StorageError(
-            f"{path} is in format {version}, and this release reads up to {MODEL_FORMAT}. "
-            "Upgrade skelsim."
-        )
-    try:
-        return ModelConfig.model_validate(stored)
-    except ValidationError as error:
-        raise StorageError(f"{path} is damaged: {first_problem(error)}.") from None
+    return read_versioned(ModelConfig, path, MODEL_FORMAT, _AGAIN)
 
 
 def _read(path: Path) -> bytes:

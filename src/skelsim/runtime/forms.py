@@ -80,10 +80,10 @@ class FormReader(SubwordReader):
                 words[in_b[0] : in_b[-1] + 1] = [tuple(ours), *[()] * (len(in_b) - 1)]
         return tuple(chain.from_iterable(words))
 
-    def with_clues(self, texts: Sequence[Text], arrays: Arrays) -> Arrays:
-        """`arrays`, as `read` made them for the pairs' `sides`, with what alignment needs.
+    def for_pairs(self, texts: Sequence[Text], arrays: Arrays) -> Arrays:
+        """`arrays`, as `read` made them for the pairs' sides, with what alignment needs.
 
-        clues: (sides, words, CLUES), each 0 or 1. values: as in `runtime.pairs`.
+        clues: (sides, words, CLUES), each 0 or 1. values: as in format 1.
         ids: now also equal between two spellings of one value, sign or name.
         values_clash: (pairs,). cosines: (pairs, 1), those of the pooled vectors.
         """

@@ -12,7 +12,6 @@ from skelsim.runtime.deberta import open_deberta
 from skelsim.runtime.folder import ARBITER, COMPARER, ENCODER, JUDGE, Arrays, Folder
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import OPINION_WIDTH, SecondOpinion
-from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader, SubwordReader, WordReader
 from skelsim.runtime.sessions import Graph
 from skelsim.text.analysis import Text
@@ -77,7 +76,8 @@ class Runtime:
         if len(row_of) < len(sides):
             rows = np.array([row_of[keys] for keys in sides])
             encoded = {name: array[rows] for name, array in encoded.items()}
-        inputs = pair_inputs(self.reader, sides, encoded, texts)
+        texts = texts or [Text.of_forms(forms, self.reader.lexicon) for forms in sides]
+        inputs = self.reader.for_pairs(texts, encoded)
         comparer = self._one_pair_comparer if len(sides) == 2 else self._comparer
         return comparer(inputs) | {n: inputs[n] for n in _PASSED_ON if n in inputs}
 

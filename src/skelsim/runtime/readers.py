@@ -1,4 +1,7 @@
-"""Word input: from the keys of each sentence to the padded arrays that a network reads."""
+"""Word input: from the keys of each sentence to the padded arrays that a network reads.
+
+Pair i has its two sides in rows 2i and 2i + 1 of every array.
+"""
 
 import json
 from collections import defaultdict
@@ -12,8 +15,11 @@ from tokenizers import Tokenizer
 from skelsim.runtime.arrays import Keys, norms, padded, unit
 from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.folder import Arrays
+from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON, Lexicon
+from skelsim.text.values import find_values, same_value
 
+NO_VALUE, MATCHED, UNMATCHED = range(3)
 SPELLING_WIDTH = 64
 # Beside its direction, a subword vector carries its rarity and whether the word was split.
 WORD_FACTS = 2
@@ -47,6 +53,10 @@ class WordReader:
         tags, _ = padded([[self._tags.get(t, 0) for t in self._tag(keys)] for keys in sentences])
         vectors = np.concatenate([_rows(self.tables, words), self.tables["tags"][tags]], axis=-1)
         return {"vectors": vectors, "prior": self.tables["prior"][tags], "lengths": lengths}
+
+    def for_pairs(self, texts: Sequence[Text], arrays: Arrays) -> Arrays:
+        """The paper's SCM is told nothing more of a pair."""
+        return arrays
 
 
 class SubwordReader:
@@ -114,6 +124,28 @@ class SubwordReader:
             "lengths": np.array([*map(len, sentences)]),
             "pooled": pooled,
         }
+
+    def for_pairs(self, texts: Sequence[Text], arrays: Arrays) -> Arrays:
+        """`arrays`, as `read` made them for the pairs' sides, with what format 1 aligns by.
+
+        values: (sides, words), whether a word is part of a value, and if the other side has that.
+        ids: now also equal between equal values, however they are spelled.
+        cosines: (pairs, 1), or 2 with a backbone: those of the pooled vectors.
+        """
+        ids, states = arrays["ids"].copy(), np.full_like(arrays["ids"], NO_VALUE)
+        found = [find_values(text.keys, False, self.lexicon) for text in texts]
+        for row, values in enumerate(found):
+            for value in values:
+                words = slice(value.start, value.end)
+                twins = [other for other in found[row ^ 1] if same_value(value, other)]
+                states[row, words] = MATCHED if twins else UNMATCHED
+                if twins:
+                    first = value if row % 2 == 0 else twins[0]
+                    is_first = [same_value(first, other) for other in found[row & ~1]]
+                    ids[row, words] = -1 - is_first.index(True)
+        products = arrays["pooled"][::2] * arrays["pooled"][1::2]
+        cosines = np.add.reduceat(products, [0, self.static_width] if self.backbone else [0], 1)
+        return arrays | {"ids": ids, "values": states, "cosines": cosines}
 
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """Each sentence's vector, the sum over its pieces, which needs no network of ours."""

@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
+from skelsim.text.templates import rendered
 from skelsim.training.recipe import Recipe
 
 REPORT_FILES = "training.json", "learning-curve.png", "README.md"
@@ -48,8 +48,7 @@ def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> Non
     record = {"recipe": recipe.model_dump()} | asdict(report)
     figures.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     _learning_curve(report).savefig(curve, dpi=120)
-    pages = Environment(loader=PackageLoader(__package__, ""), keep_trailing_newline=True)
-    card = pages.get_template("card.md.jinja").render(record, origin=origin, names=_FIGURES)
+    card = rendered(__file__, "card.md.jinja", record | {"origin": origin, "names": _FIGURES})
     readme.write_text(card, encoding="utf-8")
 
 

@@ -16,6 +16,7 @@ from skelsim.results import describe
 from skelsim.saving import whole_file
 from skelsim.tables import Column, Row, Table, open_table, with_added
 from skelsim.tables.writing import save_table
+from skelsim.text.templates import rendered
 from skelsim.text.terminal import printable
 
 RESULT_COLUMNS = (Column("support", ".4f"), "verdict", "evidence", "reasons")
@@ -137,12 +138,8 @@ class LogCheck:
 
     def report(self, template: str) -> str:
         """As "report.html", a page that has no script and loads nothing, or as "junit.xml"."""
-        from jinja2 import Environment, PackageLoader
-
-        loader = PackageLoader(__package__, "")
-        pages = Environment(loader=loader, autoescape=True, trim_blocks=True)
-        pages.filters |= {"text": _storable, "failures": failures}
-        return pages.get_template(template).render(log=self.finished(), rows=self._kept)
+        values = {"log": self.finished(), "rows": self._kept}
+        return rendered(__file__, template, values, text=_storable, failures=failures)
 
     def _rows(self, given: Log, results: Iterator[Check | None]) -> Iterator[Row]:
         for row, result in zip(given.table, results, strict=True):

@@ -13,6 +13,7 @@ from skelsim.jobs.diff.entries import Change, Segment
 from skelsim.jobs.diff.pairing import Pair, Pairing
 from skelsim.jobs.diff.version import Sentence
 from skelsim.text.sentences import LIST_LABEL
+from skelsim.text.templates import rendered
 
 # Words, the sentence in whose block they are shown, and their entry's index.
 _Piece = tuple[Sentence | None, Sequence[Segment], int | None]
@@ -83,17 +84,13 @@ def _by_sentence(pair: Pair) -> list[list[Segment]]:
 
 def html_report(blocks: list[dict[str, Any]], **content: Any) -> str:
     """The page: a list of the changes, and the whole document with a note beside each."""
-    from jinja2 import Environment, PackageLoader
-
     widths: Counter[int] = Counter()
     for cell in (block["cell"] for block in blocks if block["cell"]):
         widths[cell["table"]] = max(widths[cell["table"]], cell["column"] + cell["columns"])
     lines = [list(line) for _, line in groupby(blocks, key=_line)]
-    pages = Environment(loader=PackageLoader(__package__, ""), autoescape=True, trim_blocks=True)
-    pages.globals |= {"overview": overview, "runs": _runs}
-    pages.filters["text"] = overview.storable
-    page = pages.get_template("report.html")
-    return page.render(content, lines=lines, widths=widths, noted=set())
+    content |= {"lines": lines, "widths": widths, "noted": set()}
+    content |= {"overview": overview, "runs": _runs}
+    return rendered(__file__, "report.html", content, text=overview.storable)
 
 
 def _line(block: dict[str, Any]) -> object:

@@ -6,7 +6,8 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
-from jinja2 import Template
+
+from skelsim.text.templates import rendered
 
 _TYPES = {
     ".html": "text/html",
@@ -42,11 +43,11 @@ async def _send(content: bytes, media_type: str, _: Request) -> Response:
 def add_reference(app: FastAPI, key: str | None) -> None:
     """Whoever can read the page has given the key, so the page sends it without asking again."""
     app.mount("/docs-files", StaticFiles(packages=[("fastapi_offline", "static")]))
-    page = Template(Path(__file__).with_name("docs.html").read_text(), autoescape=True)
 
     @app.get("/docs", include_in_schema=False)
     async def reference(request: Request) -> HTMLResponse:
-        html = page.render(root=request.scope["root_path"], key=key, scheme=_SCHEME)
+        values = {"root": request.scope["root_path"], "key": key, "scheme": _SCHEME}
+        html = rendered(__file__, "docs.html", values)
         return HTMLResponse(html, headers={"Cache-Control": "no-store"})
 
     # Last, since a new route makes FastAPI draw up the spec anew.

@@ -13,7 +13,6 @@ from skelsim.nn.tensors import Inputs
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.forms import FormReader
-from skelsim.runtime.pairs import pair_inputs
 from skelsim.runtime.readers import Reader
 from skelsim.text.analysis import Text
 from skelsim.text.words import word_keys
@@ -75,7 +74,8 @@ def epoch_batches(
 def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device) -> Inputs:
     """What the network is told of the pairs."""
     sides = [keys for example in examples for keys in (example.a, example.b)]
-    arrays = pair_inputs(reader, sides, reader.read(sides))
+    texts = [Text.of_forms(forms, reader.lexicon) for forms in sides]
+    arrays = reader.for_pairs(texts, reader.read(sides))
     if isinstance(reader, FormReader) and reader.second_opinion:
         arrays["opinions"] = reader.second_opinion(reader, [(e.a, e.b) for e in examples])
     return as_inputs(arrays, device)

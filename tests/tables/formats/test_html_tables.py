@@ -62,3 +62,15 @@ def test_a_cells_text_leaves_out_comments_and_the_table_inside_it(saved, grid):
     page = f"<table><tr><th>id<th>text<tr><td>1<td>It <!-- x -->rains{inner} hard.</table>"
     with pytest.warns(SkelsimWarning, match="largest of its 2 tables"):
         assert grid(saved(page, "a.xls")) == [["id", "text"], ["1", "It rains hard."]]
+
+
+def test_tags_that_are_never_closed_stay_in_their_cell(saved, grid):
+    page = f"<table><tr><th>id<th>text<tr><td><b>1<td>{'<div>' * 40_000}It <i> rains.<td>"
+    assert grid(saved(page, "a.xls")) == [["id", "text"], ["1", "It rains."]]
+
+
+def test_a_table_so_deep_that_the_parser_takes_it_apart_is_refused(saved, grid):
+    table = "<table><tr><th>text<tr><td>a</table>"
+    assert grid(saved("<div>" * 490 + table, "a.xls")) == [["text"], ["a"]]
+    with pytest.raises(InputError, match="a table within over 500 tags"):
+        open_table(saved(table + "<div>" * 40_000 + table, "a.xls"))

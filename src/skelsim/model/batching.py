@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 from skelsim.runtime.arrays import length_batches
@@ -13,33 +13,27 @@ Item = TypeVar("Item")
 # What is taken on at a time, which bounds the memory of a call however much it is given.
 _CHUNK_TEXTS = 8192
 _CHUNK_CHARACTERS = 1_000_000
+# Padded words in a batch: enough to fill the matrix kernels, within the processor's cache.
+BATCH_WORDS = 1536
 
 
-@dataclass(frozen=True)
-class Batcher:
-    """words: padded words in a batch, enough to fill the matrix kernels within the cache."""
-
-    threads: int
-    words: int = 1536
-
-    def map(
-        self, run: Callable[[Sequence[Item]], Any], items: Sequence[Item], sizes: Sequence[int]
-    ) -> list[Any]:
-        """`run` over batches of similar size, on the threads; results in the items' order."""
-        if len(items) == 1:
-            return list(run(items))
-        batches = list(length_batches(sizes, self.words))
-        work = ([items[i] for i in batch] for batch in batches)
-        if min(self.threads, len(batches)) > 1:
-            with ThreadPoolExecutor(self.threads) as pool:
-                answers = list(pool.map(in_turns(run), work))
-        else:
-            answers = list(map(run, work))
-        results: list[Any] = [None] * len(items)
-        for batch, answer in zip(batches, answers, strict=True):
-            for position, result in zip(batch, answer, strict=True):
-                results[position] = result
-        return results
+def in_batches(
+    run: Callable[[Sequence[Item]], Any],
+    items: Sequence[Item],
+    sizes: Sequence[int],
+    threads: int,
+    words: int = BATCH_WORDS,
+) -> list[Any]:
+    """`run` over batches of similar size, on the threads; results in the items' order."""
+    batches = list(length_batches(sizes, words))
+    work = ([items[i] for i in batch] for batch in batches)
+    if min(threads, len(batches)) > 1:
+        with ThreadPoolExecutor(threads) as pool:
+            answers = list(pool.map(in_turns(run), work))
+    else:
+        answers = list(map(run, work))
+    results = dict(zip(chain(*batches), chain(*answers), strict=True))
+    return [results[position] for position in range(len(items))]
 
 
 def chunks(

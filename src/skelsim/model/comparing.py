@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from skelsim.config import ModelConfig
 from skelsim.errors import warn
-from skelsim.model.batching import Batcher
+from skelsim.model.batching import BATCH_WORDS, in_batches
 from skelsim.model.outcome import Chances, Outcome, joined
 from skelsim.model.outputs import read_outcomes
 from skelsim.model.passages import passages
@@ -32,11 +33,7 @@ class Comparer:
     """Safe to share among threads."""
 
     def __init__(self, runtime: Runtime, config: ModelConfig, threads: int) -> None:
-        self._runtime, self._config = runtime, config
-        self._batcher = Batcher(threads)
-        self._pair_batcher = Batcher(
-            threads, _JUDGED_BATCH_WORDS if config.judge else Batcher.words
-        )
+        self._runtime, self._config, self.threads = runtime, config, threads
         reader = runtime.reader
         self._rules: RelationRules | Format1Rules
         if isinstance(reader, FormReader):
@@ -54,14 +51,10 @@ class Comparer:
             warn(message, stacklevel=4)
         return analysed, strange
 
-    def forms(self, text: Text) -> Keys:
-        """The words as the reader takes them."""
-        return text.forms if self._config.network.relations else text.keys
-
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """A vector for each sentence, which grows with it."""
         sizes = list(map(len, sentences))
-        return np.array(self._batcher.map(self._runtime.embed, sentences, sizes))
+        return np.array(in_batches(self._runtime.embed, sentences, sizes, self.threads))
 
     def compare_one(self, text_a: str, text_b: str) -> Comparison:
         """As `compare`, but the reasons and the alignment are found when they are first read."""
@@ -70,7 +63,7 @@ class Comparer:
         if a.keys == b.keys or not self._is_read_whole(pair):
             return self._compared([pair], strange, True)[0]
         ordered = self._ordered(pair)
-        outputs = self._runtime.compare(list(map(self.forms, ordered)), ordered)
+        outputs = self._runtime.compare(ordered)
 
         def result(explain: bool = True) -> Comparison:
             (outcome,) = read_outcomes(outputs, ordered, self._config.decisions, explain)
@@ -105,12 +98,13 @@ class Comparer:
 
     def _map(self, run: Callable[[Sequence[Pair]], list[Any]], pairs: list[Pair]) -> list[Any]:
         sizes = [2 * max(len(a.keys), len(b.keys)) for a, b in pairs]
-        return self._pair_batcher.map(run, pairs, sizes)
+        words = _JUDGED_BATCH_WORDS if self._config.judge else BATCH_WORDS
+        return in_batches(run, pairs, sizes, self.threads, words)
 
     def _ordered(self, pair: Pair) -> Pair:
         """A pair is judged in one order, whichever it came in: that makes symmetry exact."""
         a, b = pair
-        in_order = self.forms(a) <= self.forms(b) if a.keys == b.keys else a.keys < b.keys
+        in_order = a.forms <= b.forms if a.keys == b.keys else a.keys < b.keys
         return pair if in_order else (b, a)
 
     def _is_read_whole(self, pair: Pair) -> bool:
@@ -119,12 +113,10 @@ class Comparer:
 
     def _judged(self, batch: Sequence[Pair], explain: bool) -> list[Outcome]:
         known = [self._equal(a, explain) if self._are_equal(a, b) else None for a, b in batch]
-        texts = [
-            text for pair, found in zip(batch, known, strict=True) if not found for text in pair
-        ]
-        if not texts:
+        unknown = (pair for pair, found in zip(batch, known, strict=True) if not found)
+        if not (texts := list(chain(*unknown))):
             return list(filter(None, known))
-        outputs = self._runtime.compare(list(map(self.forms, texts)), texts)
+        outputs = self._runtime.compare(texts)
         outcomes = iter(read_outcomes(outputs, texts, self._config.decisions, explain))
         return [found or next(outcomes) for found in known]
 

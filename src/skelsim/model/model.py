@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skelsim.errors import InputError
-from skelsim.model.batching import Batcher
+from skelsim.model.batching import in_batches
 from skelsim.model.comparing import Comparer
 from skelsim.model.frames import frame_maker
 from skelsim.model.options import Pace, check_options, one_of
@@ -355,14 +355,14 @@ class Model:
         """
         text = checked_text(text, "the text")
         analysed = self._comparer.analyse([text])[0][text]
-        forms = self._comparer.forms(analysed)
+        forms = self._runtime.words_of(analysed)
         sentences = [forms[part.start : part.stop] for part in readings(analysed)]
 
         def choose(batch: Sequence[Keys]) -> list[list[int]]:
             rows = self._runtime.encode(batch)["actions"].tolist()
             return [row[: len(keys)] for row, keys in zip(rows, batch, strict=True)]
 
-        chosen = Batcher(self.threads).map(choose, sentences, list(map(len, sentences)))
+        chosen = in_batches(choose, sentences, list(map(len, sentences)), self.threads)
         actions = (action for row in chosen for action in row)
         words = (
             Word(text[start:end], start, end, self._roles[action], action > 0)

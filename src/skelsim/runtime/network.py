@@ -1,8 +1,7 @@
 """A stored network, run on one batch at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 
@@ -53,6 +52,10 @@ class Runtime:
         if ARBITER in folder.graphs:
             self._arbiter = Graph(folder.graphs[ARBITER], folder.section("network.arbiter"))
 
+    def words_of(self, text: Text) -> Keys:
+        """The words as the reader takes them."""
+        return text.forms if isinstance(self.reader, FormReader) else text.keys
+
     def encode(self, sentences: Sequence[Keys]) -> Arrays:
         """The reader's arrays, with the actions, and the sentence and word states."""
         arrays = self.reader.read(sentences)
@@ -65,41 +68,34 @@ class Runtime:
         encoded = self.encode(sentences)
         return encoded["sentence"] * encoded["lengths"][:, None].astype(np.float32)
 
-    def first_opinion(self, sides: Sequence[Keys], texts: Sequence[Text] = ()) -> Arrays:
-        """The comparer's outputs for the pairs (sides[0], sides[1]), (sides[2], sides[3]), ...
+    def first_opinion(self, texts: Sequence[Text]) -> Arrays:
+        """The comparer's outputs for the pairs (texts[0], texts[1]), (texts[2], texts[3]), ...
 
         They are the fields of `nn.tensors.Judgement`, PNet's actions and what is known of values.
-        texts: the sides, if they are analysed already.
         """
+        sides = list(map(self.words_of, texts))
         row_of = {keys: row for row, keys in enumerate(dict.fromkeys(sides))}
         encoded = self.encode(list(row_of))
         if len(row_of) < len(sides):
             rows = np.array([row_of[keys] for keys in sides])
             encoded = {name: array[rows] for name, array in encoded.items()}
-        texts = texts or [Text.of_forms(forms, self.reader.lexicon) for forms in sides]
         inputs = self.reader.for_pairs(texts, encoded)
         comparer = self._one_pair_comparer if len(sides) == 2 else self._comparer
         return comparer(inputs) | {n: inputs[n] for n in _PASSED_ON if n in inputs}
 
-    def compare(self, sides: Sequence[Keys], texts: Sequence[Text] = ()) -> Arrays:
+    def compare(self, texts: Sequence[Text]) -> Arrays:
         """`first_opinion`, weighed against a second if the model takes one, and calibrated."""
-        outputs = self.first_opinion(sides, texts)
+        outputs = self.first_opinion(texts)
         if isinstance(self.reader, FormReader) and self.reader.second_opinion:
-            ask = partial(self.reader.second_opinion, self.reader)
-            outputs |= self._reconsidered(ask, sides, outputs)
+            opinions = np.zeros((len(texts) // 2, OPINION_WIDTH), np.float32)
+            case = outputs | {f"first_{name}": array for name, array in outputs.items()}
+            case["opinions"] = opinions
+            # With no opinions yet, the arbiter says which pairs need one.
+            if doubtful := np.flatnonzero(self._arbiter(case)["doubt"]).tolist():
+                pairs = [(texts[2 * i].forms, texts[2 * i + 1].forms) for i in doubtful]
+                opinions[doubtful] = self.reader.second_opinion(self.reader, pairs)
+            outputs |= self._arbiter(case)
         for name in self._lines.keys() & outputs:
             scale, shift = self._lines[name]
             outputs[name] = scale * outputs[name] + shift
         return outputs
-
-    def _reconsidered(
-        self, ask: Callable[..., np.ndarray], sides: Sequence[Keys], outputs: Arrays
-    ) -> Arrays:
-        """With no opinions yet, the arbiter says which pairs need one."""
-        opinions = np.zeros((len(sides) // 2, OPINION_WIDTH), np.float32)
-        inputs = {f"first_{name}": array for name, array in outputs.items()}
-        inputs |= {"opinions": opinions, "kinds": outputs["kinds"], "lengths": outputs["lengths"]}
-        doubtful = np.flatnonzero(self._arbiter(inputs)["doubt"]).tolist()
-        if doubtful:
-            opinions[doubtful] = ask([(sides[2 * i], sides[2 * i + 1]) for i in doubtful])
-        return self._arbiter(inputs)

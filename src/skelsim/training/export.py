@@ -13,6 +13,7 @@ from skelsim.runtime.folder import JUDGE, Arrays, Folder, write_folder
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.network import Runtime
 from skelsim.runtime.readers import Reader
+from skelsim.text.analysis import Text
 from skelsim.training.inputs.examples import Example, pair_batch
 from skelsim.training.tracing import by_name, traced_graph
 
@@ -59,7 +60,8 @@ def export(
 
 def check_parity(network: Network, runtime: Runtime, examples: Sequence[Example]) -> None:
     """Raise ExportError unless the runtime's outputs are torch's."""
-    ours = runtime.compare([keys for example in examples for keys in (example.a, example.b)])
+    lexicon = runtime.reader.lexicon
+    ours = runtime.compare([Text.of_forms(side, lexicon) for e in examples for side in (e.a, e.b)])
     with torch.no_grad():
         theirs = by_name(network(pair_batch(runtime.reader, examples, network.device)))
     for name in ours.keys() & {"score", "kinds", "entails", "contradicts"}:

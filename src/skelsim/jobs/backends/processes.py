@@ -15,7 +15,6 @@ from threadpoolctl import threadpool_limits
 from skelsim.errors import SkelsimError
 from skelsim.jobs.backends import Answer, Work, answer, result_of
 from skelsim.model import Model, as_model
-from skelsim.model.comparing import Comparer
 
 # A forked worker starts at once, and shares the model's memory. Only Linux forks safely.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -81,7 +80,7 @@ def _serve(pipe: Any, given: Model | str, drivers_pipes: list[Any]) -> None:
     for other in drivers_pipes:
         other.close()
     model = as_model(given)
-    model.threads, model._comparer = 1, Comparer(model._runtime, model._folder.config, 1)
+    model.threads = model._comparer.threads = 1
     with threadpool_limits(1), suppress(EOFError, ConnectionError):
         while True:
             work, task = pipe.recv()

@@ -16,7 +16,7 @@ from skelsim.jobs.check.results import Check, whole_claim
 from skelsim.jobs.check.source import Passages, Source, given_passages
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike, as_model
-from skelsim.model.batching import Batcher
+from skelsim.model.batching import in_batches
 from skelsim.model.texts import Texts, checked_texts
 from skelsim.text.analysis import Text
 
@@ -179,7 +179,7 @@ def _check_batch(
 
     # Only a judge spends long enough outside Python for threads to pay.
     threads = model.threads if judge_of(model) else 1
-    return Batcher(threads, words=1).map(check_rows, tasks, [1] * len(tasks))
+    return in_batches(check_rows, tasks, [1] * len(tasks), threads, words=1)
 
 
 def _check_claim(source: Source, answer: str, question: Text, threshold: float, run: Run) -> Check:

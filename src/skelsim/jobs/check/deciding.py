@@ -124,5 +124,5 @@ def opinion(pair: tuple[str, str], model: Model) -> tuple[float, float]:
     if judge and judge.fits(*pair):
         entails, neutral, contradicts = judge.one_way(*pair).tolist()
         return entails - float(np.logaddexp(neutral, contradicts)), contradicts - neutral
-    outputs = model._runtime.first_opinion([Text(text).forms for text in pair])
+    outputs = model._runtime.first_opinion([Text(text, model._folder.lexicon) for text in pair])
     return float(outputs["entails"][0, 0]), float(outputs["contradicts"][0])

@@ -1,4 +1,7 @@
+import random
 import re
+import string
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -8,11 +11,16 @@ from hypothesis import strategies as st
 import skelsim
 from skelsim.model.rules.literals import differing_literals
 from skelsim.text.analysis import Text
-from skelsim.text.lexicon import LEXICON
+from skelsim.text.lexicon import LEXICON, Lexicon
 
 LINES = (Path(__file__).parent / "literals.txt").read_text("utf-8").splitlines()[1:]
 DIFFERENT = [line.split(" ≢ ") for line in LINES if " ≢ " in line]
 ALIKE = [line.split(" ≡ ") for line in LINES if " ≡ " in line]
+KINDS = LEXICON.entry("literals.kinds")
+# Ways to write a literal that the pairs may lack.
+RARE = r"""cd .. | ls ~ | rm * | cd - | C:\a | *.py | %s | $HOME | &x | ~x | i-- | ^_^ | =) | <3 | ;)
+| ( ) Yes | key a# | pwd a* | sk_live_abcd | a::b | a->b | <b> | ab=cd | .env | a -name | a ≤ b | a^b
+| a%b | a÷b | (1, 2) | [1, 2] | ?? a | Type V | Type I""".replace("\n", " ").split(" | ")
 FILLER = "The clerk files each form on the day that it comes in, and keeps a copy of it. " * 3
 PIECES = "a B key 5 -7 $ A$ mg ' \" ` ( ) [x] {n} / . && < : ½ ″ é \u200b \n".split(" ")
 texts = st.lists(st.sampled_from([*PIECES, " ", " "]), max_size=12).map("".join).map(Text)
@@ -24,11 +32,36 @@ def test_a_literal_that_differs_is_found():
     assert [(a, b) for a, b in DIFFERENT if not differing_literals(Text(a), Text(b))] == []
 
 
-@pytest.mark.parametrize("name", LEXICON.entry("literals.kinds"))
+def mutated(text, rng):
+    """With one character added, replaced or recased."""
+    at = rng.randrange(len(text) + 1)
+    new = rng.choice([text[at : at + 1].swapcase(), rng.choice(string.printable), *" .-'?"])
+    return text[:at] + new + text[at + rng.randrange(2) :]
+
+
+@pytest.mark.parametrize("name", [name for name in KINDS if "hint" in KINDS[name]])
 def test_a_hint_hides_no_literal_of_its_kind(name):
-    kind = LEXICON.entry("literals.kinds")[name]
-    found = [text for pair in DIFFERENT for text in pair if re.search(kind["pattern"], text, re.X)]
-    assert [text for text in found if not re.search(kind.get("hint", ""), text, re.X)] == []
+    hint, pattern = (re.compile(KINDS[name][key], re.X) for key in ("hint", "pattern"))
+    rng = random.Random(0)
+    matches = [match for text in [*chain(*DIFFERENT), *RARE] for match in pattern.finditer(text)]
+    # Each literal with little around it, so that nothing else answers the hint.
+    tried = [
+        mutated(match.string[max(match.start() - rng.randrange(6), 0) : match.end()], rng)
+        for match in rng.choices(matches, k=3000)
+    ]
+    found = set(filter(pattern.search, tried))
+    assert len(found) > 50
+    assert [text for text in found if not hint.search(text)] == []
+
+
+def test_passing_over_prose_hides_no_difference():
+    unhinted, rng = Lexicon({"literals": {"hint": ""}}), random.Random(0)
+    seeds = [*chain(*DIFFERENT), *RARE]
+    plain = [re.sub(r"[^A-Za-z ,.?'-]", "", text) for text in rng.choices(seeds, k=3000)]
+    pairs = [(mutated(text, rng), mutated(text, rng)) for text in plain]
+    missed = [(a, b) for a, b in pairs if not differing_literals(Text(a), Text(b))]
+    assert len(missed) < len(pairs) - 100
+    assert [p for p in missed if differing_literals(*(Text(text, unhinted) for text in p))] == []
 
 
 def test_typography_and_rewording_are_no_difference():

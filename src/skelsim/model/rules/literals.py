@@ -11,7 +11,7 @@ from skelsim.text.literals import Literal
 def differing_literals(a: Text, b: Text) -> list[Mark]:
     """A mark for each place where the literals differ. A side is empty if it only lacks one."""
     hint = re.compile(a.lexicon.entry("literals.hint"), re.VERBOSE).search
-    if a.text == b.text or not (hint(a.text) or hint(b.text)):
+    if a.text == b.text or not (a.values or b.values or hint(a.text) or hint(b.text)):
         return []
     only_a, only_b = _unmatched(a, b), _unmatched(b, a)
     marks = []

@@ -9,7 +9,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import skelsim
-from skelsim.cli import files, main
+from skelsim.cli import main, options
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "pairs.csv"
 FAQ = "id,question\n01,How do I reset my password?\n02,\n03,Where is my parcel?\n"
@@ -71,7 +71,7 @@ def test_the_benchmarks_layout_needs_no_flag(run):
 
 
 def test_a_bar_shows_on_a_terminal_only(run, monkeypatch):
-    monkeypatch.setattr(files, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(options, "_QUIET_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")
     assert run("score", EXAMPLE).err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

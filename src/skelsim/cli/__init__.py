@@ -5,19 +5,7 @@ Subcommands import the library inside their functions: start-up time is a featur
 
 import typer
 
-from skelsim.cli import (
-    check,
-    dedupe,
-    diff,
-    evaluate,
-    group,
-    reproduce,
-    score,
-    search,
-    serve,
-    texts,
-    train,
-)
+from skelsim.cli import check, diff, evaluate, rows, search, serve, texts, training
 from skelsim.cli.console import command_line
 from skelsim.cli.overwriting import sparing_inputs
 
@@ -29,9 +17,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(texts.compare, diff.diff, score.score, texts.skeleton, search.index, search.search),
-    *(dedupe.dedupe, check.check, group.group, evaluate.evaluate),
-    *(train.train, reproduce.reproduce, serve.serve),
+    *(texts.compare, diff.diff, rows.score, texts.skeleton, search.index, search.search),
+    *(rows.dedupe, check.check, rows.group, evaluate.evaluate),
+    *(training.train, training.reproduce, serve.serve),
 ):
     app.command()(sparing_inputs(command))
 

@@ -9,17 +9,11 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import skelsim
-from skelsim.cli import files
-from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
+from skelsim import tables
+from skelsim.cli import options
 from skelsim.errors import InputError
-
-Source = Annotated[
-    str | None,
-    Option("--source", metavar="COL", help="The contexts, or the answers to grade. Or a.path."),
-]
-Claim = Annotated[
-    str | None, Option(metavar="COL", help="The answers, or the references. Or a.path.")
-]
+from skelsim.saving import whole_file
+from skelsim.text.terminal import printable
 
 
 def check(
@@ -33,8 +27,8 @@ def check(
     source_file: Annotated[
         str | None, Option(metavar="DOC", help="A text, JSON, Markdown, HTML, docx or PDF file.")
     ] = None,
-    source: Source = None,
-    claim: Claim = None,
+    source: options.Source = None,
+    claim: options.Claim = None,
     question: Annotated[
         str | None,
         Option(metavar="COL", help="The questions; with --source-file, the question itself."),
@@ -48,19 +42,19 @@ def check(
     junit: Annotated[
         Path | None, Option(metavar="FILE", help="Also write JUnit XML, a test for each row.")
     ] = None,
-    output: files.Output = None,
-    excel_safe: files.ExcelSafe = False,
-    raw_csv: files.RawCsv = False,
+    output: options.Output = None,
+    excel_safe: options.ExcelSafe = False,
+    raw_csv: options.RawCsv = False,
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 3 unless every claim is supported.")
     ] = False,
-    model: ModelName = "large",
-    threads: Threads = None,
-    as_json: Json = False,
-    ray: files.Ray = None,
-    sheet: files.Sheet = None,
-    encoding: files.Encoding = None,
-    header: files.Header = None,
+    model: options.ModelName = "large",
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    ray: options.Ray = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    header: options.Header = None,
 ) -> None:
     """Check whether sources support claims: a log's rows, or one claim against a document.
 
@@ -69,8 +63,6 @@ def check(
     from skelsim.jobs.check.checking import checked_threshold, checking_model
     from skelsim.jobs.check.fields import Log
     from skelsim.jobs.check.logs import LogCheck
-    from skelsim.saving import whole_file
-    from skelsim.tables import open_table
 
     threshold = checked_threshold(threshold)
     if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
@@ -87,7 +79,7 @@ def check(
         texts = [_document(source_file, encoding)], [_claim(given)]
         loaded = checking_model(model, threads)
         (result,) = skelsim.check(*texts, loaded, questions=question, threshold=threshold)
-        show = print_json if as_json else draw_check
+        show = options.print_json if as_json else draw_check
         show(result)
         pass_rate = float(result.verdict == "supported")
     elif given.lower().endswith((".docx", ".pdf")):
@@ -97,22 +89,22 @@ def check(
         )
     else:
         with (
-            open_table(given, sheet=sheet, encoding=encoding, header=header) as table,
-            files.running(ray, bar=not files.streams_to_terminal(output)) as run,
+            tables.open_table(given, sheet=sheet, encoding=encoding, header=header) as table,
+            options.running(ray, streams=output in (None, "-")) as run,
             # Opened first, so that one which can't be written is refused before the work.
             whole_file(junit) if junit else nullcontext() as xml,
         ):
             log = Log(table, source, claim, question)
             found = LogCheck(log, checking_model(model, threads), threshold, run, bool(junit))
             taken = ", ".join(f"{role}: {name}" for role, name in log.columns.items())
-            print(files.printable(f"Checking {taken}"), file=sys.stderr)
+            print(printable(f"Checking {taken}"), file=sys.stderr)
             found.save(output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
             if xml:
                 xml.write(found.report("junit.xml").encode())
         print(found.log, file=sys.stderr)
         pass_rate = found.log.pass_rate
     if pass_rate < max(exit_code, min_pass_rate or 0):
-        raise Exit(NEGATIVE_ANSWER)
+        raise Exit(options.NEGATIVE_ANSWER)
 
 
 def _document(path: str, encoding: str | None) -> object:
@@ -132,4 +124,4 @@ def _claim(argument: str) -> str:
             f"{argument} is a file, and with --source-file the argument is the claim itself. "
             f"To check the file's text, give: - < {argument}"
         )
-    return files.given_text(argument)
+    return options.given_text(argument)

@@ -40,11 +40,14 @@ def command_line() -> Iterator[None]:
             yield
     except SkelsimError as error:
         _fail(str(error), 2)
-    except BrokenPipeError:  # The reader, such as `head`, has left.
-        _drop_unwritten_output()
-        sys.exit(1)
     except OSError as error:
-        _drop_unwritten_output()
+        try:
+            if sys.stdout:
+                sys.stdout.flush()
+        except OSError:  # Standard output has failed, and Python would try it again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has left.
+            sys.exit(1)
         if error.errno in NO_ROOM:
             _fail(f"can't write the output: {error.strerror}.", 2)
         if error.filename:
@@ -80,11 +83,3 @@ def _spell_out_what_the_console_lacks() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="skelsim.stand_ins")
-
-
-def _drop_unwritten_output() -> None:
-    """If standard output has failed, keep Python from trying it again at exit."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

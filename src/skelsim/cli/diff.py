@@ -1,16 +1,16 @@
 """`diff`: the command for two versions of a document."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import skelsim
-from skelsim.cli.files import Encoding, running
-from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
+from skelsim.cli import options
 from skelsim.errors import InputError, require_extra
 from skelsim.results import to_json
-from skelsim.saving import save_bytes
+from skelsim.saving import whole_file
 
 
 def diff(
@@ -25,37 +25,41 @@ def diff(
             help="Write a .docx redline, .xlsx list, .html report or .json.",
         ),
     ] = None,
-    as_json: Json = False,
+    as_json: options.Json = False,
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 3 if the meaning changed, or may have.")
     ] = False,
     threshold: Annotated[
-        float, Option("--threshold", help="The value of `same` from which an edit is reworded.")
+        float, Option(help="The value of `same` from which an edit is reworded.")
     ] = 0.65,
-    model: ModelName = "large",
-    encoding: Encoding = None,
-    threads: Threads = None,
+    model: options.ModelName = "large",
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
 ) -> None:
     """Show the edits between two versions of a document, those that changed its meaning first."""
     from skelsim.documents import read_document
     from skelsim.jobs.diff.overview import summary
 
-    if output:
-        _check_output(output)
-    versions = read_document(old, encoding=encoding), read_document(new, encoding=encoding)
-    loaded = skelsim.load(model, threads=threads)
-    with running() as run:
+    suffix = output.suffix.lower() if output else ""
+    if output and suffix not in (".docx", ".xlsx", ".html", ".htm", ".json"):
+        raise InputError(f"can't write {output}. End its name in .docx, .xlsx, .html or .json.")
+    if suffix == ".docx":
+        require_extra("documents", "docx")
+    # Opened first, so that one which can't be written is refused before the work.
+    with whole_file(output) if output else nullcontext() as file, options.running() as run:
+        versions = read_document(old, encoding=encoding), read_document(new, encoding=encoding)
+        loaded = skelsim.load(model, threads=threads)
         result = skelsim.diff(*versions, loaded, threshold=threshold, run=run)
-    if output:
         writers = {
             ".docx": result.to_docx,
             ".xlsx": result.to_xlsx,
             ".json": lambda: to_json(result, indent=2).encode(),
         }
-        write = writers.get(output.suffix.lower(), lambda: result.to_html(old, new).encode())
-        save_bytes(output, write())
+        write = writers.get(suffix, lambda: result.to_html(old, new).encode())
+        if file:
+            file.write(write())
     if as_json:
-        print_json(result)
+        options.print_json(result)
     elif output:
         print(summary(result.changes, result.unread))
     else:
@@ -63,13 +67,4 @@ def diff(
 
         draw_diff(result, old, new)
     if exit_code and result.changes_meaning:
-        raise Exit(NEGATIVE_ANSWER)
-
-
-def _check_output(output: Path) -> None:
-    if output.suffix.lower() not in (".docx", ".xlsx", ".html", ".htm", ".json"):
-        raise InputError(f"can't write {output}. End its name in .docx, .xlsx, .html or .json.")
-    if output.suffix.lower() == ".docx":
-        require_extra("documents", "docx")
-    if not output.parent.is_dir():
-        raise InputError(f"can't write {output}: there is no folder {output.parent}.")
+        raise Exit(options.NEGATIVE_ANSWER)

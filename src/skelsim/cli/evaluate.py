@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from typer import Option
 
 import skelsim
-from skelsim.cli import files
-from skelsim.cli.check import Claim, Source
-from skelsim.cli.options import ColumnA, ColumnB, GroupBy, Json, LabelColumn, Threads, print_json
+from skelsim import tables
+from skelsim.cli import options
 from skelsim.cli.search import Searched
 from skelsim.errors import InputError
 from skelsim.results import describe
 from skelsim.text.templates import rendered
+from skelsim.text.terminal import printable
 
 _GRADED = ("pearson", "spearman", "mse", "scale")
 _YES_NO = ("auc", "threshold", "f1", "precision", "recall", "accuracy", "cross_validated")
@@ -21,13 +21,13 @@ _COUNTS = ("queries", "answerable", "answered", "right")
 
 
 def evaluate(
-    file: files.File,
+    file: options.File,
     task: Annotated[
         str, Option(metavar="KIND", help="compare, or check: FILE has --source and --claim.")
     ] = "compare",
-    a: ColumnA = None,
-    b: ColumnB = None,
-    label: LabelColumn = None,
+    a: options.ColumnA = None,
+    b: options.ColumnB = None,
+    label: options.LabelColumn = None,
     scale: Annotated[
         tuple[float, float] | None,
         Option("--range", metavar="LOW HIGH", help="The graded labels' range [default: inferred]."),
@@ -45,25 +45,24 @@ def evaluate(
     match: Annotated[
         str | None, Option(metavar="KIND", help="With --in: loose or same [default: loose].")
     ] = None,
-    group_by: GroupBy = None,
-    column: files.TextColumn = None,
+    group_by: options.GroupBy = None,
+    column: options.TextColumn = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="FILE's queries.")] = None,
-    context: Source = None,
-    claim: Claim = None,
+    context: options.Source = None,
+    claim: options.Claim = None,
     question: Annotated[str | None, Option(metavar="COL", help="The questions.")] = None,
-    model: files.IndexModel = None,
-    threads: Threads = None,
-    as_json: Json = False,
-    sheet: files.Sheet = None,
-    encoding: files.Encoding = None,
-    header: files.Header = None,
+    model: options.IndexModel = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    header: options.Header = None,
 ) -> None:
     """Hold a model against labelled pairs or answers, or a search against labelled queries."""
     from skelsim.jobs.check.fields import Log
     from skelsim.jobs.evaluate.queries import labelled_queries
     from skelsim.jobs.plots import check_plot, plot_evaluation
     from skelsim.jobs.search.options import SearchOptions
-    from skelsim.tables import open_table, read_labelled
 
     if task not in ("compare", "check"):
         raise InputError(f'--task is compare or check, not "{task}".')
@@ -75,9 +74,9 @@ def evaluate(
         raise InputError("-a, -b and --range are for labelled pairs, so they don't go with --in.")
     if plot:
         check_plot(plot)
-    opening = partial(open_table, encoding=encoding, header=header)
+    opening = partial(tables.open_table, encoding=encoding, header=header)
     counts: dict[str, int] = {}
-    with opening(file, sheet=sheet) as table, files.running() as run:
+    with opening(file, sheet=sheet) as table, options.running() as run:
         choice: dict[str, Any] = {"precision": precision, "worst": worst, "run": run}
         if task == "check":
             rows, tasks, labels = Log(table, context or a, claim or b, question).labelled(label)
@@ -86,15 +85,15 @@ def evaluate(
             loaded = skelsim.load(model or "large", threads=threads)
             found = skelsim.evaluate_check(sources, claims, labels, loaded, **choice)
         elif source is None:
-            pairs = read_labelled(table, a, b, label, skip_empty=True)
+            pairs = tables.read_labelled(table, a, b, label, skip_empty=True)
             rows, labelled = pairs.rows, (pairs.texts_a, pairs.texts_b, pairs.labels)
             loaded = skelsim.load(model or "base", threads=threads)
             found = skelsim.evaluate(*labelled, loaded, scale=scale or pairs.scale, **choice)
         else:
             rows, queries, answers = labelled_queries(table, query_column, label, group_by)
             choice |= {"match": match or "loose", "group_by": group_by}
-            usable = SearchOptions(match=choice["match"]).check
-            index = Searched(source, column, model, threads, opening).index(run, usable)
+            settings = SearchOptions(match=choice["match"])
+            index = Searched(source, column, model, threads, opening).index(run, settings)
             searched = skelsim.evaluate_search(index, queries, answers, **choice)
             found, counts = searched.best_rows, {name: getattr(searched, name) for name in _COUNTS}
     if plot:
@@ -102,8 +101,9 @@ def evaluate(
     if as_json:
         names = ("pairs", "measure", *(_GRADED if found.scale else _YES_NO))
         misses = [{"row": rows[miss.position], **asdict(miss)} for miss in found.worst]
-        print_json(counts | {name: getattr(found, name) for name in names} | {"worst": misses})
+        figures = {name: getattr(found, name) for name in names}
+        options.print_json(counts | figures | {"worst": misses})
     else:
         values = {"found": found, "counts": counts, "rows": rows}
-        filters = {"printable": files.printable, "describe": describe}
+        filters = {"printable": printable, "describe": describe}
         print(rendered(__file__, "evaluation.txt", values, **filters), end="")

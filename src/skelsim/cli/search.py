@@ -10,10 +10,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import skelsim
-from skelsim.cli import files
-from skelsim.cli.options import Details, GroupBy, Json, Threads, print_json
+from skelsim import tables
+from skelsim.cli import options
 from skelsim.errors import InputError
 from skelsim.results import describe
+from skelsim.text.terminal import printable
 
 
 def index(
@@ -21,20 +22,20 @@ def index(
     file: Annotated[
         str | None, Argument(help="A table, a folder of them, or - for standard input.")
     ] = None,
-    column: files.TextColumn = None,
+    column: options.TextColumn = None,
     add: Annotated[bool, Option("--add", help="Add to the index in DIR.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the index in DIR.")] = False,
     delete: Annotated[
         list[int] | None,
         Option(metavar="ROW", min=1, help="Delete this row, as `search` numbers it. Repeatable."),
     ] = None,
-    model: files.IndexModel = None,
-    threads: Threads = None,
-    as_json: Json = False,
-    ray: files.Ray = None,
-    sheet: files.Sheet = None,
-    encoding: files.Encoding = None,
-    header: files.Header = None,
+    model: options.IndexModel = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    ray: options.Ray = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    header: options.Header = None,
 ) -> None:
     """Store a file's rows for `search`, or change a stored index."""
     if not (file or delete):
@@ -44,14 +45,13 @@ def index(
     if file and delete and not add:
         raise InputError("to add a FILE's rows while deleting others, give --add.")
     from skelsim.jobs.search.store import check_folder, is_index
-    from skelsim.tables import open_table
 
     changing = add or bool(delete)
     check_folder(output, overwrite=overwrite or changing)
     verb = "Replaced" if overwrite and is_index(output) else "Wrote"
     verb = "Changed" if delete else "Added to" if add else verb
-    with files.running(ray) as run:
-        built = files.open_index(output if changing else None, model, threads, run)
+    with options.running(ray) as run:
+        built = options.open_index(output if changing else None, model, threads, run)
         for row in delete or ():
             try:
                 built.delete(row - 1)
@@ -59,12 +59,11 @@ def index(
                 raise InputError(f"the index {output} has no row {row}.") from None
         kept = len(built)
         if file:
-            with open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
+            with tables.open_table(file, sheet=sheet, encoding=encoding, header=header) as table:
                 built.add_table(table, column, run=run)
-        added = len(built) - kept
         built.save(output, overwrite=overwrite, run=run)
     if as_json:
-        print_json({"index": str(output), "added": added, "rows": len(built)})
+        options.print_json({"index": str(output), "added": len(built) - kept, "rows": len(built)})
     else:
         print(f"{verb} the index {output}. Rows: {len(built):,}.")
 
@@ -84,7 +83,7 @@ def search(
     where: Annotated[
         list[str] | None, Option(metavar="COL=VALUE", help="Only rows with this cell. Repeatable.")
     ] = None,
-    group_by: GroupBy = None,
+    group_by: options.GroupBy = None,
     same_only: Annotated[
         bool, Option("--same-only", help="Only rows that mean the same; perhaps none.")
     ] = False,
@@ -94,63 +93,55 @@ def search(
     shortlist: Annotated[
         int | None, Option(min=1, metavar="N", help="How many of the nearest texts to rescore.")
     ] = None,
-    column: files.TextColumn = None,
+    column: options.TextColumn = None,
     queries: Annotated[
         str | None, Option(metavar="FILE", help="Match every row of this file.")
     ] = None,
     query_column: Annotated[str | None, Option(metavar="COL", help="That file's texts.")] = None,
-    output: files.Output = None,
-    excel_safe: files.ExcelSafe = False,
-    raw_csv: files.RawCsv = False,
-    details: Details = False,
-    model: files.IndexModel = None,
-    threads: Threads = None,
-    as_json: Json = False,
-    sheet: files.Sheet = None,
-    encoding: files.Encoding = None,
-    header: files.Header = None,
+    output: options.Output = None,
+    excel_safe: options.ExcelSafe = False,
+    raw_csv: options.RawCsv = False,
+    details: options.Details = False,
+    model: options.IndexModel = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    header: options.Header = None,
 ) -> None:
     """Find the rows that match a text best, or match one file against another."""
     if (query is None) == (queries is None):
         raise InputError("give either a text to search for, or --queries FILE.")
     if queries is None and (output or query_column):
         raise InputError("-o and --query-column go with --queries FILE.")
-    from skelsim.jobs.columns import RESULT_COLUMNS, require_relation
+    from skelsim.jobs.columns import RESULT_COLUMNS
     from skelsim.jobs.search.options import SearchOptions
     from skelsim.jobs.search.store import is_index
     from skelsim.jobs.search.table import search_table
     from skelsim.model.texts import checked_text
-    from skelsim.tables import open_table
-    from skelsim.tables.writing import check_output, save_table
 
-    opening = partial(open_table, encoding=encoding, header=header)
+    opening = partial(tables.open_table, encoding=encoding, header=header)
     k, conditions = k or (1 if queries else 5), _conditions(where or [])
-    options = SearchOptions(k, same_only, threshold, shortlist, match, group_by, conditions)
-
-    def check(loaded: "skelsim.Model") -> None:
-        options.check(loaded)
-        if details:
-            require_relation(loaded)
-
+    settings = SearchOptions(k, same_only, threshold, shortlist, match, group_by, conditions)
     rows = Searched(source, column, model, threads, partial(opening, sheet=sheet))
     if queries is None:
-        text = checked_text(files.given_text(query or ""), "the query")
-        with files.running() as run:
-            matches = next(rows.index(run, check).search_many([text], options))
+        text = checked_text(options.given_text(query or ""), "the query")
+        with options.running() as run:
+            matches = next(rows.index(run, settings, details).search_many([text], settings))
         _print_matches(matches, as_json, details)
         return
-    check_output(output, RESULT_COLUMNS)
+    tables.check_output(output, RESULT_COLUMNS)
     with (
         opening(queries, sheet=sheet if is_index(Path(source)) else None) as table,
-        files.running(bar=not files.streams_to_terminal(output)) as run,
+        options.running(streams=output in (None, "-")) as run,
     ):
-        check_output(output, RESULT_COLUMNS, table.total)
-        searched = rows.index(run, check)
-        check_output(output, RESULT_COLUMNS, table.total * min(k, len(searched)))
+        tables.check_output(output, RESULT_COLUMNS, table.total)
+        searched = rows.index(run, settings, details)
+        tables.check_output(output, RESULT_COLUMNS, table.total * min(k, len(searched)))
         joined = search_table(
-            table, searched, options, column=query_column, details=details, run=run
+            table, searched, settings, column=query_column, details=details, run=run
         )
-        save_table(joined, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
+        tables.save_table(joined, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
 
 
 @dataclass(frozen=True)
@@ -163,17 +154,17 @@ class Searched:
     threads: int | None
     opening: Callable[[str], Any]
 
-    def index(
-        self, run: "skelsim.Run", check: Callable[["skelsim.Model"], None]
-    ) -> "skelsim.Index":
-        """`check` may refuse the model, before a table is encoded."""
+    def index(self, run: "skelsim.Run", settings: Any, details: bool = False) -> "skelsim.Index":
+        """A model that can't serve these `SearchOptions` is refused before a table is encoded."""
+        from skelsim.jobs.columns import require_relation
         from skelsim.jobs.search.store import is_index
 
         folder = Path(self.source) if is_index(Path(self.source)) else None
         if folder and self.column:
             raise InputError(f"{folder} is an index, whose column is chosen already. Leave out -c.")
-        found = files.open_index(folder, self.model, self.threads, run)
-        check(found.model)
+        found = options.open_index(folder, self.model, self.threads, run)
+        settings.check(found.model)
+        require_relation(found.model, details)
         if not folder:
             with self.opening(self.source) as table:
                 found.add_table(table, self.column, run=run)
@@ -189,7 +180,7 @@ def _conditions(flags: list[str]) -> dict[str, str]:
 
 def _print_matches(matches: "skelsim.Matches", as_json: bool, details: bool) -> None:
     if as_json:
-        print_json([_as_object(match, details) for match in matches])
+        options.print_json([_as_object(match, details) for match in matches])
     elif matches:
         print("\n".join(_lines(match, details) for match in matches))
     if not matches:
@@ -218,4 +209,4 @@ def _lines(match: "skelsim.Match", details: bool) -> str:
             f"{match.relation}: entails {match.entails:.3f}, entailed_by {match.entailed_by:.3f}, "
             f"contradicts {match.contradicts:.3f}"
         )
-    return head + f"\n{' ' * len(head)}".join(map(files.printable, filter(None, lines)))
+    return head + f"\n{' ' * len(head)}".join(map(printable, filter(None, lines)))

@@ -7,8 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from skelsim.cli import files
-from skelsim.cli.options import Threads
+from skelsim.cli import options
 
 
 def serve(
@@ -34,14 +33,14 @@ def serve(
     max_queue: Annotated[int, Option(min=1, help="Requests at once.")] = 256,
     max_upload: Annotated[int, Option(min=1, help="MiB in an uploaded file, unpacked.")] = 16,
     max_rows: Annotated[int, Option(min=1, help="Rows in an uploaded file.")] = 50_000,
-    model: files.IndexModel = None,
-    threads: Threads = None,
+    model: options.IndexModel = None,
+    threads: options.Threads = None,
 ) -> None:
     """Serve the web page and the HTTP API, with the routes of OpenAI, Cohere, Jina and TEI."""
     from skelsim import server
 
-    with files.running() as run:
-        opened = files.open_index(index, model, threads, run)
+    with options.running() as run:
+        opened = options.open_index(index, model, threads, run)
     limits = server.Limits(max_body << 20, max_texts, max_queue, max_upload << 20, max_rows)
     # Having finished its requests, uvicorn raises the signal again: that is a clean end.
     for number in (signal.SIGTERM, signal.SIGINT):

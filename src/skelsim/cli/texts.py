@@ -7,17 +7,16 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import skelsim
-from skelsim.cli.files import given_text
-from skelsim.cli.options import NEGATIVE_ANSWER, Json, ModelName, Threads, print_json
+from skelsim.cli import options
 from skelsim.errors import warn
 
 
 def compare(
     a: Annotated[str, Argument(help="A text, or - for standard input.")],
     b: Annotated[str, Argument(help="Another text.")],
-    model: ModelName = "base",
-    threads: Threads = None,
-    as_json: Json = False,
+    model: options.ModelName = "base",
+    threads: options.Threads = None,
+    as_json: options.Json = False,
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 3 if the verdict is different.")
     ] = False,
@@ -31,28 +30,28 @@ def compare(
         from skelsim.jobs.run import require_verdict
 
         require_verdict(loaded, "--exit-code", None)
-    a, b = given_text(a), given_text(b)
+    a, b = options.given_text(a), options.given_text(b)
     result = loaded.compare(a, b)
     if as_json:
-        print_json(result)
+        options.print_json(result)
     else:
         from skelsim.cli.drawing.texts import draw_comparison
 
         draw_comparison(result, loaded.skeleton(a), loaded.skeleton(b))
     if exit_code and not result.is_same:
-        raise Exit(NEGATIVE_ANSWER)
+        raise Exit(options.NEGATIVE_ANSWER)
 
 
 def skeleton(
     text: Annotated[str, Argument(help="A text, or - for standard input.")],
-    model: ModelName = "base",
-    threads: Threads = None,
-    as_json: Json = False,
+    model: options.ModelName = "base",
+    threads: options.Threads = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show each word's role."""
-    result = skelsim.load(model, threads=threads).skeleton(given_text(text))
+    result = skelsim.load(model, threads=threads).skeleton(options.given_text(text))
     if as_json:
-        print_json(result)
+        options.print_json(result)
         return
     from skelsim.cli.drawing.texts import draw_skeleton
 

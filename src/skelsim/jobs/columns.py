@@ -30,8 +30,7 @@ def extended(
 
 def result_columns(model: Model, details: bool) -> tuple[str, ...]:
     """RESULT_COLUMNS, and DETAIL_COLUMNS if `details` are wanted."""
-    if details:
-        require_relation(model)
+    require_relation(model, details)
     return RESULT_COLUMNS + DETAIL_COLUMNS * details
 
 
@@ -47,9 +46,9 @@ def detail_cells(result: Any) -> tuple[Any, ...]:
     return tuple(getattr(result, name) for name in DETAIL_COLUMNS)
 
 
-def require_relation(model: Model) -> None:
-    """Refuse a model that has no details to give."""
-    if not model.has_relation:
+def require_relation(model: Model, details: bool = True) -> None:
+    """If `details` are wanted, refuse a model that has none to give."""
+    if details and not model.has_relation:
         raise InputError(
             f"the details need a relation, and the model {model.name} gives none. "
             "Use base or large, or leave out --details."

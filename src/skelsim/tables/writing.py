@@ -132,7 +132,7 @@ class _OnlyTryingError(Exception):
     pass
 
 
-def check_output(target: str | Path | None, columns: Sequence[str], total: int = 0) -> None:
+def check_output(target: str | Path | None, columns: Sequence[str] = ("",), total: int = 0) -> None:
     """Refuse, before the work, an output that can't take these columns and up to `total` rows."""
     if target is not None and str(target) != "-":
         with suppress(_OnlyTryingError), write_table(target, columns, total=total):

@@ -1,23 +1,19 @@
-"""`train`."""
+"""`train` and `reproduce`: the commands that train networks."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from skelsim.cli.files import Encoding, Header, Sheet
-from skelsim.cli.options import (
-    ColumnA,
-    ColumnB,
-    Device,
-    Json,
-    LabelColumn,
-    Threads,
-    Vectors,
-    print_json,
-)
+from skelsim.cli import options
 from skelsim.errors import InputError
 from skelsim.text.templates import rendered
+
+Device = Annotated[str | None, Option(help="cpu or cuda [default: cuda when present].")]
+Vectors = Annotated[
+    str | None,
+    Option(help="A GloVe or word2vec file, a spaCy folder or base [default: get GloVe]."),
+]
 
 
 def train(
@@ -36,12 +32,12 @@ def train(
     dev: Annotated[
         str | None, Option(metavar="FILE", help="Validation pairs [default: part of --train].")
     ] = None,
-    a: ColumnA = None,
-    b: ColumnB = None,
-    label: LabelColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    header: Header = None,
+    a: options.ColumnA = None,
+    b: options.ColumnB = None,
+    label: options.LabelColumn = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    header: options.Header = None,
     vectors: Vectors = None,
     text: Annotated[
         list[str] | None, Option(metavar="FILE", help="More text for word2vec.")
@@ -51,8 +47,8 @@ def train(
         Option("--set", metavar="KEY=VALUE", help="Change a setting of the recipe."),
     ] = None,
     device: Device = None,
-    threads: Threads = None,
-    as_json: Json = False,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
 ) -> None:
     """Train a model from a recipe, or fine-tune one. Repeat the command to resume a killed run."""
     if (recipe is None) == (start is None):
@@ -71,6 +67,39 @@ def train(
     else:
         report = training.train(str(recipe), job, vectors, text or ())
     if as_json:
-        print_json(report)
+        options.print_json(report)
     else:
         print(rendered(__file__, "training.txt", vars(report) | {"output": output}), end="")
+
+
+def reproduce(
+    data: Annotated[
+        Path, Option(metavar="DIR", help="SICK, STS-B and MSRvid; downloaded if missing.")
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="For the runs and the report.")
+    ],
+    only: Annotated[
+        list[str] | None, Option(help="table1 to table6, figure6, figure7, uses or estimators.")
+    ] = None,
+    seeds: Annotated[
+        int, Option(min=1, help="Seeds of each run; the ablation has 3 at least.")
+    ] = 1,
+    width: Annotated[
+        int, Option(help="What stands for the paper's 900; its 300 becomes a third of this.")
+    ] = 900,
+    quick: Annotated[bool, Option("--quick", help="Everything, tiny, in minutes.")] = False,
+    vectors: Vectors = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Reproduce the paper's tables and figures. Repeat the command to resume."""
+    from skelsim import reproduce as library
+
+    names = [name.strip() for names in only or () for name in names.split(",")]
+    plan = library.Plan(data, output, names, seeds, quick, vectors, device, width)
+    results = library.reproduce(plan)
+    if as_json:
+        options.print_json(results)
+    else:
+        print(f"Wrote {output / 'report.md'} and results.json beside it.")

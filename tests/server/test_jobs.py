@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from fastapi.testclient import TestClient
 from pytest import approx
 
 import skelsim
+from skelsim.server import create_app
 from skelsim.results import to_json
 
 SOURCE = "The shop opens at nine. Dogs are not allowed inside."
@@ -61,3 +63,9 @@ def test_a_jobs_error_has_one_shape_with_progress_or_without(client, accept):
     answer = client.post("/v1/check", json=body, headers={"Accept": accept})
     error = json.loads(answer.text.splitlines()[-1])["error"]
     assert error["code"] == "invalid_input" and "sources has 2" in error["message"]
+
+
+def test_a_job_shares_the_servers_weights(model, monkeypatch):
+    client = TestClient(create_app(model))
+    monkeypatch.setattr(skelsim.Model, "__init__", lambda *_: pytest.fail("loaded again"))
+    assert client.post("/v1/diff", json={"old": TEXTS[0], "new": TEXTS[1]}).json()["changes"]

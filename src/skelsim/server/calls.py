@@ -1,7 +1,6 @@
 """A request as its route gets it: a `Call`, or a `Job` if it may take long."""
 
 import asyncio
-import copy
 from collections.abc import AsyncIterator, Callable, Sequence, Sized
 from functools import partial, wraps
 from itertools import chain
@@ -97,8 +96,12 @@ class Job(Call):
 
     def __init__(self, call: Call, content: bytes, progress: _Progress) -> None:
         super().__init__(call, call.warnings)
-        self.content, self.run, self.model = content, Run(progress=progress), copy.copy(call.model)
-        self.model.compare_many = partial(progress.in_turns, call.model)
+        self.content, self.run = content, Run(progress=progress)
+        # copy.copy would load the weights again, as unpickling does.
+        self.model = object.__new__(Model)
+        vars(self.model).update(
+            vars(call.model), compare_many=partial(progress.in_turns, call.model)
+        )
 
 
 def long_job(route: Callable[..., Response]) -> Callable[..., Any]:

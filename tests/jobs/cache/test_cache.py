@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from openai.types.chat import ChatCompletionMessage
+from pydantic import BaseModel, SecretStr
 
 from skelsim import Cache, Hit
 from skelsim.errors import InputError
@@ -27,6 +28,12 @@ def clock(monkeypatch):
 
     monkeypatch.setattr("skelsim.jobs.cache.cache.time", SimpleNamespace(time=ticking))
     return clock
+
+
+class Tenant(BaseModel):
+    """Any two are equal as JSON, which masks the key."""
+
+    key: SecretStr
 
 
 def chat(*turns):
@@ -191,6 +198,7 @@ def test_a_prompt_that_can_not_be_compared_is_matched_exactly(base, prompt):
         (lambda cache: cache.get(["a", "b"]), "a prompt is a text"),
         (lambda cache: cache.put(ASKED, {1}), "the answer must be.*holds a set"),
         (lambda cache: cache.put(ASKED, 1, object()), "the scope must be"),
+        (lambda cache: cache.get(ASKED, Tenant(key="acme")), "the scope must be"),
         (lambda cache: cache.put(ASKED, 1, ttl=0), "ttl must be"),
         (lambda cache: Cache(None, cache.model, ttl="1h"), "ttl must be"),
         (lambda cache: Cache(None, cache.model, max_entries=0), "max_entries must be"),

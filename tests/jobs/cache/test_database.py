@@ -161,3 +161,23 @@ def test_four_processes_write_while_one_is_killed_twenty_times(tmp_path, model):
     check(Cache(tmp_path / "c", model), lines)
     with closing(sqlite3.connect(tmp_path / "c")) as sql:
         assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_a_file_that_was_made_anew_meanwhile_serves_no_other_scope(tmp_path, model):
+    def filled(scope):
+        cache = Cache(tmp_path / "c", model)
+        for n in range(100):
+            cache.put(prompt(n), scope, scope)
+        assert cache.get(f"{prompt(7)} please", scope).answer == scope
+        return cache
+
+    ours = filled("ours")
+    # As before a fork, which keeps what the cache has read.
+    ours._database.close()
+    (tmp_path / "c").unlink()
+    filled("theirs").close()
+    assert ours.get(f"{prompt(7)} please", "ours") is None
+    ours.close()
+    (tmp_path / "c").unlink()
+    filled("ours").close()
+    assert ours.get(f"{prompt(7)} please", "ours").answer == "ours"

@@ -145,6 +145,7 @@ class Cache:
     def close(self) -> None:
         """Let go of the file, until the next call. Nothing is lost by not closing."""
         self._database.close()
+        self._shelves = Shelves(self._database, self.model)
 
     def _erase(self, statement: str, *values: Any) -> None:
         self._database.execute(statement, *values)

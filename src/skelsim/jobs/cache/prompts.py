@@ -1,7 +1,7 @@
 """Which words of a prompt are compared by meaning, and which must be equal."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -48,24 +48,25 @@ class Reading:
                 yield Part(text[start:end], _hash(self._others.hex(), text[:start], text[end:]))
 
 
-def scope_hash(scope: Any) -> bytes:
-    return _hash(json.loads(as_json(scope, "the scope")))
-
-
-def as_json(value: Any, name: str) -> str:
-    """`value`, or an error that calls it `name`. A client's pydantic objects become dicts."""
-    try:
-        return json.dumps(value, default=_fields)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be text or another JSON value: {error}.") from None
-
-
 def _fields(value: Any) -> Any:
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", exclude_none=True)
     if isinstance(value, Mapping):
         return dict(value)
     raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def as_json(value: Any, name: str, objects: Callable[[Any], Any] | None = _fields) -> str:
+    """`value`, or an error that calls it `name`. A client's pydantic objects become dicts."""
+    try:
+        return json.dumps(value, default=objects)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be text or another JSON value: {error}.") from None
+
+
+def scope_hash(scope: Any) -> bytes:
+    # An object's JSON may mask the very key that tells two tenants apart.
+    return _hash(json.loads(as_json(scope, "the scope", objects=None)))
 
 
 def _hash(*values: Any) -> bytes:

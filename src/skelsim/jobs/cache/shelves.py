@@ -67,13 +67,14 @@ class Shelves:
         found: dict[int, str] = {}
         least = -np.inf
         select = "SELECT entry, text FROM parts JOIN entries ON entry = entries.id"
-        select += f" WHERE parts.id = ? AND {LIVE}"
+        # The file may have been replaced since the shelf was read.
+        select += f" WHERE parts.id = ? AND context = ? AND {LIVE}"
         with self._database.held() as sql:
             shelf = self._current(context)
             for place, near in shelf.ranked(*sketches([text], self._model)) if shelf.ids else ():
                 if len(found) == _COMPARED_PARTS or near < least:
                     break
-                if live := sql.execute(select, (shelf.ids[place], *times)).fetchone():
+                if live := sql.execute(select, (shelf.ids[place], context, *times)).fetchone():
                     found[live[0]] = json.loads(live[1])
                     least = max(least, near - _MARGIN)
                 else:

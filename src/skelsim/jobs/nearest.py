@@ -1,8 +1,7 @@
 """The nearest vectors by cosine: exactly among few, and through k-means cells among many."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 from math import isqrt
 from typing import NamedTuple
@@ -24,6 +23,7 @@ EXACT_ROWS = 8192
 _SAMPLE_A_CELL, _ROUNDS = 40, 3
 # A tile of cosines stays in the processor's cache.
 _TILE_QUERIES, _TILE_ROWS = 512, 1024
+_libraries = cache(ThreadpoolController)
 
 # Given (queries, 1) and (rows,) positions, the rows that each query must not find.
 Barred = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -55,27 +55,26 @@ def nearest(
     earlier: the queries are the vectors, and each finds only those before it.
     """
 
-    def search(tile: Tile) -> tuple[np.ndarray, Nearest]:
+    def search(tile: Tile) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         asking, rows = tile
         cosines = queries[asking] @ vectors[rows].T
         if earlier:
             np.putmask(cosines, rows >= asking[:, None], -np.inf)
+        # `found` may lag behind, which only leaves more hopeful and changes no result.
         hopeful = cosines.max(1) > found.cosines[asking, -1]
         asking, cosines = asking[hopeful], cosines[hopeful]
         if barred:
             np.putmask(cosines, barred(asking[:, None], rows), -np.inf)
         places, best = _highest(cosines, k)
-        return asking, Nearest(rows[places], best)
+        return asking, rows[places], best
 
-    shape = len(queries), k
-    found = Nearest(np.full(shape, -1), np.full(shape, floor, np.float32))
-    tiles = list(_tiles(_cells(queries, vectors, threads), earlier))
-    with _pool(threads) as pool:
-        for done, (asking, more) in enumerate(pool.map(search, tiles), 1):
-            rows = np.hstack([found.rows[asking], more.rows])
-            places, found.cosines[asking] = _highest(
-                np.hstack([found.cosines[asking], more.cosines]), k
-            )
+    found = Nearest(np.full((len(queries), k), -1), np.full((len(queries), k), floor, np.float32))
+    # Each thread multiplies on one core, since BLAS would share only the products.
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+        tiles = list(_tiles(_cells(queries, vectors, pool), earlier))
+        for done, (asking, rows, cosines) in enumerate(pool.map(search, tiles), 1):
+            rows = np.hstack([found.rows[asking], rows])
+            places, found.cosines[asking] = _highest(np.hstack([found.cosines[asking], cosines]), k)
             found.rows[asking] = np.take_along_axis(rows, places, 1)
             run.report("finding neighbours", len(queries) * done // len(tiles), len(queries))
     return found
@@ -92,18 +91,6 @@ def positions(labels: np.ndarray, count: int = 0) -> list[np.ndarray]:
     return np.split(np.argsort(labels, kind="stable"), ends[:-1])
 
 
-@contextmanager
-def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
-    """Threads that each multiply on one core, since BLAS would share only the products."""
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-        yield pool
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
 def _highest(values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The places and values of each row's `k` highest, the first of equals first."""
     every = np.arange(len(values))
@@ -115,7 +102,7 @@ def _highest(values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     return places.T, highest.T
 
 
-def _cells(queries: np.ndarray, vectors: np.ndarray, threads: int) -> list[Tile]:
+def _cells(queries: np.ndarray, vectors: np.ndarray, pool: Executor) -> list[Tile]:
     """For each cell, the queries that look into it and the vectors that lie in it."""
     count = len(vectors) // _CELL_ROWS
     if count <= _PROBES or min(len(queries), len(vectors)) <= EXACT_ROWS:
@@ -125,17 +112,16 @@ def _cells(queries: np.ndarray, vectors: np.ndarray, threads: int) -> list[Tile]
     sample = vectors[np.random.default_rng(0).permutation(len(vectors))[: count * _SAMPLE_A_CELL]]
     centres = sample[:count]
     for _ in range(_ROUNDS):
-        centres = unit(sums(_nearest_centres(sample, centres, 1, threads)[:, 0], sample, count))
-    probed = _nearest_centres(queries, centres, probes, threads)
-    homes = probed if queries is vectors else _nearest_centres(vectors, centres, 1, threads)
+        centres = unit(sums(_nearest_centres(sample, centres, 1, pool)[:, 0], sample, count))
+    probed = _nearest_centres(queries, centres, probes, pool)
+    homes = probed if queries is vectors else _nearest_centres(vectors, centres, 1, pool)
     asking = (places // probes for places in positions(probed.ravel(), count))
     return list(zip(asking, positions(homes[:, 0], count), strict=True))
 
 
-def _nearest_centres(vectors: np.ndarray, centres: np.ndarray, k: int, threads: int) -> np.ndarray:
-    parts = np.split(vectors, range(_TILE_QUERIES, len(vectors), _TILE_QUERIES))
-    with _pool(threads) as pool:
-        return np.vstack(list(pool.map(lambda part: _highest(part @ centres.T, k)[0], parts)))
+def _nearest_centres(points: np.ndarray, centres: np.ndarray, k: int, pool: Executor) -> np.ndarray:
+    parts = np.split(points, range(_TILE_QUERIES, len(points), _TILE_QUERIES))
+    return np.vstack(list(pool.map(lambda part: _highest(part @ centres.T, k)[0], parts)))
 
 
 def _tiles(cells: list[Tile], earlier: bool) -> Iterator[Tile]:

@@ -2,6 +2,7 @@ import struct
 from itertools import permutations
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -184,6 +185,20 @@ def test_a_cache_with_one_changed_byte_is_not_believed(make_model, table, tmp_pa
         ]
 
 
+def test_a_run_that_encodes_nothing_leaves_an_earlier_cache(make_model, table, tmp_path):
+    source, cache = table("text", *zip(CHAIN)), tmp_path / "work"
+    dedupe_table(source, make_model(), cache=cache)
+    good = cache.read_bytes()
+    with pytest.warns(SkelsimWarning), pytest.raises(InputError, match="needs a verdict"):
+        dedupe_table(source, make_model("other", has_verdict=False), cache=cache)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [good]
+
+
+def test_a_table_with_no_rows_leaves_a_cache_that_opens(model, table, tmp_path):
+    for _ in range(2):
+        assert dedupe_table(table("text"), model, cache=tmp_path / "work").duplicates == []
+
+
 @pytest.mark.parametrize("stage", ["encoding", "comparing"])
 def test_ctrl_c_leaves_the_work_so_far_in_the_cache(
     make_model, table, tmp_path, monkeypatch, stage
@@ -209,6 +224,15 @@ def test_one_synonym_is_compared_however_low_the_cosine(model, monkeypatch):
     texts = ["my parcel", "other words entirely", "my package"]
     assert model.encode(texts)[0] @ model.encode(texts)[2] < min(shortlist.COSINE_FLOORS)
     assert targets(dedupe(texts, model, threshold=0.3)) == [None, None, 0]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_equally_near_swaps_do_not_go_by_pythons_hash(model, monkeypatch, sign):
+    monkeypatch.setattr(shortlist, "hash", lambda gap: sign * hash(gap), raising=False)
+    monkeypatch.setattr(shortlist, "FEW_TEXTS_FLOORS", (1,))
+    texts = ["x b c d", "a b c x", "a b c d"]
+    model.encode = lambda given: np.eye(4, dtype="f4")[list(map(texts.index, given))] / 2 + 0.25
+    assert targets(dedupe(texts, model, threshold=0.6)) == [None, None, 1]
 
 
 @pytest.mark.parametrize(

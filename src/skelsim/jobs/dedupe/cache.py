@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,97 +14,82 @@ from skelsim.jobs.run import Run, encoded_parts
 from skelsim.model import Model
 from skelsim.saving import whole_file
 
-CACHE_FORMAT = 2
-_KEY = "skelsim-dedupe-"
+# A file's stamp, which ends in its format, holds the digest of the texts and the model.
+_ANY_STAMP, _STAMP = "skelsim-dedupe-", "skelsim-dedupe-2"
 
 
-@dataclass
 class PairCache:
     """texts: any to compare against, then from `start` those to de-duplicate. "" is no text.
 
+    within: whether the texts are compared with each other, for want of any to compare against.
     vectors: those of the distinct texts, as far as they are encoded.
     judged: (score, same) by the positions of a text and an earlier one.
     """
 
-    texts: list[str]
-    start: int | None
-    model: Model
-    vectors: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
-    judged: dict[tuple[int, int], tuple[float, float]] = field(default_factory=dict)
+    def __init__(self, texts: list[str], against: list[str] | None, model: Model) -> None:
+        self.texts, self.start = (against or []) + texts, len(against or [])
+        self.within, self.model, self.vectors = against is None, model, model.encode([])
+        self.judged: dict[tuple[int, int], tuple[float, float]] = {}
 
     def encode(self, distinct: list[str], run: Run) -> None:
         """Encode those of the distinct texts that have no vector yet."""
-        done = len(self.vectors)
+        done, width = self.vectors.shape
         if done == len(distinct):
             return
-        vectors = np.empty((len(distinct), self.model.encode([]).shape[1]), np.float32)
-        vectors[:done] = self.vectors.reshape(done, vectors.shape[1])
+        vectors = np.empty((len(distinct), width), np.float32)
+        vectors[:done] = self.vectors
         for part in encoded_parts(distinct[done:], self.model, run):
             vectors[done : done + len(part)] = part
             done += len(part)
             self.vectors = vectors[:done]
 
-    def judge(self, pairs: list[tuple[int, int]], run: Run) -> Iterator[None]:
-        """Compare those of the pairs that are not judged yet, and pause after each."""
-        new = [pair for pair in pairs if pair not in self.judged]
-        texts = [(self.texts[i], self.texts[j]) for i, j in new]
-        for pair, found in zip(new, run.shared(_judged, self.model, texts), strict=True):
-            self.judged[pair] = found
-            yield
-
-
-def _judged(model: Model, pairs: list[tuple[str, str]]) -> list[tuple[float, float]]:
-    results = model.compare_many(*zip(*pairs, strict=True), explain=False)
-    return [(found.score, found.same or 0.0) for found in results]
-
 
 @contextmanager
 def kept_in(path: Path, cache: PairCache) -> Iterator[None]:
     """Fill the cache from the file, and write it back, even after Ctrl-C or an error."""
-    about = json.dumps([cache.model.fingerprint, cache.start, cache.texts])
+    about = json.dumps(
+        [cache.model.fingerprint, None if cache.within else cache.start, cache.texts]
+    )
     digest = hashlib.sha256(about.encode()).hexdigest()
     if path.exists():
         _read(path, digest, cache)
-    stopped = None
-    with whole_file(path) as file:
+    with ExitStack() as writing:
+        file = writing.enter_context(whole_file(path))
         try:
             yield
-        except BaseException as error:
-            if not len(cache.vectors):
-                raise
-            stopped = error
-        arrays = {
-            "vectors": cache.vectors,
-            "pairs": np.array(list(cache.judged), np.int64),
-            "judged": np.array(list(cache.judged.values()), np.float64),
-        }
-        stamps = {f"{_KEY}{CACHE_FORMAT}": digest, "sha256": _checksum(arrays)}
-        file.write(safetensors.numpy.save(arrays, stamps))
-    if stopped:
-        raise stopped
+        finally:
+            if len(cache.vectors) or not any(cache.texts):  # Work not yet begun replaces nothing.
+                arrays = {
+                    "vectors": cache.vectors,
+                    "pairs": np.array(list(cache.judged), np.int64),
+                    "judged": np.array(list(cache.judged.values()), np.float64),
+                }
+                stamps = {_STAMP: digest, "sha256": _checksum(arrays)}
+                file.write(safetensors.numpy.save(arrays, stamps))
+                writing.close()  # Before an error reaches it, which would discard the file.
 
 
 def _read(path: Path, digest: str, cache: PairCache) -> None:
-    refusal = f"{path} is damaged, or is not a cache from dedupe. Remove it, or choose another."
     try:
         with safetensors.safe_open(path, "numpy") as file:
             stamps = file.metadata() or {}
-            if not any(key.startswith(_KEY) for key in stamps):
-                raise StorageError(refusal)
-            stored = stamps.get(f"{_KEY}{CACHE_FORMAT}")
-            if stored != digest:
-                cause = "for other texts or another model" if stored else "from another release"
-                warn(f"{path} is {cause}, so it is made anew.")
-                return
-            arrays = {name: file.get_tensor(name) for name in ("vectors", "pairs", "judged")}
+            names = ("vectors", "pairs", "judged") if stamps.get(_STAMP) == digest else ()
+            arrays = {name: file.get_tensor(name) for name in names}
     except (OSError, safetensors.SafetensorError):
-        raise StorageError(refusal) from None
-    if stamps.get("sha256") != _checksum(arrays):
+        stamps = {}
+    if not any(key.startswith(_ANY_STAMP) for key in stamps):
+        raise StorageError(
+            f"{path} is damaged, or is not a cache from dedupe. Remove it, or choose another."
+        )
+    if not arrays:
+        cause = "for other texts or another model" if _STAMP in stamps else "from another release"
+        warn(f"{path} is {cause}, so it is made anew.")
+    elif stamps.get("sha256") != _checksum(arrays):
         warn(f"{path} is damaged: it fails its checksum. It is made anew.")
-        return
-    cache.vectors = arrays["vectors"]
-    pairs, judged = (map(tuple, arrays[name].tolist()) for name in ("pairs", "judged"))
-    cache.judged.update(zip(pairs, judged, strict=True))
+    else:
+        cache.vectors = arrays["vectors"]
+        pairs, judged = (map(tuple, arrays[name].tolist()) for name in ("pairs", "judged"))
+        cache.judged.update(zip(pairs, judged, strict=True))
 
 
 def _checksum(arrays: dict[str, np.ndarray]) -> str:

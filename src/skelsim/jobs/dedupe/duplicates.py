@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from skelsim.jobs.copies import first_copies
 from skelsim.jobs.dedupe.cache import PairCache
 from skelsim.jobs.dedupe.shortlist import Shortlist, shortlist
 from skelsim.jobs.dedupe.sieve import Sieve
@@ -26,22 +23,20 @@ class Duplicate:
 
 
 _KEPT = Duplicate()
-# What holds at any threshold: each text's first copy, and the pairs that are worth comparing.
-_Known = tuple[list[int | None], Shortlist]
 
 
 class Duplicates(list[Duplicate]):
     """One `Duplicate` for each text, in order."""
 
     def __init__(
-        self, cache: PairCache, threshold: float, run: Run = HERE, known: _Known | None = None
+        self, cache: PairCache, threshold: float, run: Run, listed: Shortlist | None = None
     ) -> None:
         require_verdict(cache.model, "dedupe", threshold)
-        self.threshold, self._cache, self._known = threshold, cache, known or _listed(cache, run)
-        firsts, listed = self._known
-        sieve = Sieve(cache, listed, threshold, run)
+        self.threshold, self._cache = threshold, cache
+        self._listed = listed or shortlist(cache, run)
+        sieve = Sieve(cache, self._listed, threshold, run)
         self._closest = sieve.closest
-        super().__init__(_found(cache, firsts, sieve.repeats))
+        super().__init__(_found(cache, self._listed.firsts, sieve.repeats))
 
     def __repr__(self) -> str:
         return f"<skelsim.Duplicates: {len(self.kept):,} of {len(self):,} texts kept>"
@@ -54,7 +49,7 @@ class Duplicates(list[Duplicate]):
     @property
     def near_misses(self) -> dict[int, Duplicate]:
         """For each kept text that the model was asked about, the text that came closest."""
-        start, judged = self._cache.start or 0, self._cache.judged
+        start, judged = self._cache.start, self._cache.judged
         return {
             text - start: Duplicate(other, *judged[text, other])
             for text, other in self._closest.items()
@@ -63,7 +58,7 @@ class Duplicates(list[Duplicate]):
 
     def with_threshold(self, threshold: float, run: Run = HERE) -> "Duplicates":
         """The result at another threshold. No text is encoded again, and no pair judged twice."""
-        return Duplicates(self._cache, threshold, run, self._known)
+        return Duplicates(self._cache, threshold, run, self._listed)
 
 
 def dedupe(
@@ -90,25 +85,17 @@ def dedupe(
         >>> dedupe(["How do I pay?", "Where is my parcel?", "How can I pay?"]).kept
         [0, 1]
     """
-    others = [] if against is None else checked_texts(against, "against")
-    start = None if against is None else len(others)
-    cache = PairCache(others + checked_texts(texts), start, as_model(model))
-    return Duplicates(cache, threshold, run)
-
-
-def _listed(cache: PairCache, run: Run) -> _Known:
-    firsts = first_copies(cache.texts)
-    distinct = np.flatnonzero([i == first for i, first in enumerate(firsts)])
-    return firsts, shortlist(cache, distinct, run)
+    others = None if against is None else checked_texts(against, "against")
+    return Duplicates(PairCache(checked_texts(texts), others, as_model(model)), threshold, run)
 
 
 def _found(cache: PairCache, firsts: list[int | None], repeats: dict[int, int]) -> list[Duplicate]:
     """To the model, a copy is its first occurrence, so it matches whatever that matches."""
-    found, start = [], cache.start or 0
-    for position, first in enumerate(firsts[start:], start):
+    found = []
+    for position, first in enumerate(firsts[cache.start :], cache.start):
         if first in repeats:
             found.append(Duplicate(repeats[first], *cache.judged[first, repeats[first]]))
-        elif first is not None and first < (position if cache.start is None else start):
+        elif first is not None and first < (position if cache.within else cache.start):
             found.append(Duplicate(first, 5.0, 1.0))
         else:
             found.append(_KEPT)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skelsim.jobs.copies import first_copies
 from skelsim.jobs.dedupe.cache import PairCache
-from skelsim.jobs.dedupe.swaps import one_word_apart
 from skelsim.jobs.dedupe.templates import Templates
 from skelsim.jobs.nearest import nearest
 from skelsim.jobs.run import Run
+from skelsim.text.words import word_keys
 
 # The cosine that the nearest text needs in order to be listed, then the second nearest, and so on.
 # A paraphrase with a low cosine is nearly always the nearest.
@@ -18,6 +19,10 @@ FEW_TEXTS = 5000
 FEW_TEXTS_FLOORS = (0.4, *(0.55,) * 7)
 # In a short text, one synonym can halve the cosine, so texts one word apart have their own tries.
 SWAP_FLOORS, _SWAP_DOUBT = (0.25, 0.35), 0.6
+# In a longer text, one word can't take the cosine under the floors.
+_SHORT_WORDS = 10
+# With more texts than this around one gap, only those nearest in the file are paired.
+_MOST_MATES = 12
 # The cosine of the last neighbour tells how crowded a text's surroundings are, within these bounds.
 _CROWDS = 0.4, 0.8
 # A much longer text mostly says more. Up to here, the log of the lengths' ratio is no sign of that.
@@ -25,41 +30,44 @@ _LIKE_LENGTHS, _LENGTH_PADDING = 0.15, 10
 
 
 class Shortlist(NamedTuple):
-    """pairs: (pairs, 2) a text and an earlier one, in the order in which a text tries them.
+    """What holds at any threshold. firsts: each text's first copy.
 
+    pairs: (pairs, 2) a text and an earlier one, in the order in which a text tries them.
     doubts: each pair's distance over that of the text's crowd, as in Lowe's ratio test (2004), and
-    more for texts of unlike lengths.
+        more for texts of unlike lengths.
     """
 
+    firsts: list[int | None]
     pairs: np.ndarray
     doubts: np.ndarray
 
 
-def shortlist(cache: PairCache, rows: np.ndarray, run: Run) -> Shortlist:
-    """Among the distinct texts, which are at these `rows` of the cache."""
+def shortlist(cache: PairCache, run: Run) -> Shortlist:
+    """Only the distinct texts are encoded and paired."""
+    firsts = first_copies(cache.texts)
+    rows = np.flatnonzero([i == first for i, first in enumerate(firsts)])
     texts = [cache.texts[row] for row in rows.tolist()]
     cache.encode(texts, run)
-    vectors, within = cache.vectors, cache.start is None
-    templates = Templates(texts, cache.model, run)
-    start = int(np.searchsorted(rows, cache.start or 0))
+    vectors, templates = cache.vectors, Templates(texts, cache.model, run)
+    start = int(np.searchsorted(rows, cache.start))
     few = len(texts) - start <= FEW_TEXTS
     floors = FEW_TEXTS_FLOORS if few else COSINE_FLOORS
     asked = vectors[start:]
     others, cosines = nearest(
         asked,
-        asked if within else vectors[:start],
+        asked if cache.within else vectors[:start],
         len(floors),
         cache.model.threads,
         floor=min(*floors, _CROWDS[0]),
-        earlier=within,
+        earlier=cache.within,
         barred=lambda queries, found: templates.clash(start + queries, found),
         run=run,
     )
     queries, ranks = np.nonzero((cosines > floors) & (others >= 0))
     near = np.stack([start + queries, others[queries, ranks]], axis=1)
-    swaps = one_word_apart(texts)
+    swaps = _one_word_apart(texts)
     swaps = swaps[~templates.clash(*swaps.T)]
-    if not within:
+    if not cache.within:
         swaps = swaps[(swaps[:, 0] >= start) & (swaps[:, 1] < start)]
     pairs = np.vstack([near, _nearest_swaps(swaps, vectors)])
     crowds = cosines[pairs[:, 0] - start, -1].clip(*_CROWDS)
@@ -67,13 +75,32 @@ def shortlist(cache: PairCache, rows: np.ndarray, run: Run) -> Shortlist:
     doubts[len(near) :] *= _SWAP_DOUBT
     sizes = np.log(np.fromiter(map(len, texts), np.float32) + _LENGTH_PADDING)
     doubts += (abs(sizes[pairs[:, 0]] - sizes[pairs[:, 1]]) - _LIKE_LENGTHS).clip(0)
-    return Shortlist(rows[pairs], doubts * (not few))
+    return Shortlist(firsts, rows[pairs], doubts * (not few))
+
+
+def _one_word_apart(texts: list[str]) -> np.ndarray:
+    """(pairs, 2): the positions of a short text, and of an earlier one with one other word."""
+    gaps, owners = [], []
+    for position, text in enumerate(texts):
+        if text.count(" ") < _SHORT_WORDS:
+            words = tuple(filter(str.isalnum, word_keys(text)))
+            for i in range(len(words) if len(words) > 1 else 0):
+                gaps.append(hash((words[:i], words[i + 1 :])))
+                owners.append(position)
+    order = np.argsort(gaps, kind="stable")
+    gap, owner = np.array(gaps, np.int64)[order], np.array(owners, int)[order]
+    pairs = []
+    for back in range(1, _MOST_MATES + 1):
+        later = back + np.flatnonzero(gap[back:] == gap[:-back])
+        pairs.append(np.stack([owner[later], owner[later - back]], axis=1))
+    return np.vstack(pairs)
 
 
 def _nearest_swaps(swaps: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """Each text's nearest swaps, as far as they pass SWAP_FLOORS."""
     cosines = _cosines(swaps, vectors)
-    order = np.lexsort((-cosines, swaps[:, 0]))
+    # Of two as near, the later comes first: the order of the hashes differs from run to run.
+    order = np.lexsort((-swaps[:, 1], -cosines, swaps[:, 0]))
     ranks = np.arange(len(order)) - np.searchsorted(swaps[order, 0], swaps[order, 0])
     return swaps[order[cosines[order] > np.take((*SWAP_FLOORS, np.inf), ranks, mode="clip")]]
 

@@ -4,16 +4,18 @@ Texts are taken in order. Each is compared with the kept texts nearest to it, th
 and is a duplicate of the first that the model calls the same. Otherwise it is kept.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
 from skelsim.jobs.dedupe.cache import PairCache
 from skelsim.jobs.dedupe.shortlist import Shortlist
-from skelsim.jobs.dedupe.swaps import Refusals, swap_between
 from skelsim.jobs.run import Run
+from skelsim.model import Model
 
 # A pair with more doubt than this is compared only while the ration lasts: so many refusals for
 # any job, and so many more for each text. Without one, the pairs would grow faster than the texts.
@@ -21,8 +23,12 @@ _PLAIN_DOUBT = 0.45
 FIRST_REFUSALS, REFUSALS_A_TEXT = 4000, 0.26
 _SAMPLE_EVERY, _SAMPLE_PAIRS = 32, 64
 _STEP_ROWS = 4096
+# Rows of one template repeat a few swaps, such as "a red shirt" for "a blue shirt", endlessly. One
+# that the model has found this clearly different this often, and never doubted, is not asked again.
+_CLEARLY_DIFFERENT, _ENOUGH_REFUSALS = 0.05, 3
 
 Pair = tuple[int, int]
+Swap = frozenset[tuple[str, ...]]
 
 
 class Sieve:
@@ -36,7 +42,7 @@ class Sieve:
         self._cache, self._threshold, self._run = cache, threshold, run
         self.repeats: dict[int, int] = {}
         self.closest: dict[int, int] = {}
-        self._refusals, self._undecided = Refusals(), set[int]()
+        self._refusals, self._undecided = defaultdict[Swap, float](float), set[int]()
         self._done, self._total = 0, len(listed.pairs)
         pairs = listed.pairs[listed.doubts <= self._most_doubt(listed)]
         self._done, self._total = 0, len(pairs)
@@ -61,7 +67,7 @@ class Sieve:
             pairs = list(map(tuple, listed.pairs[part].tolist()))
             self._judge(pairs, "sampling")
             for pair, doubt in zip(pairs, listed.doubts[part], strict=True):
-                ration -= _SAMPLE_EVERY * (self._same(*pair) < self._threshold)
+                ration -= _SAMPLE_EVERY * (self._cache.judged[pair][1] < self._threshold)
                 if ration < 0:
                     return doubt
         return np.inf
@@ -82,22 +88,38 @@ class Sieve:
             while other in self._undecided:
                 yield []
             kept = self.repeats.get(other, other)
-            swap = swap_between(self._cache.texts[text], self._cache.texts[kept])
-            if kept in tried or self._refusals.settle(swap, self._threshold):
+            swap = _swap_between(self._cache.texts[text], self._cache.texts[kept])
+            if kept in tried or self._refusals[swap] >= _ENOUGH_REFUSALS:
                 continue
             yield [(text, kept)]
-            tried[kept] = self._same(text, kept)
-            self._refusals.note(swap, tried[kept])
+            same = tried[kept] = self._cache.judged[text, kept][1]
+            self._refusals[swap] += 1 if same < _CLEARLY_DIFFERENT <= self._threshold else -np.inf
             self.closest[text] = max(tried, key=tried.__getitem__)
-            if tried[kept] >= self._threshold:
+            if same >= self._threshold:
                 self.repeats[text] = kept
                 break
         self._undecided.remove(text)
 
     def _judge(self, pairs: list[Pair], stage: str) -> None:
-        for _ in self._cache.judge(pairs, self._run):
+        """Compare those of the pairs that the cache lacks."""
+        cache = self._cache
+        new = [pair for pair in pairs if pair not in cache.judged]
+        texts = [(cache.texts[i], cache.texts[j]) for i, j in new]
+        for pair, found in zip(new, self._run.shared(_judged, cache.model, texts), strict=True):
+            cache.judged[pair] = found
             self._done += 1
             self._run.report(stage, self._done, self._total)
 
-    def _same(self, text: int, other: int) -> float:
-        return self._cache.judged[text, other][1]
+
+def _judged(model: Model, pairs: list[tuple[str, str]]) -> list[tuple[float, float]]:
+    results = model.compare_many(*zip(*pairs, strict=True), explain=False)
+    return [(found.score, found.same or 0.0) for found in results]
+
+
+def _swap_between(a: str, b: str) -> Swap:
+    """What is left of each text without their common start and end, but for one word of each."""
+    words_a, words_b = a.split(), b.split()
+    start = Prefix.similarity(words_a, words_b)
+    end = Postfix.similarity(words_a[start:], words_b[start:])
+    first, cut = max(start - 1, 0), max(end - 1, 0)
+    return frozenset(tuple(words[first : len(words) - cut]) for words in (words_a, words_b))

@@ -72,7 +72,6 @@ def dedupe_table(
     against: another table's `column_texts`.
     cache: a file that keeps the vectors and the judged pairs, for a run at another threshold.
     """
-    texts = (against or []) + column_texts(table, text_column(table, column))
-    known = PairCache(texts, None if against is None else len(against), model)
+    known = PairCache(column_texts(table, text_column(table, column)), against, model)
     with nullcontext() if cache is None else kept_in(Path(cache), known):
         return Deduped(table, Duplicates(known, threshold, run), known)

@@ -5,7 +5,6 @@ most of its time, crowd out a row's real duplicate, and turn its rare errors int
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
@@ -36,25 +35,23 @@ class Templates:
     """
 
     def __init__(self, texts: Sequence[str], model: Model, run: Run) -> None:
-        found = np.array(list(run.shared(_all_outlines, model, texts)), np.int64).reshape(-1, 2, 2)
-        outlines, fillings = found.transpose(2, 1, 0)
-        counts = Counter(outlines[1].tolist())
-        outlines[1, [counts[outline] < _TEMPLATE_ROWS for outline in outlines[1].tolist()]] = 0
-        # Small numbers in the hashes' place make the comparison of a whole tile quicker.
-        self._outlines, self._fillings = _numbered(outlines), _numbered(fillings)
+        found = np.array(list(run.shared(_all_outlines, model, texts)), np.int64)
+        kinds, amounts, around, filled = found.reshape(-1, 4).T
+        self._kinds, self._amounts = _numbered(kinds), _numbered(amounts)
+        self._around, self._filled = _numbered(around, _TEMPLATE_ROWS), _numbered(filled)
 
     def clash(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """For positions that broadcast against each other, whether those texts clash."""
-        clashes = np.zeros(np.broadcast_shapes(a.shape, b.shape), bool)
-        for outlines, fillings in zip(self._outlines, self._fillings, strict=True):
-            clashes |= (outlines[a] == outlines[b]) & (fillings[a] != fillings[b])
-        return clashes
+        by_values = (self._kinds[a] == self._kinds[b]) & (self._amounts[a] != self._amounts[b])
+        by_words = (self._around[a] == self._around[b]) & (self._filled[a] != self._filled[b])
+        return by_values | by_words
 
 
-def _numbered(hashes: np.ndarray) -> np.ndarray:
-    """Equal numbers for equal hashes, but one of its own for each 0."""
-    numbers = np.unique(hashes, return_inverse=True)[1].reshape(hashes.shape)
-    return np.where(hashes == 0, -1 - np.arange(hashes.shape[1]), numbers).astype(np.int32)
+def _numbered(hashes: np.ndarray, fewest: int = 1) -> np.ndarray:
+    """Small numbers, which are quicker to compare. Each 0, and each rarer hash, gets its own."""
+    _, numbers, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    shared = (hashes != 0) & (counts[numbers] >= fewest)
+    return np.where(shared, numbers, -1 - np.arange(len(hashes))).astype(np.int32)
 
 
 def _hash(words: Iterable[str]) -> int:
@@ -90,12 +87,9 @@ def _outlines(text: str) -> tuple[Filled, Filled]:
 def _names(forms: Sequence[str]) -> list[int]:
     """The capitalised words, but for a sentence's first, unless a name goes on from it."""
     capital = [form[:1].isupper() and form != "I" for form in forms]
-    names = []
-    for i in range(len(forms)):
-        opens = i == 0 or forms[i - 1] in _SENTENCE_ENDS
-        if capital[i] and (not opens or any(capital[i + 1 : i + 2])):
-            names.append(i)
-    return names
+    opens = [True, *(form in _SENTENCE_ENDS for form in forms)]
+    capitals = (i for i in range(len(forms)) if capital[i])
+    return [i for i in capitals if not opens[i] or any(capital[i + 1 : i + 2])]
 
 
 def _kind(value: Value) -> str:

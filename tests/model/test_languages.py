@@ -1,17 +1,16 @@
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
 import skelsim
-from skelsim.model.rules.languages import Languages
+from skelsim.model.rules import languages
 from skelsim.text.analysis import Text
 
 
 @pytest.fixture(scope="module")
 def is_foreign():
-    languages = Languages(skelsim.load()._runtime.reader.knows)
-    return lambda text: languages.is_foreign(Text(text))
+    oddness = partial(languages.word_oddness, skelsim.load()._runtime.reader.knows)
+    return lambda text: languages.is_foreign(Text(text), oddness)
 
 
 @pytest.mark.parametrize(
@@ -59,11 +58,6 @@ def test_jargon_and_names_are_not_another_language(is_foreign, text):
     assert not is_foreign(text)
 
 
-def test_plain_english_never_loads_the_detector():
-    program = (
-        "import sys; from skelsim.model.rules.languages import Languages;"
-        "from skelsim.text.analysis import Text;"
-        "Languages(lambda key: True).is_foreign(Text('cancel my order'));"
-        "sys.exit('py3langid' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+def test_plain_english_never_loads_the_detector(is_foreign, monkeypatch):
+    monkeypatch.delattr(languages, "_table")
+    assert not is_foreign("cancel my order")

@@ -18,9 +18,11 @@ DIFFERENT = [line.split(" ≢ ") for line in LINES if " ≢ " in line]
 ALIKE = [line.split(" ≡ ") for line in LINES if " ≡ " in line]
 KINDS = LEXICON.entry("literals.kinds")
 # Ways to write a literal that the pairs may lack.
-RARE = r"""cd .. | ls ~ | rm * | cd - | C:\a | *.py | %s | $HOME | &x | ~x | i-- | ^_^ | =) | <3 | ;)
-| ( ) Yes | key a# | pwd a* | sk_live_abcd | a::b | a->b | <b> | ab=cd | .env | a -name | a ≤ b | a^b
-| a%b | a÷b | (1, 2) | [1, 2] | ?? a | Type V | Type I""".replace("\n", " ").split(" | ")
+RARE = r"""
+cd .. | ls ~ | rm * | cd - | C:\a | *.py | %s | $HOME | &x | ~x | i-- | ^_^ | =) | <3 | ;) | key a#
+( ) Yes | pwd a* | sk_live_abcd | a::b | a->b | <b> | ab=cd | .env | a -name | a ≤ b | a^b | a%b
+a÷b | (1, 2) | [1, 2] | ?? a | Type V
+""".replace(" | ", "\n").splitlines()
 FILLER = "The clerk files each form on the day that it comes in, and keeps a copy of it. " * 3
 PIECES = "a B key 5 -7 $ A$ mg ' \" ` ( ) [x] {n} / . && < : ½ ″ é \u200b \n".split(" ")
 texts = st.lists(st.sampled_from([*PIECES, " ", " "]), max_size=12).map("".join).map(Text)

@@ -1,46 +1,49 @@
-"""Telling other languages from English, jargon and names included, for model format 2."""
+"""Telling other languages from English, jargon and names included, for model format 2.
+
+`languages.npz` is the part of py3langid's model that `factory.languages` takes. Its terms are in
+`languages.license`.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache
+from pathlib import Path
+
+import numpy as np
 
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
 
+TABLE = Path(__file__).with_suffix(".npz")
 _CODE_MARKS = frozenset("_/\\=<>@#`[]{}")
 _PAST_LATIN = re.compile(r"[^\x00-\u036f\u1e00-\u1eff]{2}|[\u2e80-\ud7ff]").search
 # How far, in log likelihood, a likely language must lead both English and Latin.
 _MARGIN = 6
-_ENOUGH_WORDS = 200
+_ENOUGH_WORDS, _LONGEST_GRAM = 200, 6
 
 
-class Languages:
-    """Asks a language detector about the few texts that the vocabulary leaves in doubt."""
+def word_oddness(knows: Callable[[str], bool], key: str) -> int:
+    """Above zero for a word that speaks for another language, and below for English."""
+    if not key.isascii():
+        return 3 if key.isalpha() or _is_other_script(key) else 0
+    if key in LEXICON.words("languages.english"):
+        return -3
+    if key in LEXICON.words("languages.other"):
+        return 3
+    return 0 if len(key) <= 2 or not key.isalpha() else -1 if knows(key) else 2
 
-    def __init__(self, knows: Callable[[str], bool]) -> None:
-        listed = dict.fromkeys(LEXICON.words("languages.other"), 3)
-        listed |= dict.fromkeys(LEXICON.words("languages.english"), -3)
 
-        @lru_cache(maxsize=1 << 17)
-        def oddness(key: str) -> int:
-            """Above zero for a word that speaks for another language, and below for English."""
-            if not key.isascii():
-                return 3 if key.isalpha() or _is_other_script(key) else 0
-            if key in listed or len(key) <= 2 or not key.isalpha():
-                return listed.get(key, 0)
-            return -1 if knows(key) else 2
-
-        self._oddness = oddness
-
-    def is_foreign(self, text: Text) -> bool:
-        """Whether the text is mostly in another language."""
-        if sum(map(self._oddness, text.keys)) < 2:
-            return False
-        words = [key for key in text.keys if key[0].isalpha()]
-        if not text.text.isascii() and 2 * sum(map(_is_other_script, words)) >= len(words):
-            return True
-        plain = _plain_words(text.keys, text.forms)
-        return len(plain) >= 2 and sum(map(self._oddness, plain)) >= 2 and _detected(plain)
+def is_foreign(text: Text, oddness: Callable[[str], int]) -> bool:
+    """Whether the text is mostly in another language. Its letters decide if its words can't."""
+    if sum(map(oddness, text.keys)) < 2:
+        return False
+    words = [key for key in text.keys if key[0].isalpha()]
+    if not text.text.isascii() and 2 * sum(map(_is_other_script, words)) >= len(words):
+        return True
+    plain = _plain_words(text.keys, text.forms)
+    is_doubtful = len(plain) >= 2 and sum(map(oddness, plain)) >= 2
+    return is_doubtful and foreign_lead(" ".join(plain[:_ENOUGH_WORDS]).encode()) > _MARGIN
 
 
 def _is_other_script(key: str) -> bool:
@@ -65,10 +68,23 @@ def _plain_words(keys: Sequence[str], forms: Sequence[str]) -> list[str]:
     return words
 
 
-def _detected(words: list[str]) -> bool:
-    # Its model takes half a second to load, which plain English never has to wait for.
-    import py3langid
+def foreign_lead(text: bytes) -> float:
+    """By naive Bayes, over the longest listed sequence that ends at each byte."""
+    rows, weights, priors = _table()
+    found = []
+    for end in range(len(text) + 1):
+        for start in range(max(end - _LONGEST_GRAM, 0), end):
+            if (gram := text[start:end]) in rows:
+                found.append(rows[gram])
+                break
+    counts = Counter(found)
+    scores = np.log1p([*counts.values()], dtype=np.float32) @ weights[[*counts]] + priors
+    english, latin, *others = scores.tolist()
+    return max(others) - max(english, latin)
 
-    scores = dict(py3langid.rank(" ".join(words[:_ENOUGH_WORDS])))
-    likely = LEXICON.words("languages.likely")
-    return max(scores[language] for language in likely) - max(scores["en"], scores["la"]) > _MARGIN
+
+@cache
+def _table() -> tuple[dict[bytes, int], np.ndarray, np.ndarray]:
+    with np.load(TABLE) as table:
+        rows = {gram: row for row, gram in enumerate(table["grams"].tolist())}
+        return rows, table["weights"], table["priors"]

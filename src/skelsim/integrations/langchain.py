@@ -38,7 +38,7 @@ class SkelsimEmbeddings(Embeddings):
         self.model = as_model(model)
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
-        pieces = Pieces.of(texts)
+        pieces = Pieces(texts)
         return pieces.joined_vectors(self.model.encode(pieces.texts)).tolist()
 
     def embed_query(self, text: str) -> list[float]:

@@ -55,7 +55,7 @@ class SkelsimEncoder:
         **options: Any,
     ) -> np.ndarray:
         """A vector for each text of each batch, of any length. An empty text gets zeros."""
-        pieces = Pieces.of(text or "" for batch in inputs for text in batch["text"])
+        pieces = Pieces(text or "" for batch in inputs for text in batch["text"])
         vectors = pieces.joined_vectors(self.model.encode(pieces.texts, **options))
         vectors[pieces.blank] = 0
         return vectors

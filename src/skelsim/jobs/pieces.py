@@ -1,8 +1,6 @@
 """Texts as a document loader gives them: some blank, and some too long for the model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -15,37 +13,26 @@ from skelsim.text.words import is_blank
 _BREAKS = ("\n\n", ". ", "\n", " ")
 
 
-@dataclass(frozen=True)
 class Pieces:
     """Some texts, as pieces that a model takes. A blank text has none, and a long one several.
 
+    Only what is not a string is refused, as `name[position]`.
+
     owners: for each piece, the position of the text that it is from.
     count: how many texts there were.
+    blank: the positions of those that have no word.
     """
 
-    texts: list[str]
-    owners: list[int]
-    count: int
-
-    @classmethod
-    def of(cls, texts: Iterable[object], name: str = "texts") -> Self:
-        """Refuses only what is not a string, and calls it `name[position]`."""
-        given = [texts] if isinstance(texts, str) else list(texts)
-        pieces, owners = [], []
-        for position, text in enumerate(given):
+    def __init__(self, texts: Iterable[object], name: str = "texts") -> None:
+        cut = []
+        for position, text in enumerate([texts] if isinstance(texts, str) else texts):
             if not isinstance(text, str):
                 shown = repr(text)[:40]
                 raise InputError(f"{name}[{position}] is missing or is not text: it is {shown}.")
-            for piece in _cut(text):
-                if not is_blank(piece):
-                    pieces.append(piece)
-                    owners.append(position)
-        return cls(pieces, owners, len(given))
-
-    @property
-    def blank(self) -> list[int]:
-        """The positions of the texts that have no word."""
-        return sorted(set(range(self.count)).difference(self.owners))
+            cut.append([piece for piece in _cut(text) if not is_blank(piece)])
+        self.texts, self.count = [piece for pieces in cut for piece in pieces], len(cut)
+        self.owners = np.repeat(np.arange(len(cut)), list(map(len, cut)))
+        self.blank = [position for position, pieces in enumerate(cut) if not pieces]
 
     def joined_vectors(self, vectors: np.ndarray) -> np.ndarray:
         """(pieces, dimensions) → (texts, dimensions): the mean of a text's pieces, by length.
@@ -54,27 +41,23 @@ class Pieces:
         """
         lengths = np.array([len(piece) for piece in self.texts], np.float32)
         sums = np.zeros((self.count, vectors.shape[1]), np.float32)
-        np.add.at(sums, np.array(self.owners, int), vectors * lengths[:, None])
+        np.add.at(sums, self.owners, vectors * lengths[:, None])
         sums[self.blank] = np.resize([1, -1], vectors.shape[1])
         return unit(sums)
 
     def best_scores(self, scores: Sequence[float]) -> list[float]:
         """For each text, the highest of its pieces' scores; 0 for a blank one."""
-        best = [0.0] * self.count
-        for owner, score in zip(self.owners, scores, strict=True):
-            best[owner] = max(best[owner], score)
-        return best
+        best = np.zeros(self.count)
+        np.maximum.at(best, self.owners, scores)
+        return best.tolist()
 
 
 def _cut(text: str) -> Iterator[str]:
     start = 0
     while len(text) - start > MAX_CHARACTERS:
-        end = start + MAX_CHARACTERS
-        for mark in _BREAKS:
-            found = text.rfind(mark, start + MAX_CHARACTERS // 2, end)
-            if found >= 0:
-                end = found + len(mark)
-                break
-        yield text[start:end]
-        start = end
+        most = text[start : start + MAX_CHARACTERS]
+        marks = [mark for mark in _BREAKS if mark in most[MAX_CHARACTERS // 2 :]]
+        piece = most[: most.rindex(marks[0]) + len(marks[0])] if marks else most
+        yield piece
+        start += len(piece)
     yield text[start:]

@@ -57,7 +57,7 @@ class Call(Request):
 
     def pieces(self, name: str, texts: Sequence[object]) -> Pieces:
         """For others' protocols, where no blank or long text may fail its batch."""
-        pieces = self.check(name, texts, Pieces.of)
+        pieces = self.check(name, texts, Pieces)
         if blank := pieces.blank:
             others = f", and so are {len(blank) - 1:,} more" if len(blank) > 1 else ""
             warn(f"{name}[{blank[0]}] is blank{others}.")

@@ -7,10 +7,9 @@ _HIDDEN = 1 << 14
 
 def packed(vectors: np.ndarray) -> np.ndarray:
     """(vectors, dimensions) → (vectors, words) of uint64: a bit for each positive number."""
-    words = -(-vectors.shape[1] // 64)
-    octets = np.zeros((len(vectors), 8 * words), np.uint8)
-    octets[:, : -(-vectors.shape[1] // 8)] = np.packbits(vectors > 0, axis=1)
-    return octets.view("<u8")
+    octets = np.packbits(vectors > 0, axis=1)
+    filling = np.zeros((len(octets), -octets.shape[1] % 8), np.uint8)
+    return np.hstack([octets, filling]).view("<u8")
 
 
 class Signs:

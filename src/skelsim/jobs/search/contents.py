@@ -23,16 +23,18 @@ _CENTRING_PRIOR = 12
 class Contents:
     """Rows by their numbers, which a deletion does not change.
 
+    columns: the names of their fields.
     total: how many numbers are taken, by deleted rows too.
     only_grew: whether no saved row has been deleted since.
     """
 
     def __init__(self, saved: Stored) -> None:
         self.saved, self.total, self.only_grew = saved, saved.rows, True
+        self.columns = list(saved.manifest.columns)
         self._lines: list[bytes] = []
         self._vectors = bytearray()
         self._signs = Signs()
-        self._deleted = set(np.flatnonzero(saved.vectors["scale"] < 0).tolist())
+        self.deleted = set(np.flatnonzero(saved.vectors["scale"] < 0).tolist())
         self._centre: np.ndarray | None = None
         # For each field that a search was limited by: a number for each value, and each row's.
         self._fields: dict[str, tuple[dict[str, int], np.ndarray]] = {}
@@ -40,23 +42,21 @@ class Contents:
             self._make_findable(saved.vectors[start : start + _BLOCK_ROWS])
 
     def __len__(self) -> int:
-        return self.total - len(self._deleted)
+        return self.total - len(self.deleted)
 
-    def __contains__(self, row: int) -> bool:
-        return 0 <= row < self.total and row not in self._deleted
-
-    def add(self, lines: Sequence[bytes], parts: Iterable[np.ndarray]) -> None:
+    def add(self, lines: list[bytes], parts: Iterable[np.ndarray], columns: Iterable[str]) -> None:
         """`parts`: the lines' vectors, batch by batch. If they fail, nothing is added."""
         for block in [self._coded(part) for part in parts]:
             self._vectors += block.tobytes()
             self._make_findable(block)
         self._lines += lines
+        self.columns = list(dict.fromkeys(self.columns) | dict.fromkeys(columns))
         self.total, self._centre = self.total + len(lines), None
 
     def delete(self, rows: Sequence[int]) -> None:
-        self._deleted.update(rows)
         self._signs.hide(np.array(rows, int))
-        self.only_grew &= all(row >= self.saved.rows for row in rows)
+        self.only_grew &= all(row >= self.saved.rows or row in self.deleted for row in rows)
+        self.deleted.update(rows)
         self._centre = None
 
     def record(self, row: int) -> Record:
@@ -71,7 +71,7 @@ class Contents:
         """What the rows have in common, from the vectors of a sample."""
         if self._centre is None:
             spread = range(0, self.total, len(self) // _CENTRE_ROWS + 1)
-            sample = self.vectors(row for row in spread if row in self)
+            sample = self.vectors(row for row in spread if row not in self.deleted)
             self._centre = sample.sum(0) / (int(sample.any(1).sum()) + _CENTRING_PRIOR)
         return self._centre
 
@@ -104,7 +104,7 @@ class Contents:
 
     def blocks(self, before: Stored | None) -> Iterator[Block]:
         """The rows of `before`, then the added ones, with nothing left of those deleted."""
-        saved, gone = self.saved.rows, self._deleted
+        saved, gone = self.saved.rows, self.deleted
         if before is not None:
             yield _erased(before.lines(), before.vectors, {row for row in gone if row < saved})
         yield _erased(self._lines, self._added(), {row - saved for row in gone if row >= saved})

@@ -1,7 +1,7 @@
 """An index of texts: built, added to, saved, loaded and searched."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from numbers import Integral
 from pathlib import Path
@@ -29,9 +29,6 @@ class Index:
     Any number of threads may search it, while none changes or saves it. A pickle of it holds all
     its rows, so the process that gets it needs no folder.
 
-    Attributes:
-        columns: The names of the fields that its rows carry.
-
     Examples:
         >>> index = Index.build(["Where is my parcel?", "How do I pay?"])
         >>> index.search("How can I pay?", same_only=True)[0].text
@@ -40,7 +37,6 @@ class Index:
 
     def __init__(self, model: ModelLike | None = None) -> None:
         self.model = as_model(model)
-        self.columns: list[str] = []
         self._contents = Contents(store.new_index(self.model))
 
     def __len__(self) -> int:
@@ -48,6 +44,11 @@ class Index:
 
     def __repr__(self) -> str:
         return f"<skelsim.Index of {len(self):,} rows, {self.model.name}>"
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the fields that its rows carry."""
+        return self._contents.columns
 
     @classmethod
     def build(
@@ -83,7 +84,7 @@ class Index:
             raise StorageError(f"the index {folder} needs its model, or another: {error}") from None
         written = stored.manifest.format, stored.manifest.fingerprint
         if written == (store.INDEX_FORMAT, index.model.fingerprint):
-            index._open(stored)
+            index._contents = Contents(stored)
         elif not index._encode_anew(Path(folder), stored, run):
             return cls.load(folder, index.model, run=run)
         return index
@@ -97,7 +98,8 @@ class Index:
         if len(given) != len(checked) or not all(isinstance(one, Mapping) for one in given):
             raise InputError(f"fields must be one dict for each of the {len(checked)} texts.")
         named = [{str(name): cell for name, cell in one.items()} for one in given]
-        self._add(checked, map(line_of, checked, named), chain.from_iterable(named), run)
+        lines, columns = list(map(line_of, checked, named)), chain.from_iterable(named)
+        self._contents.add(lines, encoded_parts(checked, self.model, run), columns)
 
     def add_table(self, table: Table, column: str | None = None, *, run: Run = HERE) -> None:
         """Add every row of a table, its other cells as fields. One with no text is never found."""
@@ -105,7 +107,8 @@ class Index:
         texts = column_texts(table, position)
         others = {name: i for i, name in enumerate(distinct(table.columns)) if i != position}
         fields = ({name: row.cells[i] for name, i in others.items()} for row in table)
-        self._add(texts, map(line_of, texts, fields), others, run)
+        lines = list(map(line_of, texts, fields))
+        self._contents.add(lines, encoded_parts(texts, self.model, run), others)
 
     def delete(self, rows: int | Iterable[int]) -> None:
         """Delete rows by their numbers, which `Match.row` gives. The others keep theirs.
@@ -123,7 +126,7 @@ class Index:
                     f"the index has no row {row!r}: it has numbered {self._contents.total:,} "
                     "rows, from 0."
                 )
-        self._contents.delete([int(row) for row in given if row in self._contents])
+        self._contents.delete(list(map(int, given)))
 
     def save(self, folder: str | Path, *, overwrite: bool = False, run: Run = HERE) -> None:
         """Write the index, whole or not at all.
@@ -195,17 +198,8 @@ class Index:
 
     def records(self) -> Iterator[Record]:
         """Every row that has not been deleted, in order."""
-        contents = self._contents
-        return (contents.record(row) for row in range(contents.total) if row in contents)
-
-    def _add(
-        self, texts: Sequence[str], lines: Iterable[bytes], columns: Iterable[str], run: Run
-    ) -> None:
-        self._contents.add(list(lines), encoded_parts(texts, self.model, run))
-        self.columns = list(dict.fromkeys(chain(self.columns, columns)))
-
-    def _open(self, stored: store.Stored) -> None:
-        self._contents, self.columns = Contents(stored), list(stored.manifest.columns)
+        kept = (row for row in range(self._contents.total) if row not in self._contents.deleted)
+        return map(self._contents.record, kept)
 
     def _write(self, folder: Path, current: store.Stored | None, run: Run) -> None:
         """`current`: this index as the folder now holds it, if it does."""
@@ -216,7 +210,7 @@ class Index:
         columns = list(dict.fromkeys(before.manifest.columns + self.columns))
         identity = (current or new).manifest.identity
         changes = {"model": self.model.name, "columns": columns, "identity": identity}
-        self._open(onto.extended(contents.blocks(copied), **changes))
+        self._contents = Contents(onto.extended(contents.blocks(copied), **changes))
         run.report("saving", len(self), len(self))
 
     def _encode_anew(self, folder: Path, stored: store.Stored, run: Run) -> bool:
@@ -230,7 +224,8 @@ class Index:
             )
         warn(f"the index {folder} {cause}. Encoding its {before.rows:,} rows anew.")
         lines = list(stored.lines())
-        self._add([json.loads(line)[0] or "" for line in lines], lines, before.columns, run)
+        texts = [json.loads(line)[0] or "" for line in lines]
+        self._contents.add(lines, encoded_parts(texts, now, run), before.columns)
         self._contents.delete([row for row, line in enumerate(lines) if line == store.DELETED])
         try:
             with store.writing(folder):

@@ -4,7 +4,6 @@ A writer only makes new files, or appends past the ends that the manifest gives,
 the manifest in one step. So a reader needs no lock, and a killed writer leaves the old index.
 """
 
-import json
 import os
 import re
 import struct
@@ -15,9 +14,9 @@ from pathlib import Path
 from typing import IO, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from skelsim.config import first_problem
+from skelsim.config import read_versioned
 from skelsim.errors import StorageError
 from skelsim.model import Model
 
@@ -133,16 +132,15 @@ def new_index(model: Model, folder: Path = Path()) -> Stored:
 
 def read_index(folder: Path) -> Stored:
     """Open an index, and refuse one that is damaged or from a later release."""
-    while True:
-        manifest = _read_manifest(folder / MANIFEST)
-        try:
-            return Stored(folder.resolve(), manifest)
-        except OSError as error:
-            # Otherwise, a writer has just put new files in place of these.
-            if _read_manifest(folder / MANIFEST) == manifest:
-                raise StorageError(
-                    f"can't read the index's {error.filename}: {error.strerror}. {_REBUILD}"
-                ) from None
+    if not os.access(path := folder / MANIFEST, os.R_OK):
+        raise StorageError(f"there is no index in {folder}: it has no readable {MANIFEST}.")
+    manifest = read_versioned(Manifest, path, INDEX_FORMAT, _REBUILD)
+    try:
+        return Stored(folder.resolve(), manifest)
+    except OSError as error:
+        if read_versioned(Manifest, path, INDEX_FORMAT, _REBUILD) != manifest:
+            return read_index(folder)  # A writer has just put new files in place of these.
+        raise StorageError(f"can't read {error.filename}: {error.strerror}. {_REBUILD}") from None
 
 
 def is_index(folder: Path) -> bool:
@@ -184,27 +182,6 @@ def _from(path: Path, position: int) -> Iterator[IO[bytes]]:
         yield file
         file.flush()
         os.fsync(file.fileno())
-
-
-def _read_manifest(path: Path) -> Manifest:
-    try:
-        stored = json.loads(path.read_bytes())
-    except OSError as error:
-        raise StorageError(
-            f"there is no index in {path.parent}: can't read {path}: {error.strerror}."
-        ) from None
-    except ValueError as error:
-        raise _damage(path, f"it is not JSON ({error})") from None
-    version = stored.get("format") if isinstance(stored, dict) else None
-    if isinstance(version, int) and version > INDEX_FORMAT:
-        raise StorageError(
-            f"{path} is in format {version}, and this release reads up to {INDEX_FORMAT}. "
-            "Upgrade skelsim."
-        )
-    try:
-        return Manifest.model_validate(stored)
-    except ValidationError as error:
-        raise _damage(path, first_problem(error)) from None
 
 
 def _damage(path: Path, cause: str) -> StorageError:

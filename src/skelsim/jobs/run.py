@@ -1,17 +1,15 @@
 """How a job runs its model: in batches, on a backend, with progress."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
 from skelsim.errors import InputError
-from skelsim.jobs.backends import Work
-from skelsim.jobs.backends.processes import Workers
-from skelsim.jobs.backends.ray import on_ray
+from skelsim.jobs.cluster import on_ray
+from skelsim.jobs.workers import Work, on_workers
 from skelsim.model import Model
 from skelsim.results import Comparison
 
@@ -39,6 +37,7 @@ class Run:
     ray: str | None = None
     progress: Callable[[str, int, int], None] | None = None
     processes: bool = False
+    _idle: dict[Model, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def report(self, stage: str, done: int, total: int) -> None:
         if self.progress:
@@ -58,12 +57,8 @@ class Run:
 
     def _on_this_machine(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:
         if self.processes and model.threads > 1:
-            return self._workers.map(work, model, tasks)
+            return on_workers(self._idle.setdefault(model, []), work, model, tasks)
         return (work(model, task) for task in tasks)
-
-    @cached_property
-    def _workers(self) -> Workers:
-        return Workers()
 
 
 HERE = Run()
@@ -85,11 +80,7 @@ def batches(items: Iterable[Item], most: int = _BATCH_ITEMS) -> Iterator[list[It
 
 def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:
     """(texts, dimensions) unit vectors; zeros for an empty text."""
-    vectors, done = np.empty((len(texts), model.encode([]).shape[1]), np.float32), 0
-    for part in encoded_parts(texts, model, run):
-        vectors[done : done + len(part)] = part
-        done += len(part)
-    return vectors
+    return np.vstack([model.encode([]), *encoded_parts(texts, model, run)])
 
 
 def encoded_parts(texts: Sequence[str], model: Model, run: Run) -> Iterator[np.ndarray]:

@@ -32,8 +32,7 @@ class Deduped:
 
         details: also relation, entails, entailed_by, contradicts and kept_text.
         """
-        if details:
-            require_relation(self.cache.model)
+        require_relation(self.cache.model, details)
 
         def cells() -> Iterator[tuple[Any, ...]]:
             more = self._details() if details else repeat(())

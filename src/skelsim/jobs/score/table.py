@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from skelsim.jobs.columns import extended, result_cells, result_columns
-from skelsim.jobs.run import HERE, Run, batches
+from skelsim.jobs.run import HERE, Run, batches, compared
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.tables import Table, open_table, pair_columns
 from skelsim.tables.texts import check_texts, row_text
@@ -81,6 +81,5 @@ def score_table(
 
 
 def _score(model: Model, pairs: list[tuple[str, str]], details: bool) -> list[tuple[Any, ...]]:
-    whole = [pair for pair in pairs if all(pair)]
-    results = iter(model.compare_many([a for a, _ in whole], [b for _, b in whole]))
+    results = compared(filter(all, pairs), model)
     return [result_cells(next(results), details) if all(pair) else () for pair in pairs]

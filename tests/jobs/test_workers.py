@@ -10,7 +10,7 @@ import pytest
 
 import skelsim
 from skelsim.errors import InputError, SkelsimError, SkelsimWarning, warn
-from skelsim.jobs.backends import processes
+from skelsim.jobs import workers
 
 COLOURS = "red blue green black white".split()
 TEXTS = [f"{verb} the {c} lamp" for c in COLOURS for verb in ("turn on", "switch on", "turn off")]
@@ -41,21 +41,21 @@ def misbehave(model, task):
 
 
 def test_answers_come_in_order_from_workers_that_are_kept(model):
-    backend = processes.Workers()
-    tasks, workers, threads = zip(*backend.map(who, model, range(40)), strict=True)
+    run = skelsim.Run(processes=True)
+    tasks, pids, threads = zip(*run.map(who, model, range(40)), strict=True)
     assert tasks == tuple(range(40)) and set(threads) == {1} and model.threads == 2
-    assert len(set(workers) - {os.getpid()}) == 2
-    assert {worker for _, worker, _ in backend.map(who, model, range(9))} == set(workers)
+    assert len(set(pids) - {os.getpid()}) == 2
+    assert {worker for _, worker, _ in run.map(who, model, range(9))} == set(pids)
 
 
 def test_a_small_job_starts_no_process(model):
-    found = processes.Workers().map(who, model, [1, 2])
+    found = skelsim.Run(processes=True).map(who, model, [1, 2])
     assert {worker for _, worker, _ in found} == {os.getpid()}
 
 
-@pytest.mark.parametrize("method", [processes.START_METHOD, "spawn"])
+@pytest.mark.parametrize("method", [workers.START_METHOD, "spawn"])
 def test_jobs_give_what_they_give_in_one_process(model, monkeypatch, method):
-    monkeypatch.setattr(processes, "START_METHOD", method)
+    monkeypatch.setattr(workers, "START_METHOD", method)
     run = skelsim.Run(processes=True)
     shared, alone = skelsim.dedupe(TEXTS, model, run=run), skelsim.dedupe(TEXTS, model)
     assert shared.kept == alone.kept
@@ -64,22 +64,22 @@ def test_jobs_give_what_they_give_in_one_process(model, monkeypatch, method):
 
 
 def test_warnings_errors_and_a_workers_death_reach_the_caller(model):
-    backend = processes.Workers()
+    run = skelsim.Run(processes=True)
     with pytest.warns(SkelsimWarning, match="look again"):
-        list(backend.map(misbehave, model, ["", "warn", ""]))
+        list(run.map(misbehave, model, ["", "warn", ""]))
     with pytest.raises(InputError, match="no good"):
-        list(backend.map(misbehave, model, ["refuse", "", ""]))
+        list(run.map(misbehave, model, ["refuse", "", ""]))
     with pytest.raises(SkelsimError, match="a worker process was ended"):
-        list(backend.map(misbehave, model, ["", "die", ""]))
-    assert [task for task, *_ in backend.map(who, model, range(5))] == list(range(5))
+        list(run.map(misbehave, model, ["", "die", ""]))
+    assert [task for task, *_ in run.map(who, model, range(5))] == list(range(5))
 
 
 def test_workers_end_with_their_run(model):
-    before, backend = set(multiprocessing.active_children()), processes.Workers()
-    list(backend.map(who, model, range(9)))
-    workers = set(multiprocessing.active_children()) - before
-    del backend
-    assert len(workers) == 2 and all(wait([worker.sentinel], 30) for worker in workers)
+    before, run = set(multiprocessing.active_children()), skelsim.Run(processes=True)
+    list(run.map(who, model, range(9)))
+    started = set(multiprocessing.active_children()) - before
+    del run
+    assert len(started) == 2 and all(wait([worker.sentinel], 30) for worker in started)
 
 
 def test_workers_do_not_outlive_a_killed_job():

@@ -12,8 +12,7 @@ import pytest
 
 import skelsim
 from skelsim.errors import StorageError
-from skelsim.jobs import run
-from skelsim.jobs.backends import ray as cluster
+from skelsim.jobs import cluster, run
 from skelsim.tables import open_table, write_table
 
 ray = pytest.importorskip("ray")

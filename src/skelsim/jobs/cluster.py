@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import site
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from skelsim.errors import InputError, StorageError, require_extra
-from skelsim.jobs.backends import Work, answer, result_of
+from skelsim.jobs.workers import Work, answer, result_of
 from skelsim.model import Model, load
 
 # A dataset starts its actors anew, so it gets work for a while; the driver holds only that much.
@@ -25,7 +26,7 @@ def on_ray(address: str, work: Work, model: Model, tasks: Iterable[Any]) -> Iter
         import ray
 
         actors = max(int(ray.cluster_resources().get("CPU", 1)), 1)
-        packed = ({"task": ray.cloudpickle.dumps(task)} for task in tasks)
+        packed = ({"task": pickle.dumps(task)} for task in tasks)
         while wave := list(islice(packed, _TASKS_PER_ACTOR * actors)):
             answers = ray.data.from_items(wave, override_num_blocks=len(wave)).map(
                 _Actor,
@@ -35,7 +36,7 @@ def on_ray(address: str, work: Work, model: Model, tasks: Iterable[Any]) -> Iter
             )
             answers.context.execution_options.preserve_order = True
             for row in answers.iter_rows():
-                yield result_of(ray.cloudpickle.loads(row["answer"]))
+                yield result_of(pickle.loads(row["answer"]))
 
 
 class _Actor:
@@ -43,10 +44,8 @@ class _Actor:
         self.work, self.name, self.fingerprint = work, name, fingerprint
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
-        from ray import cloudpickle
-
-        answered = answer(lambda: self.work(self.model, cloudpickle.loads(row["task"])))
-        return {"answer": cloudpickle.dumps(answered)}
+        answered = answer(lambda: self.work(self.model, pickle.loads(row["task"])))
+        return {"answer": pickle.dumps(answered)}
 
     @cached_property
     def model(self) -> Model:

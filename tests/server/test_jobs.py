@@ -5,8 +5,8 @@ from fastapi.testclient import TestClient
 from pytest import approx
 
 import skelsim
-from skelsim.server import create_app
 from skelsim.results import to_json
+from skelsim.server import create_app
 
 SOURCE = "The shop opens at nine. Dogs are not allowed inside."
 TEXTS = ["Where is my parcel?", "Can I pay by card?", "where is my parcel"]

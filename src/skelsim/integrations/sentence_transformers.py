@@ -1,5 +1,6 @@
 """sentence-transformers' two classes, for code that needs tensors, such as its evaluators."""
 
+from types import SimpleNamespace
 from typing import Any
 
 from skelsim.errors import InputError, require_extra
@@ -10,20 +11,10 @@ require_extra("sentence-transformers", "torch")
 import torch  # noqa: E402
 
 
-class _ModelCard:
-    """Where an evaluator leaves its results."""
-
-    def __init__(self) -> None:
-        self.eval_results_dict: dict[Any, dict[str, Any]] = {}
-
-    def set_evaluation_metrics(
-        self, evaluator: Any, metrics: dict[str, Any], epoch: int = 0, step: int = 0
-    ) -> None:
-        self.eval_results_dict[evaluator] = dict(metrics)
-
-
 class _Adapter:
     device = torch.device("cpu")
+    # An evaluator returns its results, and offers them here too, for a card that only `save` needs.
+    model_card_data = SimpleNamespace(set_evaluation_metrics=lambda *_, **__: None)
 
     def __init__(
         self,
@@ -35,7 +26,6 @@ class _Adapter:
         if device is not None and str(device) != "cpu":
             raise InputError(f'can\'t honour device={device!r}. skelsim runs on "cpu" only.')
         self.model = as_model(model_name_or_path, threads)
-        self.model_card_data = _ModelCard()
 
 
 class SentenceTransformer(_Adapter):

@@ -21,7 +21,7 @@ from skelsim.model import Model
 from skelsim.server.access import Access
 from skelsim.server.gate import Gate
 from skelsim.server.replies import refused
-from skelsim.server.routes import files, native, ranking, status, vectors
+from skelsim.server.routes import files, native, protocols, status
 from skelsim.server.routes.pages import add_page, add_reference
 from skelsim.server.service import Limits, Service
 from skelsim.text.limits import MAX_CHARACTERS
@@ -75,9 +75,9 @@ def create_app(
         telemetry={"exclude": lambda scope: bool(scope.get("query_string"))},
     )
     app.state.service = service = Service(model, index, limits)
-    for module in (native, vectors, ranking, files, status):
-        for router in module.routers:
-            app.include_router(router)
+    others = protocols.openai, protocols.cohere, protocols.tei
+    for router in (native.router, *others, files.router, status.router):
+        app.include_router(router)
     page = add_page(app)
     # Any other error reaches the gate.
     for kind in (RequestValidationError, HTTPException):
@@ -85,7 +85,9 @@ def create_app(
     # The empty path is a root without its slash, which is redirected to the page.
     public = {"", "/health", *page}
     access = Access(api_key, public, _listed(allowed_hosts), _listed(cors_origins))
-    app.state.root_path = root = _checked_root(root_path)
+    app.state.root_path = root = f"/{root_path.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[\w.~-]+)*", root, re.ASCII):
+        raise InputError(f'the root path "{root_path}" is not a plain path, such as /similarity.')
     app.add_middleware(Gate, access, service, root)
     if access.origins:
         # Outside the gate: a preflight has no key, and a page must be able to read a refusal.
@@ -159,10 +161,3 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _listed(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
-
-
-def _checked_root(path: str) -> str:
-    root = f"/{path.strip('/')}".rstrip("/")
-    if not re.fullmatch(r"(/[\w.~-]+)*", root, re.ASCII):
-        raise InputError(f'the root path "{path}" is not a plain path, such as /similarity.')
-    return root

@@ -1,8 +1,9 @@
-"""A request as its route gets it: a `Call`, or a `Job` if it may take long."""
+"""A request as its route gets it. A route that is a plain function is a job, run in a thread."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence, Sized
-from functools import partial, wraps
+from functools import wraps
+from inspect import iscoroutinefunction
 from itertools import chain
 from typing import Any
 
@@ -27,7 +28,13 @@ _TURN_PAIRS = 256
 
 
 class Call(Request):
-    """`warnings` gathers those of all the work that is done for the request, in any thread."""
+    """`warnings` gathers those of all the work that is done for the request, in any thread.
+
+    A job also gets its body as `content`, and a `run` and a `model` that stop if its client leaves.
+    """
+
+    content: bytes
+    run: Run
 
     def __init__(self, request: Request, warnings: list[str]) -> None:
         super().__init__(request.scope, request.receive)
@@ -76,14 +83,21 @@ class _Progress:
             raise ClientDisconnect
         self.latest = {"stage": stage, "done": done, "total": total}
 
-    def in_turns(self, model: Model, texts_a: Texts, texts_b: Texts, **options: Any) -> list[Any]:
-        """`compare_many`, for a job that may judge thousands of pairs between two reports."""
-        a, b = checked_pairs(texts_a, texts_b)
-        results = []
-        for rows in chunks(a, b, most=_TURN_PAIRS):
-            self(**self.latest)
-            results += model.compare_many(a[rows], b[rows], **options)
-        return results
+    def stopping(self, model: Model) -> Model:
+        """The model for a job, which may judge thousands of pairs between two reports."""
+
+        def compare_many(texts_a: Texts, texts_b: Texts, **options: Any) -> list[Any]:
+            a, b = checked_pairs(texts_a, texts_b)
+            results = []
+            for rows in chunks(a, b, most=_TURN_PAIRS):
+                self(**self.latest)
+                results += model.compare_many(a[rows], b[rows], **options)
+            return results
+
+        # copy.copy would load the weights again, as unpickling does.
+        own = object.__new__(Model)
+        vars(own).update(vars(model), compare_many=compare_many)
+        return own
 
     async def lines(self, answering: asyncio.Future[Response]) -> AsyncIterator[bytes]:
         while not (await asyncio.wait([answering], timeout=_REPORT_SECONDS))[0]:
@@ -91,41 +105,28 @@ class _Progress:
         yield bytes(answering.result().body) + b"\n"
 
 
-class Job(Call):
-    """A call that is answered in a thread. Its `run` and its `model` stop if its client leaves."""
+def _as_job(route: Callable[..., Response]) -> Callable[..., Any]:
+    """With `Accept: application/x-ndjson`, lines of `progress` come before the answer or the error.
 
-    def __init__(self, call: Call, content: bytes, progress: _Progress) -> None:
-        super().__init__(call, call.warnings)
-        self.content, self.run = content, Run(progress=progress)
-        # copy.copy would load the weights again, as unpickling does.
-        self.model = object.__new__(Model)
-        vars(self.model).update(
-            vars(call.model), compare_many=partial(progress.in_turns, call.model)
-        )
-
-
-def long_job(route: Callable[..., Response]) -> Callable[..., Any]:
-    """For a route that is a plain function, and takes its `call` as a `Job`.
-
-    With `Accept: application/x-ndjson`, lines of `progress` come first, and the last line is the
-    answer or the error. An export is a file, and can be no such line.
+    An export is a file, and can be no such line.
     """
 
-    def answer(job: Job, arguments: dict[str, Any]) -> Response:
+    def answer(call: Call, arguments: dict[str, Any]) -> Response:
         try:
-            job.run.report("starting", 0, 0)
-            return route(call=job, **arguments)
+            call.run.report("starting", 0, 0)
+            return route(call=call, **arguments)
         except Exception as error:
-            return refused(job.scope, error)
+            return refused(call.scope, error)
 
     @wraps(route)
     async def start(call: Call, **arguments: Any) -> Response:
-        content, path = await call.body(), call["path"]
-        progress = _Progress(call["skelsim.watcher"])
+        path, progress = call["skelsim.path"], _Progress(call["skelsim.watcher"])
+        call.content = await call.body()
+        call.run, call.model = Run(progress=progress), progress.stopping(call.model)
         # A small job goes with the requests of its size. A small file may unpack to a large one.
-        small = len(content) <= LANE_CHARACTERS[-1] and "/v1/files/" not in path
-        lane = call.service.lane(len(content)) if small else call.service.jobs
-        answering = lane.run(answer, Job(call, content, progress), arguments)
+        small = len(call.content) <= LANE_CHARACTERS[-1] and not path.startswith("/v1/files/")
+        lane = call.service.lane(len(call.content)) if small else call.service.jobs
+        answering = lane.run(answer, call, arguments)
         if _LINES not in call.headers.get("Accept", "") or path.endswith("/export"):
             return await answering
         # The header keeps nginx from holding the lines back.
@@ -137,6 +138,10 @@ def long_job(route: Callable[..., Response]) -> Callable[..., Any]:
 
 class _Route(APIRoute):
     """Hands over a `Call`. A dependency would cost more than the rest of a route."""
+
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        is_job = not iscoroutinefunction(endpoint)
+        super().__init__(path, _as_job(endpoint) if is_job else endpoint, **options)
 
     def get_route_handler(self) -> Callable[[Request], Any]:
         handle = super().get_route_handler()

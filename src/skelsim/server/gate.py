@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from skelsim.server.access import Access
-from skelsim.server.replies import Refusal, refused, route_path
+from skelsim.server.replies import Refusal, refused
 from skelsim.server.service import Service
 
 # A result on its way back to become a file, or two files in base64, is larger than an upload.
@@ -36,10 +36,11 @@ class Gate:
             await self._app(scope, receive, send)
             return
         started, status = time.perf_counter(), 0
-        ours = {**scope, "root_path": scope.get("root_path") or self._root, "route": None}
-        path = route_path(ours)
+        root, path = scope.get("root_path") or self._root, scope["path"]
         # A proxy may or may not have taken the root path off; routing expects it on.
-        ours["path"] = ours["root_path"] + path
+        path = path[len(root) :] if f"{path}/".startswith(f"{root}/") else path
+        ours = {**scope, "root_path": root, "path": root + path, "route": None}
+        ours["skelsim.path"] = path
         if path.startswith("/v1/files/"):
             # It names a user's file and columns, and a host application may keep an access log.
             scope["query_string"] = b""
@@ -63,7 +64,7 @@ class Gate:
 
     async def _post(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Take the body and a place in a queue. Run the route, and cancel it if its client goes."""
-        path, limits = route_path(scope), self._limits
+        path, limits = scope["skelsim.path"], self._limits
         queue, places, most = self._texts, limits.queue, limits.body
         if path.startswith("/v1/files/"):
             factor = _EXPORT_FACTOR if path.endswith(("/export", "/diff")) else 1

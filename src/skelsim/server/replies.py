@@ -81,16 +81,10 @@ class TeiError(BaseModel):
     error_type: str
 
 
-def route_path(scope: Scope) -> str:
-    """The request's path within this application, wherever that is mounted."""
-    path, root = scope["path"], scope.get("root_path", "")
-    return path[len(root) :] if f"{path}/".startswith(f"{root}/") else path
-
-
 def warned(name: str, **types: Any) -> type[Warned]:
     """For the spec: an answer with fields of these types, and the warnings."""
     fields: dict[str, Any] = {field: (kind, ...) for field, kind in types.items()}
-    return create_model(name, __base__=Warned, **fields)
+    return create_model(f"{name}Answer", __base__=Warned, **fields)
 
 
 def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -104,7 +98,7 @@ def reply(content: Any, status: int = 200, headers: Mapping[str, str] | None = N
 
 def refused(scope: Scope, error: Exception) -> Response:
     """What the client is told of an error. One that is not the client's fault is logged."""
-    path = route_path(scope)
+    path = scope["skelsim.path"]
     match error:
         case Refusal():
             refusal = error

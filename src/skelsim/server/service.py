@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -41,21 +42,14 @@ class Metrics:
     """One application's figures, for Prometheus. No label holds anything that a request chose."""
 
     def __init__(self) -> None:
-        self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        self.requests = Counter(
-            "skelsim_requests", "Requests answered.", ["route", "status"], registry=registry
-        )
-        self.seconds = Histogram(
-            "skelsim_request_seconds", "Time to answer.", ["route"], registry=registry
-        )
-        self.queued = Gauge("skelsim_queued", "Requests under way.", ["queue"], registry=registry)
-        self.batches = Histogram(
-            "skelsim_batch_requests",
-            "Requests that shared one call to the model.",
-            buckets=[2**power for power in range(9)],
-            registry=registry,
-        )
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        ours: dict[str, Any] = {"namespace": "skelsim", "registry": self.registry}
+        self.requests = Counter("requests", "Requests answered.", ["route", "status"], **ours)
+        self.seconds = Histogram("request_seconds", "Time to answer.", ["route"], **ours)
+        self.queued = Gauge("queued", "Requests under way.", ["queue"], **ours)
+        said, sizes = "Requests that shared one call to the model.", [2**n for n in range(9)]
+        self.batches = Histogram("batch_requests", said, buckets=sizes, **ours)
 
 
 class Service:

@@ -93,7 +93,7 @@ class Cache:
         reading, content = Reading(prompt, scope), as_json(answer, "the answer")
         life, parts = min(_seconds(ttl), _seconds(self.ttl)), list(reading.parts())
         with hushed():
-            signs = signs_of([part.text for part in parts], self.model)
+            signs = signs_of([text for text, _ in parts], self.model)
         with self._database.transaction() as sql:
             now = time.time()
             sql.execute("DELETE FROM entries WHERE key = ? OR expires <= ?", (reading.key, now))
@@ -101,10 +101,10 @@ class Cache:
                 "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                 (reading.key, reading.scope, now, now + life, now, reading.stored, content),
             ).lastrowid
-            for part, own in zip(parts, signs, strict=True):
+            for (text, context), own in zip(parts, signs, strict=True):
                 sql.execute(
                     "INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?)",
-                    (entry, part.context, self.model.fingerprint, own, json.dumps(part.text)),
+                    (entry, context, self.model.fingerprint, own, json.dumps(text)),
                 )
             if self.max_entries:
                 sql.execute(
@@ -163,9 +163,9 @@ class Cache:
         if equal := self._database.execute(select, reading.key, *self._times()):
             return equal
         with hushed():
-            for part in reading.parts():
-                if nearest := self._shelves.nearest(*part, *self._times()):
-                    return self._meaning_the_same(part.text, nearest)
+            for text, context in reading.parts():
+                if nearest := self._shelves.nearest(text, context, *self._times()):
+                    return self._meaning_the_same(text, nearest)
         return []
 
     def _meaning_the_same(self, text: str, stored: dict[int, str]) -> list[tuple[int, float]]:

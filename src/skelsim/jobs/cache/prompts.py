@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from skelsim.errors import InputError
 from skelsim.text.limits import MAX_CHARACTERS
@@ -16,13 +16,6 @@ Prompt = str | Sequence[Any]
 _SHORT = 200
 _LONGEST_PART = 1000
 _SENTENCES_AT_AN_END = 4
-
-
-class Part(NamedTuple):
-    """A stretch that may be reworded, and a hash of all else: the scope, messages and words."""
-
-    text: str
-    context: bytes
 
 
 class Reading:
@@ -40,12 +33,15 @@ class Reading:
         self._others = _hash(self.scope.hex(), messages)
         self.key = _hash(self._others.hex(), self._text)
 
-    def parts(self) -> Iterator[Part]:
-        """The narrowest at each end first. A text that is too long to compare has none."""
+    def parts(self) -> Iterator[tuple[str, bytes]]:
+        """Each stretch that may be reworded, and its context: a hash of the scope and all else.
+
+        The narrowest at each end come first. A text that is too long to compare has none.
+        """
         text = self._text
         for start, end in _spans(text) if len(text) <= MAX_CHARACTERS else ():
             if not is_blank(text[start:end]):
-                yield Part(text[start:end], _hash(self._others.hex(), text[:start], text[end:]))
+                yield text[start:end], _hash(self._others.hex(), text[:start], text[end:])
 
 
 def _fields(value: Any) -> Any:

@@ -79,7 +79,8 @@ def group(
         >>> found.labels, found.groups[0].rows
         ([0, 1, 0], (0, 2))
     """
-    _check(threshold)
+    if not 0 < threshold <= 1:
+        raise InputError(f"the threshold is a cosine: above 0 and at most 1, not {threshold}.")
     return Grouper(texts, model, run).at(threshold, run)
 
 
@@ -98,16 +99,8 @@ class Grouper:
 
     def at(self, threshold: float, run: Run = HERE) -> Grouping:
         """What `group` gives at this threshold."""
-        _check(threshold)
         if not self._texts:
             return Grouping([], [])
-        vectors, copy_of, labels = self._vectors, self._copy_of, self._labels(threshold, run)
-        centres = sums(labels, vectors * np.bincount(copy_of)[:, None].astype(np.float32))
-        centrality = np.vecdot(vectors, centres[labels]).round(4)
-        return _largest_first(self._texts, labels[copy_of], centrality[copy_of])
-
-    def _labels(self, threshold: float, run: Run) -> np.ndarray:
-        """A label for each distinct text, from 0 and without gaps."""
         vectors, links = self._vectors, self._links.above(threshold)
         run.report("grouping", 0, len(vectors))
         labels = communities.communities(links, len(vectors), threshold)
@@ -115,23 +108,20 @@ class Grouper:
         labels = communities.merged(labels, vectors, joined, self._model.threads)
         labels = communities.without_strays(labels, vectors, threshold)
         labels = split(labels, vectors, self._opposites.within(labels, links, run))
-        return np.unique(labels, return_inverse=True)[1]
+        return self._largest_first(np.unique(labels, return_inverse=True)[1])
 
-
-def _check(threshold: float) -> None:
-    if not 0 < threshold <= 1:
-        raise InputError(f"the threshold is a cosine: above 0 and at most 1, not {threshold}.")
+    def _largest_first(self, labels: np.ndarray) -> Grouping:
+        """labels: one for each distinct text, from 0 and without gaps."""
+        vectors, copy_of, groups = self._vectors, self._copy_of, []
+        centres = sums(labels, vectors * np.bincount(copy_of)[:, None].astype(np.float32))
+        centrality = np.vecdot(vectors, centres[labels]).round(4)[copy_of]
+        for rows in positions(labels[copy_of]):
+            example = self._texts[rows[centrality[rows].argmax()]]
+            groups.append(Group(len(rows), tuple(rows.tolist()), example))
+        order = sorted(range(len(groups)), key=lambda i: (-groups[i].size, groups[i].rows[0]))
+        return Grouping(np.argsort(order)[labels[copy_of]].tolist(), [groups[i] for i in order])
 
 
 def _without_long_numbers(text: str) -> str:
     shorter = _LONG_NUMBER.sub("", text)
     return shorter if any(map(str.isalpha, shorter)) else text
-
-
-def _largest_first(texts: list[str], labels: np.ndarray, centrality: np.ndarray) -> Grouping:
-    groups = []
-    for rows in positions(labels):
-        example = texts[rows[centrality[rows].argmax()]]
-        groups.append(Group(len(rows), tuple(rows.tolist()), example))
-    order = sorted(range(len(groups)), key=lambda i: (-groups[i].size, groups[i].rows[0]))
-    return Grouping(np.argsort(order)[labels].tolist(), [groups[i] for i in order])

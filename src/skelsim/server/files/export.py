@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from skelsim.config import first_problem
 from skelsim.errors import InputError
-from skelsim.server.calls import Job
+from skelsim.server.calls import Call
 from skelsim.server.files.uploads import Upload
 from skelsim.server.replies import Refusal, Strict
 from skelsim.tables import SAME, SCORE, write_table
@@ -37,10 +37,10 @@ class Export(Grid):
     file: Upload | None = Field(None, examples=[None])
 
 
-def exported(job: Job, suffix: str, **options: bool) -> tuple[bytes, int]:
+def exported(call: Call, suffix: str, **options: bool) -> tuple[bytes, int]:
     """The file for an `Export` that is the JSON body, and how many cells were marked as text."""
     with TemporaryDirectory() as folder:
-        grid = _checked_grid(job)
+        grid = _checked_grid(call)
         columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
         path = Path(folder, f"result.{suffix}")
         with write_table(path, columns, total=len(grid.rows), **options) as writer:
@@ -48,19 +48,19 @@ def exported(job: Job, suffix: str, **options: bool) -> tuple[bytes, int]:
         return path.read_bytes(), writer.marked
 
 
-def _checked_grid(job: Job) -> Grid:
+def _checked_grid(call: Call) -> Grid:
     # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
-    most_cells, most_rows = job.limits.upload // 4, job.limits.rows
-    if job.content.count(b",") + job.content.count(b"[") > most_cells:
+    most_cells, most_rows = call.limits.upload // 4, call.limits.rows
+    if call.content.count(b",") + call.content.count(b"[") > most_cells:
         raise Refusal(413, f"the table has more cells and commas than the limit, {most_cells:,}.")
     try:
-        grid = Export.model_validate_json(job.content)
+        grid = Export.model_validate_json(call.content)
     except ValidationError as error:
         raise InputError(f"{first_problem(error)}.") from None
     if len(grid.rows) > most_rows:
         raise Refusal(413, f"there are {len(grid.rows):,} rows; the limit is {most_rows:,}.")
     if grid.file:
-        own: dict[Any, Any] = dict(enumerate(grid.file.table(job, "cells")))
+        own: dict[Any, Any] = dict(enumerate(grid.file.table(call, "cells")))
         for cells in grid.rows:
             if not cells or cells[0] not in own:
                 raise InputError("each row must start with the position of another row of `file`.")

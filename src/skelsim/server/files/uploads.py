@@ -16,7 +16,7 @@ from pydantic import Base64Bytes, ConfigDict, TypeAdapter, with_config
 
 from skelsim.documents import Document
 from skelsim.errors import InputError, warn
-from skelsim.server.calls import Job
+from skelsim.server.calls import Call
 from skelsim.server.files import reader
 from skelsim.server.replies import Refusal
 from skelsim.tables import Row, Table
@@ -52,35 +52,36 @@ class Upload:
         suffix = _SUFFIX.search(self.name.lower())
         return f"upload{suffix[0] if suffix else ''}"
 
-    def table(self, job: Job, wanted: str = "texts") -> Table:
+    def table(self, call: Call, wanted: str = "texts") -> Table:
         """Every cell as text, or if "cells" are wanted, numbers and dates as `Formatted`."""
-        found = self.read(wanted, job)
+        found = self.read(wanted, call)
         rows = [
             Row(number, [cell if isinstance(cell, str) else Formatted(**cell) for cell in cells])
             for number, cells in found["rows"]
         ]
         return Table(self.stored_name, found["columns"], len(rows), lambda: iter(rows))
 
-    def document(self, job: Job) -> Document:
-        found = self.read("document", job)
+    def document(self, call: Call) -> Document:
+        found = self.read("document", call)
         if not found["text"].strip():
             raise InputError(f"{self.stored_name} has no text.")
         package = self.content if self.content.startswith(b"PK\x03\x04") else None
         return TypeAdapter(Document).validate_python(found | {"package": package})
 
-    def read(self, wanted: str, job: Job) -> dict[str, Any]:
+    def read(self, wanted: str, call: Call) -> dict[str, Any]:
         """The reader's answer.
 
         It is a child process: a sheet of two far-apart cells makes its parser ask for gigabytes,
         and failing to get them aborts the process.
         """
         choices = self.sheet or None, self.sheet_number, self.header, self.encoding
-        order = reader.Order(self.stored_name, wanted, job.limits.upload, job.limits.rows, *choices)
+        limits = call.limits
+        order = reader.Order(self.stored_name, wanted, limits.upload, limits.rows, *choices)
         found: dict[str, Any] = {}
         with TemporaryDirectory() as folder:
             Path(folder, order.path).write_bytes(self.content)
             Path(folder, reader.ORDER).write_text(json.dumps(order))
-            for line in _printed(folder, job):
+            for line in _printed(folder, call):
                 found |= json.loads(line)
         if "warnings" not in found:
             said = "the file is damaged, or takes too much memory or time to unpack. Try a CSV."
@@ -90,7 +91,7 @@ class Upload:
         return found
 
 
-def _printed(folder: str, job: Job) -> list[str]:
+def _printed(folder: str, call: Call) -> list[str]:
     """The whole lines that the reader printed before it ended, or before its time was up."""
     # Run as a script, it skips this package's imports.
     command, answer = [sys.executable, "-P", reader.__file__], Path(folder, "answer")
@@ -100,7 +101,7 @@ def _printed(folder: str, job: Job) -> list[str]:
     with answer.open("w") as stdout, subprocess.Popen(command, stdout=stdout, **apart) as child:
         try:
             while child.poll() is None and time.monotonic() < deadline:
-                job.run.report("reading the file", 0, 0)
+                call.run.report("reading the file", 0, 0)
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_POLL_SECONDS)
         finally:

@@ -15,7 +15,7 @@ from skelsim.jobs.check.logs import LogCheck
 from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.diff.overview import label, unread_line, whereabouts
 from skelsim.jobs.score.table import score_table
-from skelsim.server.calls import Job, long_job, routes
+from skelsim.server.calls import Call, routes
 from skelsim.server.files.export import Export, Grid, exported
 from skelsim.server.files.review import Finding, Reviewer, held, hold_for_a_while
 from skelsim.server.files.uploads import Upload
@@ -24,7 +24,6 @@ from skelsim.tables import Table
 from skelsim.tables.formatted import Formatted
 
 router = routes("files", "/v1/files")
-routers = [router]
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -75,31 +74,27 @@ _GRID = Export.model_json_schema(ref_template="#/components/schemas/{model}")
 
 
 @router.post("/preview", response_model=Preview, openapi_extra=_FILE)
-@long_job
-def preview(call: Job, upload: File) -> Response:
+def preview(call: Call, upload: File) -> Response:
     """A file's sheets, columns and first rows."""
     return call.reply(**upload.read("preview", call))
 
 
 @router.post("/score", response_model=Result, openapi_extra=_FILE)
-@long_job
-def score_file(call: Job, upload: File, a: Choice = None, b: Choice = None) -> Response:
+def score_file(call: Call, upload: File, a: Choice = None, b: Choice = None) -> Response:
     """What `skelsim score` writes."""
     return call.reply(**_grid(score_table(upload.table(call), call.model, a=a, b=b, run=call.run)))
 
 
 @router.post("/dedupe", response_model=Result, openapi_extra=_FILE)
-@long_job
-def dedupe_file(call: Job, upload: File, column: Choice = None) -> Response:
+def dedupe_file(call: Call, upload: File, column: Choice = None) -> Response:
     """What `skelsim dedupe` writes."""
     found = dedupe_table(upload.table(call), call.model, column=column, run=call.run)
     return call.reply(**_grid(found.marked()))
 
 
 @router.post("/review", response_model=Review, openapi_extra=_FILE)
-@long_job
 def review(
-    call: Job,
+    call: Call,
     upload: File,
     job: Literal["score", "dedupe", "group"] = "dedupe",
     column: Annotated[int, Query(description="The texts' column, by its number.", ge=1)] = 1,
@@ -124,8 +119,7 @@ def review(
 
 
 @router.post("/document", response_model=Prose, openapi_extra=_FILE)
-@long_job
-def document(call: Job, upload: File) -> Response:
+def document(call: Call, upload: File) -> Response:
     """The text of a text, Markdown, HTML, Word or PDF file, for `/v1/diff` and `/v1/check`.
 
     From `text[starts[i]]` on, the text stands at `places[i]` in the file.
@@ -135,9 +129,8 @@ def document(call: Job, upload: File) -> Response:
 
 
 @router.post("/check", response_model=dict[str, Any], openapi_extra=_FILE)
-@long_job
 def check_log(
-    call: Job, upload: File, source: str = "", claim: str = "", question: str = ""
+    call: Call, upload: File, source: str = "", claim: str = "", question: str = ""
 ) -> Response:
     """What `skelsim check` writes, with the `log`'s pass rate and worst rows, and its `report`."""
     log = Log(upload.table(call), source or None, claim or None, question or None)
@@ -146,8 +139,7 @@ def check_log(
 
 
 @router.post("/diff", response_model=dict[str, Any])
-@long_job
-def diff_files(body: Versions, call: Job) -> Response:
+def diff_files(body: Versions, call: Call) -> Response:
     """The whole of a document with its changes in place, from two texts or files."""
     old, new = (s if isinstance(s, str) else s.document(call) for s in (body.old, body.new))
     found = diff(old, new, call.model, run=call.run)
@@ -169,9 +161,8 @@ def diff_files(body: Versions, call: Job) -> Response:
     responses={200: {"content": {"text/csv": {}, _XLSX: {}}}},
     openapi_extra=_body("application/json", _GRID),
 )
-@long_job
 def export(
-    call: Job,
+    call: Call,
     format: Literal["csv", "xlsx"] = "csv",
     excel_safe: Annotated[bool, Query(description="As the commands' `--excel-safe`.")] = False,
     raw_csv: Annotated[bool, Query(description="As the commands' `--raw-csv`.")] = False,

@@ -5,17 +5,16 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import Response
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 import skelsim
 from skelsim import Change, Check, Comparison, Group, Match, Skeleton, Word
 from skelsim.jobs.diff.entries import Unread
 from skelsim.model.texts import checked_pairs
-from skelsim.server.calls import Call, Job, long_job, routes
+from skelsim.server.calls import Call, routes
 from skelsim.server.replies import Refusal, Strict, warned
 
 router = routes("skelsim", "/v1")
-routers = [router]
 
 # About how many rows a query is compared with, however few are asked for.
 _SHORTLIST = 16
@@ -49,9 +48,7 @@ class SkeletonRequest(Strict):
     text: First
 
 
-class SearchRequest(Strict):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "I forgot my password."}]})
-
+class SearchRequest(Strict, json_schema_extra={"examples": [{"query": "I forgot my password."}]}):
     query: First
     where: dict[str, str | int | float | bool] | None = Field(
         None, description="Only rows with these values in these fields."
@@ -88,14 +85,6 @@ class GroupRequest(Strict):
     threshold: Threshold = None
 
 
-ScoreAnswer = warned("ScoreAnswer", results=list[Comparison])
-SkeletonAnswer = warned("SkeletonAnswer", text=str, words=list[Word])
-SearchAnswer = warned("SearchAnswer", matches=list[Match], rejected=Match | None)
-CheckAnswer = warned("CheckAnswer", results=list[Check])
-DiffAnswer = warned("DiffAnswer", changes=list[Change], unread=list[Unread])
-GroupAnswer = warned("GroupAnswer", labels=list[int], groups=list[Group])
-
-
 @router.post("/compare", response_model=CompareAnswer)
 async def compare(body: CompareRequest, call: Call) -> Response:
     """The score, the verdict, its reasons and the alignment of two texts."""
@@ -108,14 +97,14 @@ async def compare(body: CompareRequest, call: Call) -> Response:
     return call.reply(**answer)
 
 
-@router.post("/score", response_model=ScoreAnswer)
+@router.post("/score", response_model=warned("Score", results=list[Comparison]))
 async def score(body: ScoreRequest, call: Call) -> Response:
     """Compare two lists of texts, pair by pair."""
     pairs = checked_pairs(call.check("texts_a", body.texts_a), call.check("texts_b", body.texts_b))
     return call.reply(results=await call.batched(call.model.compare_many, *pairs))
 
 
-@router.post("/skeleton", response_model=SkeletonAnswer)
+@router.post("/skeleton", response_model=warned("Skeleton", text=str, words=list[Word]))
 async def skeleton(body: SkeletonRequest, call: Call) -> Response:
     """Each word of a text, with its role. `start` and `end` count code points."""
     call.check("text", body.text)
@@ -123,7 +112,7 @@ async def skeleton(body: SkeletonRequest, call: Call) -> Response:
     return call.reply(text=result.text, words=result.words)
 
 
-@router.post("/search", response_model=SearchAnswer)
+@router.post("/search", response_model=warned("Search", matches=list[Match], rejected=Match | None))
 async def search(body: SearchRequest, call: Call) -> Response:
     """The best matches in the server's index. If none is accepted, `rejected` is the nearest."""
     if call.service.index is None:
@@ -134,26 +123,23 @@ async def search(body: SearchRequest, call: Call) -> Response:
     return call.reply(matches=matches, rejected=matches.rejected)
 
 
-@router.post("/check", response_model=CheckAnswer)
-@long_job
-def check(body: CheckRequest, call: Job) -> Response:
+@router.post("/check", response_model=warned("Check", results=list[Check]))
+def check(body: CheckRequest, call: Call) -> Response:
     """Whether each source supports its claim, sentence by sentence, with the evidence."""
     call.check_count("sources", body.sources)
     call.check("claims", body.claims)
     return call.reply(results=skelsim.check(**dict(body), model=call.model, run=call.run))
 
 
-@router.post("/diff", response_model=DiffAnswer)
-@long_job
-def diff(body: DiffRequest, call: Job) -> Response:
+@router.post("/diff", response_model=warned("Diff", changes=list[Change], unread=list[Unread]))
+def diff(body: DiffRequest, call: Call) -> Response:
     """The edits between two versions of a text, and which of them changed its meaning."""
     found = skelsim.diff(body.old, body.new, call.model, run=call.run)
     return call.reply(changes=found.changes, unread=found.unread)
 
 
-@router.post("/group", response_model=GroupAnswer)
-@long_job
-def group(body: GroupRequest, call: Job) -> Response:
+@router.post("/group", response_model=warned("Group", labels=list[int], groups=list[Group]))
+def group(body: GroupRequest, call: Call) -> Response:
     """The texts in loose groups, the largest first."""
     call.check("texts", body.texts)
     found = skelsim.group(**body.model_dump(exclude_none=True), model=call.model, run=call.run)

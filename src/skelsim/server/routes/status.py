@@ -9,14 +9,11 @@ from prometheus_client import generate_latest
 from pydantic import BaseModel, Field
 
 from skelsim.server.calls import Call, routes
-from skelsim.server.replies import TeiError
+from skelsim.server.routes.protocols import openai, tei
 from skelsim.server.service import Limits
 from skelsim.text.limits import MAX_CHARACTERS
 
-status = routes("status")
-openai = routes("OpenAI", "/v1")
-tei = routes("Text Embeddings Inference", errors=TeiError)
-routers = [status, openai, tei]
+router = routes("status")
 
 
 class ModelCard(BaseModel):
@@ -37,19 +34,19 @@ class ModelList(BaseModel):
     models: list[CohereModel] = Field(description="For Cohere's clients, which use this path too.")
 
 
-@status.get("/health", openapi_extra={"security": []})
+@router.get("/health", openapi_extra={"security": []})
 async def health() -> dict[Literal["status"], Literal["ok"]]:
     """Answers once the model is loaded. Needs no key."""
     return {"status": "ok"}
 
 
-@status.get("/v1/limits")
+@router.get("/v1/limits")
 async def limits(call: Call) -> Limits:
     """How much this server takes on, so that a client can tell before it sends."""
     return call.limits
 
 
-@status.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(call: Call) -> Response:
     """Requests, their times, queues, batch sizes and memory, in Prometheus' text format."""
     figures = generate_latest(call.service.metrics.registry)

@@ -68,6 +68,20 @@ def test_mounted_it_hands_warnings_to_the_client_and_none_of_a_users_words_to_th
     assert (caught, logged) == ([], [b""])
 
 
+def test_a_hosts_cookie_goes_only_to_the_request_that_it_was_added_to(model):
+    app = create_app(model)
+
+    async def host(scope, receive, send):
+        async def with_cookie(message):
+            message.get("headers", []).append((b"set-cookie", scope["query_string"]))
+            await send(message)
+
+        await app(scope, receive, with_cookie)
+
+    for user in ("ann", "bob"):
+        assert TestClient(host).get(f"/?user={user}").headers["Set-Cookie"] == f"user={user}"
+
+
 def test_a_trace_names_no_users_file(model, monkeypatch):
     pytest.importorskip("fastapi.telemetry")
     provider = MagicMock()

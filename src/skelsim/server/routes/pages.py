@@ -1,5 +1,6 @@
 """The web page, and the interactive reference. Neither loads anything from another host."""
 
+from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -31,9 +32,13 @@ def add_page(app: FastAPI) -> list[str]:
         if path.suffix in _TYPES
     }
     for address, path in files.items():
-        answer = Response(path.read_bytes(), 200, _HEADERS, _TYPES[path.suffix])
-        app.add_route(address, answer, ["GET"])
+        app.add_route(address, partial(_send, path.read_bytes(), _TYPES[path.suffix]))
     return list(files)
+
+
+async def _send(content: bytes, media_type: str, _: Request) -> Response:
+    """A new response each time, since a host's middleware may add a user's cookie to it."""
+    return Response(content, 200, _HEADERS, media_type)
 
 
 def add_reference(app: FastAPI, key: str | None) -> None:

@@ -102,6 +102,7 @@ MARK = '<w:r><w:footnoteReference w:id="1"/></w:r>'
 CHOICE = shown("Yes", 90) + shown("No", 90, 580) + "70 600 9 9 re S 70 580 9 9 re S "
 PICTURE = "BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 00> EI"
 SALE = "Seller shall:", "pay the tax", "Buyer shall:"
+UNCLOSED = "<p><font size=2>Pay.</p>\n" * 40
 OF_MEANING = [
     ("docx", refunds('⟦→<w:color w:val="FFFFFF"/>⟧')),
     ("docx", refunds('⟦→<w:sz w:val="2"/>⟧')),
@@ -378,6 +379,14 @@ OF_MEANING = [
     ("md", "> We pay.\n>\n> ⟦→> ⟧Floods are not covered."),
     ("md", "> > We pay.\n> ⟦>→⟧\n> ⟦> →⟧Floods are not covered."),
     ("md", "⟦→> ⟧# Floods\n\nWe pay."),
+    ("html", "<p>Take 5 <font face=⟦Arial→Symbol⟧>m</font>g."),
+    ("html", "<p>Rent <meta itemprop=price content=⟦30→90⟧>"),
+    ("html", "<p>Signed <b ⟦→hidden⟧><svg><text>Ann</text></svg></b>"),
+    ("html", "<p>It is <font color=white>often ⟦</font>not→not</font>⟧ free."),
+    ("html", "<p>It is 2<sup>n⟦-1</sup>→</sup>-1⟧ bytes."),
+    ("html", "<p>It is 10<sup>2⟦3</sup>→</sup>3⟧ bytes."),
+    ("html", UNCLOSED + "<p><s>Refunds are given.⟦</s>→⟧<p>Always."),
+    ("html", UNCLOSED + "<style>b q{display:none}</style><p>⟦→<b>⟧Pay.<p>Do <q>not</q> ship."),
     ("txt", "Take 5 ⟦mg→Mg⟧ daily."),
     ("yaml", "limits:\n  a: 1\n⟦  →⟧b: 2\n"),
     ("py", "if paid:\n    thank()\n⟦    →⟧ship()\n"),

@@ -101,7 +101,7 @@ def test_a_character_reference_of_any_length_is_read(tmp_path):
     assert read_document(tmp_path / "a.html").text == "Pay \ufffd now"
 
 
-@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<p><b id=@>x", "<span><div></span>"])
+@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<p><s id=@>x", "<span><div></span>"])
 def test_shapes_that_the_parser_would_not_read_as_a_browser_does_are_refused(tmp_path, unit):
     source = "".join(unit.replace("@", str(number)) for number in range(2000))
     (tmp_path / "a.html").write_text(source)
@@ -110,14 +110,33 @@ def test_shapes_that_the_parser_would_not_read_as_a_browser_does_are_refused(tmp
 
 
 def test_a_tag_that_is_left_open_holds_in_later_paragraphs_or_the_page_is_refused(tmp_path):
-    def read(others):
-        left_open = "".join(f"<b id={number}>" for number in range(others))
+    def read(others, tag="tt"):
+        left_open = "".join(f"<{tag} id={number}>" for number in range(others))
         (tmp_path / "a.html").write_text(f"<p>Pay <s>now{left_open}<p>and later")
         return read_document(tmp_path / "a.html")
 
-    assert read(14).text == "Pay"
+    assert read(14).text == read(100, "b").text == "Pay"
     with pytest.raises(InputError, match="more than 15 tags that are left open"):
         read(16)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "<p><font size=2>Rule @.</p>",
+        "<p><font color=#@><b>Rule @.",
+        "<div><b>Rule @.</div>",
+        "<i><font face=Arial>Rule @.<br>",
+        "<li><u>Rule @.</li>",
+        "<table><tr><td><font color=white><b>Rule @.</table>",
+    ],
+)
+def test_an_old_page_that_never_closes_its_fonts_is_read(tmp_path, unit):
+    numbers = [str(number) for number in range(1000)]
+    (tmp_path / "a.html").write_text("\n".join(unit.replace("@", each) for each in numbers))
+    document = read_document(tmp_path / "a.html")
+    assert document.text.split() == " ".join(f"Rule {each}." for each in numbers).split()
+    assert document.place(len(document.text)).line == 1000
 
 
 def test_every_one_of_thousands_of_attributes_is_compared(tmp_path):

@@ -1,6 +1,7 @@
 """What every reader gives, paragraphs of pieces, and how a document is put together from them."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,12 +10,16 @@ from itertools import groupby
 
 from skelsim.documents.document import LINK_MARK, Block, Cell, Document, Part, Place, Span
 from skelsim.documents.limits import MAX_BLOCKS, MAX_CHARACTERS, refuse_over
-from skelsim.documents.names import names, table
 from skelsim.documents.structure import structured
+from skelsim.text.lexicon import LEXICON
 
 # The states that words can be in. The first two are typed before them: 10^6 is not 106.
 RAISED, LOWERED, HIDDEN, STRUCK = "^", "_", "hidden text", "struck-out text"
 PAGES_OF_HEADERS = "the order of the page headers"
+# A box as it is typed, by whether it is ticked.
+BOX = {False: "☐", True: "☒"}
+_SUM = re.compile(r"\w ?[+*/=] ?\w|(?<![a-z])[a-z] ?[-−] ?\w")
+_REGIONS = LEXICON.entry("documents.regions")
 
 
 @dataclass(slots=True)
@@ -58,11 +63,6 @@ def part(name: str, content: bytes | str = "", text: str = "") -> Part:
     return Part(name, hashlib.sha256(data).hexdigest()[:32], text)
 
 
-def box(is_ticked: bool) -> str:
-    """A box to tick, as it is typed."""
-    return "☒" if is_ticked else "☐"
-
-
 def link(address: str, words: str, line: int | None, page: int | None) -> list[Paragraph]:
     """Where the words lead, unless they say so themselves."""
     if address.removeprefix("mailto:").rstrip("/") == words.strip().rstrip("/") or not address:
@@ -80,7 +80,7 @@ def assemble(contents: Sequence[Content], name: str) -> Document:
     for paragraph in contents:
         if isinstance(paragraph, Paragraph):
             text.waiting[paragraph.block.region].append(paragraph)
-    for text.region in table("regions"):
+    for text.region in _REGIONS:
         text.add_waiting(text.region)
     parts = text.parts + [each for each in contents if isinstance(each, Part)]
     references = [
@@ -123,14 +123,15 @@ class _Text(StringIO):
         block, before = paragraph.block, self.blocks[-1].cell if self.blocks else None
         if block.kind == "heading":
             self._heading = shown(paragraph.pieces) or self._heading
-        heading = table("regions")[self.region] or self._heading or None
+        heading = _REGIONS[self.region] or self._heading or None
         gap = " | " if block.cell != before and _row(block.cell) == _row(before) else "\n\n"
         for piece in _joined(paragraph.pieces):
             place = Place(heading, piece.line, piece.page)
             words = piece.text.strip() if block.kind == "code" else " ".join(piece.text.split())
             if words := words.replace("\N{SOFT HYPHEN}", ""):
-                start = self._add_words(gap or " " * piece.text[0].isspace(), words, piece, place)
-                block.start, block.end = block.start if block.end else start, self.tell()
+                self.write((gap or " " * piece.text[0].isspace()) if self.places else "")
+                block.start = block.start if block.end else self.tell()
+                block.end = self._add_words(words, piece, place)
                 gap = " " * piece.text[-1].isspace()
             elif piece.text:
                 gap = gap or " "
@@ -141,17 +142,16 @@ class _Text(StringIO):
             self.blocks.append(block)
             refuse_over(MAX_BLOCKS, len(self.blocks), "paragraphs and cells", self._file)
 
-    def _add_words(self, gap: str, words: str, piece: Piece, place: Place) -> int:
-        """Gives where they start."""
-        self.write(gap + words if self.places else words)
-        refuse_over(MAX_CHARACTERS, self.tell(), "characters of text", self._file)
-        start = self.tell() - len(words)
+    def _add_words(self, words: str, piece: Piece, place: Place) -> int:
+        """Gives where they end."""
+        start, end = self.tell(), self.tell() + self.write(words)
+        refuse_over(MAX_CHARACTERS, end, "characters of text", self._file)
         self.places[start] = place
         if piece.is_exact:
-            _extend(self.exact, start, self.tell())
+            _extend(self.exact, start, end)
         if piece.target:
-            _extend(self.references[piece.target], start, self.tell())
-        return start
+            _extend(self.references[piece.target], start, end)
+        return end
 
     def _attach(self, held: Content, to: Block, place: Place) -> None:
         if isinstance(held, Part):
@@ -161,7 +161,7 @@ class _Text(StringIO):
         if held.block.region == "body":
             held.block.region, key = to.region, "links"
         else:
-            key = max(held.block.region, self.region, key=list(table("regions")).index)
+            key = max(held.block.region, self.region, key=list(_REGIONS).index)
         self.waiting[key].append(held)
 
 
@@ -174,7 +174,8 @@ def _joined(pieces: Sequence[Piece]) -> Iterator[Piece]:
     held: list[Piece] = []
     for piece in [*pieces, Piece(" ")]:
         if held and piece.text and piece.state != held[0].state:
-            yield _in_its_state(replace(held[0], text="".join(p.text for p in held), attached=()))
+            whole = replace(held[0], text="".join(p.text for p in held), attached=())
+            yield _in_its_state(whole, piece.state + piece.text)
             yield from (replace(each, text="") for each in held if each.attached)
             held = []
         if held or (piece.text and piece.state):
@@ -183,12 +184,15 @@ def _joined(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield piece
 
 
-def _in_its_state(piece: Piece) -> Piece:
+def _in_its_state(piece: Piece, following: str) -> Piece:
     words = " ".join(piece.text.split())
     if words and piece.state in (HIDDEN, STRUCK):
         return replace(piece, text="", attached=[part(piece.state, words, words)])
-    if not words or words.lower() in names("text", "raised_for_looks"):
+    if not words or words.lower() in LEXICON.words("documents.raised_for_looks"):
         return piece
+    # 2^(n-1) is not 2^n-1, nor 10^(2)3 10^23.
+    if _SUM.search(words) or (piece.text[-1] + following[0]).isdecimal():
+        words = f"({words})"
     typed = piece.text.replace(piece.text.strip(), piece.state + words)
     return replace(piece, text=typed, is_exact=True)
 

@@ -30,7 +30,7 @@ class Place:
         return ", ".join(part for part in parts if part)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Cell:
     """Where in which table, all from 0. A merged cell has several rows or columns.
 

@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from tinycss2.color4 import parse_color
 
-from skelsim.documents.names import names, table
+from skelsim.text.lexicon import LEXICON
 
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_ONE_TERM = re.compile(r"\d*|\w|\([^()]*\)")
 
 
 def numeral(number: int, style: str) -> str:
@@ -19,24 +18,20 @@ def numeral(number: int, style: str) -> str:
     typed = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
     if style in "iI":
         typed = ""
-        for letters, value in _ROMAN.items():
+        for letters, value in LEXICON.entry("documents.roman").items():
             typed, number = typed + letters * (number // value), number % value
     return typed.upper() if style.isupper() else typed
 
 
 def formula(construct: str, arguments: Sequence[str], settings: Sequence[str] = ()) -> str:
     """A part of an equation on one line, such as (a+b)/c."""
-    if construct in names("equations", "rows") and not settings:
+    if construct in LEXICON.words("equations.rows") and not settings:
         return "".join(arguments)
-    form = table("equations")["forms"].get(construct, "")
+    form = LEXICON.entry("equations.forms").get(construct, "")
     if settings or not form or form.count("{") != len(arguments):
         return f"{construct}({';'.join([*settings, *arguments])})"
-    typed = form.format(*(a if _is_one_term(a) else f"({a})" for a in arguments))
+    typed = form.format(*(a if _ONE_TERM.fullmatch(a) else f"({a})" for a in arguments))
     return f"({typed})"
-
-
-def _is_one_term(typed: str) -> bool:
-    return bool(re.fullmatch(r"\d*|\w|\([^()]*\)", typed))
 
 
 def integer(typed: str | None, default: int = 0) -> int:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, groupby
+from itertools import chain, count, groupby
 
 from skelsim.documents.document import Block, Cell, Document, Place
-from skelsim.documents.names import names
 from skelsim.documents.structure import Extent, aligned_cells, structured
+from skelsim.text.lexicon import LEXICON
 from skelsim.text.sentences import LINE, LIST_LABEL, paragraph_spans
 
 _LONGEST_HEADING = 80
@@ -25,7 +25,8 @@ def plain_document(text: str, name: str = "") -> Document:
     Blocks keep the marks that they are typed with, such as "## " and "- ".
     """
     lines = [line for line in LINE.finditer(text) if line[0]]
-    blocks = list(_blocks(text, lines, name.lower().endswith(tuple(names("text", "code")))))
+    is_code = name.lower().endswith(tuple(LEXICON.words("documents.code")))
+    blocks = list(_blocks(text, lines, is_code))
     headings = {b.start: text[b.start : b.end].strip("#* ") for b in blocks if b.kind == "heading"}
     places, heading = {}, None
     for number, line in enumerate(lines, 1):
@@ -105,8 +106,8 @@ def _spaced_cells(lines: list[_Line], table: int) -> Iterator[Block]:
             tabs, before = tabs + line.string.count("\t", before, cell.start()), cell.start()
             at = cell.start() - line.start(), cell.end() - line.start()
             extents[-1].append((tabs, tabs + 0.5) if "\t" in line[0] else at)
-    for row, cells in zip(rows, aligned_cells(extents, table), strict=True):
-        yield from (Block(*at.span(), cell=cell) for at, cell in zip(row, cells, strict=True))
+    for at, placed in zip(chain(*rows), aligned_cells(extents, table), strict=True):
+        yield Block(*at.span(), cell=placed)
 
 
 def _prose(text: str, lines: list[_Line]) -> Iterator[Block]:

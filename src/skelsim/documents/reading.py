@@ -6,10 +6,10 @@ from pathlib import Path
 from skelsim.documents import limits
 from skelsim.documents.document import Document
 from skelsim.documents.limits import refuse_over
-from skelsim.documents.names import names, table
 from skelsim.documents.plain import plain_document
 from skelsim.errors import InputError, require_extra
 from skelsim.text.decoding import declared_encoding, decoded
+from skelsim.text.lexicon import LEXICON
 
 
 def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) -> Document:
@@ -48,7 +48,7 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
 
 def _parsed(content: bytes, name: str, encoding: str | None) -> Document:
     kind = _format(content, name)
-    if advice := table("refused").get(kind):
+    if advice := LEXICON.entry("documents.refused").get(kind):
         raise InputError(f"{name} is {advice}.")
     if kind == "pdf":
         require_extra("documents", "pypdfium2")
@@ -76,12 +76,12 @@ def _parsed(content: bytes, name: str, encoding: str | None) -> Document:
 
 def _format(content: bytes, name: str) -> str:
     """By the first bytes where they tell, and else by the suffix."""
-    for kind, signature in table("signatures").items():
+    for kind, signature in LEXICON.entry("documents.signatures").items():
         if content.startswith(signature.encode("latin-1")):
             return kind
     is_html = content[:64].lstrip().lower().startswith((b"<!doctype html", b"<html"))
-    named = (k for k in table("suffixes") if Path(name).suffix.lower() in names("suffixes", k))
-    return next(named, "html" if is_html else "plain")
+    suffix = Path(name).suffix.lower().removeprefix(".")
+    return LEXICON.entry("documents.suffixes").get(suffix, "html" if is_html else "plain")
 
 
 def _text(content: bytes, name: str, encoding: str | None, limit: int) -> str:

@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from skelsim.documents.document import Block, Cell, Document, Place, Span
-from skelsim.documents.names import table as listed
+from skelsim.text.lexicon import LEXICON
 from skelsim.text.sentences import LIST_LABEL
 
 LABEL = re.compile(rf"(?!#){LIST_LABEL.pattern}|[●○■](?=\s)|\d{{1,3}}(\.\d{{1,3}})+(?=\s+[A-Z“\"])")
+CASED = re.compile(LEXICON.entry("documents.cased"))
 # Boxes and ticks, the signs of symbol fonts, those that turn words round, the mark of a note in
 # Markdown, empty fields, and units whose case matters.
 _MARK = re.compile(
     r"[☐-☒✓-✘✅❌\ue000-\uf8ff\u202a-\u202e\u2066-\u2069]|\[[ xX]\]|(?<!\S)X(?!\S)"
-    r"|\[\^\w{1,40}\]|[,;]{2,}\S{0,40}|(?<=\d) ?" + listed("text")["cased"]
+    r"|\[\^\w{1,40}\]|[,;]{2,}\S{0,40}|(?<=\d) ?" + CASED.pattern
 )
 # Of lead-ins above a block, and of headings beside a cell: more would only cost time.
 _MOST = 24
@@ -108,7 +109,7 @@ class _Flow:
         return items[-1][-1] if items else self._opening
 
 
-def aligned_cells(rows: Sequence[Sequence[Extent]], table: int) -> list[list[Cell]]:
+def aligned_cells(rows: Sequence[Sequence[Extent]], table: int) -> Iterator[Cell]:
     """A cell for each stretch of a table that is only laid out, given its extent in its row.
 
     The fullest rows set the columns, and a stretch that lies over several of them is merged.
@@ -123,12 +124,10 @@ def aligned_cells(rows: Sequence[Sequence[Extent]], table: int) -> list[list[Cel
                 rights.insert(first, right)
             elif last - first == 1:
                 lefts[first], rights[first] = min(lefts[first], left), max(rights[first], right)
-    cells: list[list[Cell]] = [[] for _ in rows]
     for number, row in enumerate(rows):
         for left, right in row:
             first, last = bisect_right(rights, left), bisect_left(lefts, right)
-            cells[number].append(Cell(table, number, first, columns=max(1, last - first)))
-    return cells
+            yield Cell(table, number, first, columns=max(1, last - first))
 
 
 def _cell_headings(blocks: Sequence[Block]) -> dict[Cell | None, tuple[tuple[int, ...], ...]]:

@@ -9,11 +9,13 @@ import tinycss2
 from turbohtml import Element, Node, SelectorSyntaxError
 
 from skelsim.documents.assembly import HIDDEN, LOWERED, RAISED, STRUCK, part
-from skelsim.documents.names import names, table
 from skelsim.documents.notation import is_faint
+from skelsim.documents.structure import CASED
+from skelsim.text.lexicon import LEXICON
 
 _Declared = dict[str, str]
-_SUSPECT = re.compile("|".join(names("css", "suspect")))
+_SUSPECT = re.compile("|".join(LEXICON.words("css.suspect")))
+_STATES = LEXICON.entry("css.states")
 _CASE = re.compile("text-transform|font-variant")
 _PSEUDO = re.compile(r"::[\w-]+|:(?:before|after|hover|focus[\w-]*|active|visited|target)\b")
 # A sheet in another file may give such a class its effect.
@@ -26,14 +28,18 @@ class Styles:
     """The styles of one page.
 
     unapplied: the rules that matter and could not be brought to their elements.
+    named: the tags, classes and ids in the selectors of the rules that matter.
     """
 
     def __init__(self, tree: Node) -> None:
         self._is_linked = bool(tree.select_one("link[rel~=stylesheet]"))
         self._applied: dict[Element, _Declared] = defaultdict(dict)
-        sheets = tree.select("style:not(template *)")
-        rules = [rule for sheet in sheets for rule in _rules(sheet.text, _media(sheet))]
+        rules: list[tuple[str, _Declared]] = []
+        for sheet in tree.select("style:not(template *)"):
+            media = sheet.attr("media") or "all"
+            rules += _rules(sheet.text, "" if media in ("all", "screen") else f"@media {media}")
         rules.sort(key=lambda rule: (rule[0].count("#"), rule[0].count(".") + rule[0].count("[")))
+        self.named = {word for at, _ in rules for word in re.findall(r"[\w-]+", at)}
         left = rules[_MOST_RULES:]
         for selector, declared in rules[:_MOST_RULES]:
             try:
@@ -45,10 +51,10 @@ class Styles:
 
     def of(self, node: Element, given: dict[str, str]) -> tuple[str, list[str]]:
         """The state that the element's words are in, and its other styles that may matter."""
-        properties = table("css")["picture_attributes" if node.tag == "img" else "attributes"]
+        properties = LEXICON.entry("css.of_pictures" if node.tag == "img" else "css.attributes")
         own = "".join(f"{properties[key]}:{given[key]};" for key in given if key in properties)
         declared = self._applied.get(node, {}) | _declared(own + given.get("style", ""))
-        if any(map(_CASE.search, declared)) and not re.search(table("text")["cased"], node.text):
+        if any(map(_CASE.search, declared)) and not CASED.search(node.text):
             declared = {key: value for key, value in declared.items() if not _CASE.search(key)}
         if "hidden" in given:
             declared.setdefault("display", "none")
@@ -59,12 +65,7 @@ class Styles:
             others += given.get("class", "").split()
         elif self._is_linked:
             others += _TELLING_CLASS.findall(given.get("class", ""))
-        return state or table("css")["tags"].get(node.tag, ""), others
-
-
-def _media(sheet: Element) -> str:
-    media = sheet.attr("media") or "all"
-    return "" if media in ("all", "screen") else f"@media {media}"
+        return state or LEXICON.entry("css.tags").get(node.tag, ""), others
 
 
 def _rules(sheet: str, condition: str) -> Iterator[tuple[str, _Declared]]:
@@ -108,12 +109,12 @@ def _declared(source: str) -> _Declared:
 
 
 def _is_formatting(key: str, value: str) -> bool:
-    if key in table("states") or _SUSPECT.match(f"{key}:{value}".lower().replace(" ", "")):
+    if key in _STATES or _SUSPECT.match(f"{key}:{value}".lower().replace(" ", "")):
         return False
     words = re.sub(r"^-(?:webkit|moz|ms|o)-", "", key).split("-")
-    starts = ("-".join(words[:count]) for count in (1, 2))
-    is_usual = (key, value) in (("direction", "ltr"), ("direction", "inherit"))
-    return is_usual or key.startswith("--") or not names("css", "formatting").isdisjoint(starts)
+    is_listed = {words[0], "-".join(words[:2])} & LEXICON.words("css.formatting")
+    is_usual = key == "direction" and value in ("ltr", "inherit")
+    return bool(is_listed) or is_usual or key.startswith("--")
 
 
 def _effects(declared: _Declared) -> dict[str, str]:
@@ -121,6 +122,6 @@ def _effects(declared: _Declared) -> dict[str, str]:
     return {
         key: state
         for key, value in declared.items()
-        for pattern, state in table("states").get(key, {".*": ""}).items()
+        for pattern, state in _STATES.get(key, {".*": ""}).items()
         if re.fullmatch(pattern, value, re.I | re.S)
     }

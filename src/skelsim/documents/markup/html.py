@@ -1,19 +1,20 @@
 """HTML: the words that a browser shows, and as parts all else that is not formatting."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from turbohtml import Axis, Comment, Element, Node, ProcessingInstruction, Text, parse
 
 from skelsim.documents import assembly, limits
-from skelsim.documents.assembly import Paragraph, Piece, assemble, box, link, part, shown
+from skelsim.documents.assembly import BOX, Paragraph, Piece, assemble, link, part, shown
 from skelsim.documents.document import Block, Cell, Document, Kind
 from skelsim.documents.limits import refuse_over
 from skelsim.documents.markup.css import Styles
-from skelsim.documents.names import names, table
 from skelsim.documents.notation import formula, integer, numeral
 from skelsim.documents.plain import indent
+from skelsim.text.lexicon import LEXICON
 
 _Attributes = dict[str, str]
 # The parser forgets the first of more than 16, whereas a browser goes on applying it.
@@ -23,19 +24,37 @@ _MOST_LEFT_OPEN = 15
 def html_document(source: str, name: str, front_matter: Sequence[Paragraph] = ()) -> Document:
     """A page, parsed as a browser does."""
     refuse_over(limits.MAX_TAGS, source.count("<"), "tags", name)
-    tree = parse(source, source_locations=True, allow_declarative_shadow_roots=False)
+    tree = _untangled(source, name)
     goes_deeper = tree.xpath_one("/html/*" + "/*" * (limits.MAX_DEPTH + 1)) is not None
     refuse_over(limits.MAX_DEPTH, limits.MAX_DEPTH + goes_deeper, "tags within each other", name)
-    letters = _letters(tree) - sum(map(_letters, tree.select("script, style")))
+    text, in_scripts = tree.text, sum(len(each.text) for each in tree.select("script, style"))
+    letters = len(text) - text.count(" ") - text.count("\t") - in_scripts
     refuse_over(limits.MAX_CHARACTERS, letters, "characters of text", name)
     reader = _Reader(tree, name)
     reader.children(tree, _Within())
     return assemble([*front_matter, *reader.paragraphs, *reader.styles.unapplied], name)
 
 
-def _letters(node: Node) -> int:
-    text = node.text
-    return len(text) - text.count(" ") - text.count("\t")
+def _untangled(source: str, name: str) -> Node:
+    """The tree. Where many tags that only set a font are never closed, they end at once.
+
+    A browser opens them again in each later paragraph, and so nests an old page ever deeper.
+    """
+    parsed = partial(parse, source_locations=True, allow_declarative_shadow_roots=False)
+    tree, most = parsed(source), 2 * limits.MAX_TAGS
+    fonts = tree.find_all(LEXICON.entry("html.fonts"), limit=most + 1)
+    refuse_over(most, len(fonts), "tags that are left open", name)
+    typed = ((node, node.source_location) for node in fonts)
+    unclosed = {at.start_tag.end_offset: node for node, at in typed if at and not at.end_tag}
+    if len(unclosed) <= _MOST_LEFT_OPEN:
+        return tree
+    styles, mended = Styles(tree), []
+    for start, end in pairwise([0, *sorted(unclosed)]):
+        node, given = unclosed[end], _attributes(unclosed[end])
+        names = {node.tag, given.get("id"), *given.get("class", "").split()}
+        has_effect = names & styles.named or any(styles.of(node, given))
+        mended.append(source[start:end] + ("" if has_effect else f"</{node.tag}>"))
+    return parsed("".join(mended) + source[end:])
 
 
 class _Within(NamedTuple):
@@ -54,7 +73,7 @@ class _Reader:
     def __init__(self, tree: Node, name: str) -> None:
         self.paragraphs = [Paragraph()]
         self.styles, self._name = Styles(tree), name
-        self._quoted = set(tree.select(table("html")["quoted"]))
+        self._quoted = set(tree.select(LEXICON.entry("html.quoted")))
         self._line, self._reopened = 1, 0
         self._tables, self._blocks = count(), count(1)
         self._next_numbers: dict[Element, int] = {}
@@ -111,10 +130,13 @@ class _Reader:
         within = outside
         if state and outside.state not in (assembly.HIDDEN, assembly.STRUCK):
             within = within._replace(state=state)
-        if is_block := node.tag in names("html", "blocks"):
+        if is_block := node.tag in LEXICON.words("html.blocks"):
             within = self._open(node, within)
         if bookmark := given.get("id") or given.get("name"):
             self.paragraphs[-1].bookmarks.append(bookmark)
+        if styles and not is_block and (words := node.text.split()):
+            # Within a sentence, it matters where a style starts and ends.
+            styles.append(f"from “{' '.join(words[:3])}” to “{' '.join(words[-3:])}”")
         self._keep("a style", "; ".join(styles))
         self._keep("a quote", "quoted" * (node in self._quoted))
         self._keep("markup", _unknown(node.tag, given))
@@ -127,12 +149,10 @@ class _Reader:
         """Starts the block's first paragraph, and gives what holds within it."""
         if is_item := (tag := node.tag) in ("li", "dt", "dd"):
             within = within._replace(level=within.level + 1 + (tag == "dd"))
-        elif level := table("html")["headings"].get(tag):
+        elif level := LEXICON.entry("html.headings").get(tag):
             within = within._replace(kind="heading", level=level)
-        elif tag in ("pre", "xmp", "listing"):
-            within = within._replace(kind="code", is_exact=True)
-        elif tag == "blockquote":
-            within = within._replace(kind="quote")
+        elif kind := LEXICON.entry("html.kinds").get(tag):
+            within = within._replace(kind=kind)
         elif tag == "table":
             within = within._replace(cells=self._cells(node, next(self._tables), within.cell))
         elif tag in ("td", "th"):
@@ -170,8 +190,8 @@ class _Reader:
 
     def _content(self, node: Element, given: _Attributes, within: _Within) -> None:
         tag, exact = node.tag, within._replace(is_exact=True)
-        if name := table("html")["as_it_is"].get(tag):
-            self._keep(name, node.html, " ".join(node.text.split()))
+        if name := LEXICON.entry("html.as_it_is").get(tag):
+            self._keep(name, within.state + node.html, " ".join(node.text.split()))
         elif tag == "math":
             self._write(_equation(node), exact)
         elif tag == "img":
@@ -181,13 +201,13 @@ class _Reader:
         elif tag == "input":
             self._input(given, exact)
         elif tag == "meta":
-            key = given.get("name") or given.get("http-equiv")
-            if key and key.lower() not in names("html", "formatting_meta"):
-                self._keep("a property", f"{key}: {given.get('content', '')}")
+            key = given.get("name") or given.get("http-equiv") or given.get("property", "")
+            if given.get("content") and key.lower() not in LEXICON.words("html.formatting_meta"):
+                self._keep("a property", f"{key}: {given['content']}")
         elif tag == "br":
             self._start(within) if within.kind == "code" else self._write(" ", within)
         elif tag == "option":
-            self._write(f" {box('selected' in given)} ", exact)
+            self._write(f" {BOX['selected' in given]} ", exact)
             self.children(node, exact)
         elif tag == "a" and (address := given.get("href", "").strip()):
             pieces, first = self.paragraphs[-1].pieces, len(self.paragraphs[-1].pieces)
@@ -195,12 +215,12 @@ class _Reader:
             leads_to = link(address, shown(pieces[first:]), self._line, None)
             self.paragraphs[-1].pieces.append(Piece(attached=leads_to))
         else:
-            self.children(node, exact if tag in names("html", "code") else within)
+            self.children(node, exact if tag in LEXICON.words("html.code") else within)
 
     def _input(self, given: _Attributes, within: _Within) -> None:
         kind, value = given.get("type", "").lower(), given.get("value", "")
         if kind in ("checkbox", "radio"):
-            self._write(f" {box('checked' in given)} ", within)
+            self._write(f" {BOX['checked' in given]} ", within)
             self._keep("a choice of one", "radio button" * (kind == "radio"))
         if kind in ("checkbox", "radio", "hidden", "password"):
             self._keep("a field's hidden value", value * (value != "on"))
@@ -219,16 +239,16 @@ def _unknown(tag: str, given: _Attributes) -> str:
     others = "".join(
         f' {key}="{value}"'
         for key, value in sorted(given.items())
-        if f"{tag}.{key}" in names("html", "telling_attributes")
-        or names("html", "known_attributes").isdisjoint([key, f"{tag}.{key}"])
+        if f"{tag}.{key}" in LEXICON.words("html.telling_attributes")
+        or LEXICON.words("html.known_attributes").isdisjoint([key, f"{tag}.{key}"])
     )
-    is_known = tag in names("html", "blocks") or tag in names("html", "inline")
-    is_kept_whole = tag in table("html")["as_it_is"]
+    is_known = tag in LEXICON.words("html.blocks") or tag in LEXICON.words("html.inline")
+    is_kept_whole = tag in LEXICON.entry("html.as_it_is")
     return "" if is_kept_whole or (is_known and not others) else f"<{tag}{others}>"
 
 
 def _equation(node: Node) -> str:
-    formatting = names("equations", "formatting")
+    formatting = LEXICON.words("equations.formatting")
     if not isinstance(node, Element):
         return "".join(node.text.split())
     if node.tag in formatting:

@@ -13,9 +13,9 @@ from skelsim.documents.assembly import Paragraph, Piece
 from skelsim.documents.document import Block, Document
 from skelsim.documents.limits import MAX_BLOCKS, refuse_over
 from skelsim.documents.markup.html import html_document
-from skelsim.documents.names import names
 from skelsim.documents.plain import indent
 from skelsim.errors import InputError
+from skelsim.text.lexicon import LEXICON
 
 # The parser drops what lies deeper. A list takes two levels.
 _DEEPEST = 40
@@ -69,10 +69,10 @@ def _page(source: str, name: str) -> Iterator[str]:
 
 def _tags(source: str) -> set[str]:
     """Those that are markup. Any other is text that someone typed, as in "Dear <name>"."""
-    known = names("html", "blocks") | names("html", "inline") | {"script", "style", "iframe"}
-    closed = known & set(re.findall(r"</(\w+)\s*>", source))
-    inner = set(re.findall(r"<(\w+)", source)) if closed & {"math", "svg"} else set()
-    return {*closed, *inner, *names("html", "void"), *names("html", "self_ending") - {"a"}}
+    known = {*LEXICON.words("html.blocks"), *LEXICON.words("html.inline")}
+    closed = set(re.findall(r"</(\w+)\s*>", source)) & {*known, "script", "style", "iframe"}
+    inner = re.findall(r"<(\w+)", source) if closed & {"math", "svg"} else []
+    return {*closed, *inner, *LEXICON.words("html.never_typed")}
 
 
 def _make_whole(state: StateCore, name: str) -> None:

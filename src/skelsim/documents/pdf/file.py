@@ -11,7 +11,7 @@ from skelsim.documents.assembly import assemble, part
 from skelsim.documents.document import Document, Part
 from skelsim.documents.limits import MAX_CHARACTERS, MAX_ON_A_PAGE, MAX_PAGES, refuse_over
 from skelsim.documents.pdf.layout import laid_out
-from skelsim.documents.pdf.page import Page, wide_text
+from skelsim.documents.pdf.page import Page, text_of
 from skelsim.errors import InputError, warn
 
 # PDFium crashes if two threads are in it at once, even with a file each.
@@ -59,7 +59,7 @@ def _carried(pdf: pdfium.PdfDocument) -> Iterator[Part]:
         yield part("an attached file", bytes(attached.get_data()), attached.get_name())
     for index in range(raw.FPDFDoc_GetJavaScriptActionCount(pdf)):
         action = raw.FPDFDoc_GetJavaScriptAction(pdf, index)
-        yield part("a script", wide_text(raw.FPDFJavaScriptAction_GetScript, action))
+        yield part("a script", text_of(raw.FPDFJavaScriptAction_GetScript, action))
         raw.FPDFDoc_CloseJavaScriptAction(action)
     for index in range(raw.FPDF_GetXFAPacketCount(pdf)):
         size = ctypes.c_ulong()

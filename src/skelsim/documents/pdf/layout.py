@@ -6,7 +6,7 @@ An edit moves every later line break and page break. None of them may show as a 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from statistics import mode
 
 from skelsim.documents.assembly import PAGES_OF_HEADERS, Content, Paragraph, Piece, part, shown
@@ -242,5 +242,4 @@ def _cells(table: list[_Row], number: int) -> Iterator[tuple[_Group, Cell]]:
         if row[0][0].page == last[0][0].page or texts(row) != texts(table[0])
     ]
     extents = [[(cell[0].left, max(line.right for line in cell)) for cell in row] for row in table]
-    for row, cells in zip(table, aligned_cells(extents, number), strict=True):
-        yield from zip(row, cells, strict=True)
+    return zip(chain(*table), aligned_cells(extents, number), strict=True)

@@ -14,13 +14,12 @@ import pypdfium2.raw as raw
 
 from skelsim.documents.assembly import LOWERED, RAISED, Content
 from skelsim.documents.structure import LABEL
+from skelsim.text.lexicon import LEXICON
 
 # PDFium gives this for a hyphen at the end of a line, and no line break after it.
 BREAKING_HYPHEN = "\x02"
 _WORD = re.compile(rf"[^\s{BREAKING_HYPHEN}]+{BREAKING_HYPHEN}?|{BREAKING_HYPHEN}")
-# Word's bullets come from symbol fonts, with codes for private use.
-_SIGNS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•", "\uf0a7": "▪"}
-_SPELLED = str.maketrans(_SIGNS | {"\xad": "-"})
+_SPELLED = str.maketrans(LEXICON.entry("documents.printed"))
 _BOLD_NAME = re.compile(rb"bold|black|demi|bx", re.IGNORECASE)
 
 # Left, bottom, right and top, in points.
@@ -49,15 +48,24 @@ class Word:
     attached: list[Content] = field(default_factory=list)
 
 
-@dataclass(slots=True, eq=False)
 class Line:
-    """A line of a paragraph or of a cell, which is set as most of its words are."""
+    """A line of a paragraph or of a cell, which is set as most of its words are.
 
-    words: list[Word]
-    page: int
-    left: float
-    right: float
-    setting: Setting
+    Its words that stand higher or lower than the rest are put into that state.
+    """
+
+    def __init__(self, words: list[Word], page: int) -> None:
+        self.words, self.page = words, page
+        self.left, self.right = words[0].box[0], words[-1].box[2]
+        settings = sorted(word.setting for word in words for _ in word.text)
+        usual = settings[len(settings) // 2 if len(words) > 3 else -1]
+        is_bold = all(word.setting.is_bold for word in words[len(words) > 1 :])
+        self.setting = usual._replace(is_bold=is_bold)
+        for word in words:
+            rise = (word.setting.baseline - usual.baseline) / (usual.size or 1)
+            least = 0.08 if word.setting.size < 0.9 * usual.size else 0.25
+            if word.setting.is_level and abs(rise) > least:
+                word.state = RAISED if rise > 0 else LOWERED
 
     @property
     def text(self) -> str:
@@ -71,7 +79,7 @@ def page_lines(text: pdfium.PdfTextPage, page: int, walls: np.ndarray) -> list[L
         if not lines or _starts_a_line(lines[-1], word, starts_a_run, walls):
             lines.append([])
         lines[-1].append(word)
-    return [_line(words, page) for words in lines]
+    return [Line(words, page) for words in lines]
 
 
 def _starts_a_line(words: list[Word], word: Word, starts_a_run: bool, walls: np.ndarray) -> bool:
@@ -88,18 +96,6 @@ def _starts_a_line(words: list[Word], word: Word, starts_a_run: bool, walls: np.
             return True
     follows_a_label = len(words) == 1 and LABEL.match(f"{last.text} {word.text}")
     return gap > (1.1 if starts_a_run else 2.5) * size and not (follows_a_label and gap < 5 * size)
-
-
-def _line(words: list[Word], page: int) -> Line:
-    settings = sorted(word.setting for word in words for _ in word.text)
-    usual = settings[len(settings) // 2 if len(words) > 3 else -1]
-    for word in words:
-        rise = (word.setting.baseline - usual.baseline) / (usual.size or 1)
-        least = 0.08 if word.setting.size < 0.9 * usual.size else 0.25
-        if word.setting.is_level and abs(rise) > least:
-            word.state = RAISED if rise > 0 else LOWERED
-    is_bold = all(word.setting.is_bold for word in words[len(words) > 1 :])
-    return Line(words, page, words[0].box[0], words[-1].box[2], usual._replace(is_bold=is_bold))
 
 
 def _words(text: pdfium.PdfTextPage) -> Iterator[tuple[Word, bool]]:

@@ -14,7 +14,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from skelsim.documents.assembly import HIDDEN, STRUCK, Content, Paragraph, Piece, box, link, part
+from skelsim.documents.assembly import BOX, HIDDEN, STRUCK, Content, Paragraph, Piece, link, part
 from skelsim.documents.document import Block, Part, Place
 from skelsim.documents.limits import MAX_DEPTH
 from skelsim.documents.pdf.lines import Box, Line, page_lines
@@ -201,7 +201,7 @@ class Page:
             self._attach(index, part(state, letters, letters))
 
     def _annotation(self, annotation: Any, pixels: np.ndarray, annotated: np.ndarray) -> None:
-        given = partial(wide_text, raw.FPDFAnnot_GetStringValue, annotation)
+        given = partial(text_of, raw.FPDFAnnot_GetStringValue, annotation)
         kind, edges = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
         raw.FPDFAnnot_GetRect(annotation, edges)
         area = _around([(edges.left, edges.bottom), (edges.right, edges.top)])
@@ -224,7 +224,7 @@ class Page:
                 self._strike(marked)
         elif kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
             # What it shows need not be what it stores.
-            drawn = wide_text(raw.FPDFAnnot_GetAP, annotation, 0)
+            drawn = text_of(raw.FPDFAnnot_GetAP, annotation, 0)
             typed = " ".join(re.findall(r"\(([ -'*-\[\]-~]*)\)\s*Tj", drawn))
             stored = "".join((given(b"V") + given(b"Contents")).split())
             if not given(b"AS") and "".join(typed.split()) not in stored:
@@ -237,28 +237,29 @@ class Page:
             self._attach(index, part("an annotation", bytes([kind % 256]) + looks + data))
 
     def _address(self, annotation: Any) -> str:
-        handle, address = raw.FPDFAnnot_GetLink(annotation), ctypes.create_string_buffer(8192)
-        raw.FPDFAction_GetURIPath(self._pdf, raw.FPDFLink_GetAction(handle), address, len(address))
-        raw.FPDFAction_GetFilePath(raw.FPDFLink_GetAction(handle), address, len(address))
+        handle = raw.FPDFAnnot_GetLink(annotation)
+        action = raw.FPDFLink_GetAction(handle)
+        address = text_of(raw.FPDFAction_GetURIPath, self._pdf, action, encoding="utf-8")
+        address += text_of(raw.FPDFAction_GetFilePath, action, encoding="utf-8")
         page = raw.FPDFDest_GetDestPageIndex(self._pdf, raw.FPDFLink_GetDest(self._pdf, handle)) + 1
-        return address.value.decode(errors="replace") + (f"#page={page}" if page else "")
+        return address + (f"#page={page}" if page else "")
 
     def _field(self, annotation: Any, title: str, stored: str) -> str:
         form = self._form.raw if self._form else None
-        name = wide_text(raw.FPDFAnnot_GetFormFieldName, form, annotation) or title
-        value = wide_text(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or stored
+        name = text_of(raw.FPDFAnnot_GetFormFieldName, form, annotation) or title
+        value = text_of(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or stored
         kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
         if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-            value = box(stored not in ("", "Off")) + f" {value}" * (value not in (stored, "Off"))
+            value = BOX[stored not in ("", "Off")] + f" {value}" * (value not in (stored, "Off"))
         return f"[field] {name}: {value}"
 
 
-def wide_text(function: Callable[..., int], *arguments: Any) -> str:
-    """From one of PDFium's functions that fill a buffer with UTF-16."""
+def text_of(function: Callable[..., int], *arguments: Any, encoding: str = "utf-16-le") -> str:
+    """From one of PDFium's functions that fill a buffer."""
     size = function(*arguments, None, 0)
     buffer = (ctypes.c_ushort * (size // 2 + 1))()
     function(*arguments, buffer, size)
-    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
+    return bytes(buffer).decode(encoding, "replace").rstrip("\0")
 
 
 def _to_the_page(held: pdfium.PdfObject) -> pdfium.PdfMatrix:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from skelsim.documents.assembly import PAGES_OF_HEADERS, Content, assemble, part, shown
 from skelsim.documents.document import Document, Part, Region
-from skelsim.documents.names import names
 from skelsim.documents.word.objects import related_part
 from skelsim.documents.word.package import Package, R, Relation, W, is_on, local, value
 from skelsim.documents.word.story import Reader
 from skelsim.errors import InputError, warn
+from skelsim.text.lexicon import LEXICON
 
 _NOTES: dict[str, Region] = {"comments": "comments", "footnotes": "notes", "endnotes": "notes"}
 
@@ -60,8 +60,8 @@ def _margins(reader: Reader, region: Region) -> Iterator[Content]:
 
 def _pages_of_margins(package: Package, kind: str) -> tuple[dict[tuple[int, str], str], set[str]]:
     """The header or footer of each section's kinds of page, and those that no page has."""
-    settings = map(package.xml, package.related(package.main, "settings"))
-    has_even = any(is_on(value(each, "evenAndOddHeaders")) for each in settings)
+    switches = package.find("settings", W + "evenAndOddHeaders")
+    has_even = any(is_on(each.get(W + "val", "on")) for each in switches)
     on_pages: dict[tuple[int, str], str] = {}
     current, named = {}, set()
     for number, section in enumerate(package.xml(package.main).iter(W + "sectPr"), 1):
@@ -77,13 +77,14 @@ def _pages_of_margins(package: Package, kind: str) -> tuple[dict[tuple[int, str]
 def _other_parts(reader: Reader) -> Iterator[Part]:
     """All that no story uses, but for styles and settings, and what only they or a chart use."""
     package, used = reader.package, reader.used
+    formatting = LEXICON.words("word.formatting_parts") | {"hyperlink"}
     owned = {"[Content_Types].xml", *used}
     others = {name: Relation("", name) for name in package.parts}
     for source, relations in package.relations.items():
         for relation in relations.values():
             others[relation.target] = relation
             is_looks = source not in ("", *used) and relation.kind == "image"
-            if relation.kind in names("word", "formatting_parts") or used.get(source) or is_looks:
+            if relation.kind in formatting or used.get(source) or is_looks:
                 owned.add(relation.target)
     for name, relation in sorted(others.items()):
         if name not in owned and not name.endswith(".rels") and "glossary/" not in name:

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 
-from skelsim.documents.assembly import box, part
+from skelsim.documents.assembly import BOX, part
 from skelsim.documents.document import Part
-from skelsim.documents.names import names, table
 from skelsim.documents.notation import formula
 from skelsim.documents.word.package import Element, Package, Relation, W, is_on, local, value
-
-_OLD_SHAPES = {"oval": "ellipse", "roundrect": "roundRect"}
+from skelsim.text.lexicon import LEXICON
 
 
 def equation(element: Element) -> str:
@@ -20,12 +18,12 @@ def equation(element: Element) -> str:
     name = local(element.tag)
     if name == "t":
         return "".join((element.text or "").split()).translate(str.maketrans("−∗∙", "-*⋅"))
-    formatting = names("equations", "formatting")
+    formatting = LEXICON.words("equations.formatting")
     given = (each for each in element.iterfind(f"{{*}}{name}Pr/*") if W not in each.tag)
     typed = (
         f"{local(e.tag)}={''.join(e.values())}" for e in given if local(e.tag) not in formatting
     )
-    settings = [each for each in typed if each not in names("equations", "defaults")]
+    settings = [each for each in typed if each not in LEXICON.words("equations.defaults")]
     inner = [equation(e) for e in element if local(e.tag) not in {*formatting, f"{name}Pr"}]
     if any(is_on(value(element, "rPr", key)) for key in ("vanish", "strike", "dstrike")):
         return formula("struck", inner)
@@ -36,7 +34,8 @@ def equation(element: Element) -> str:
 
 def related_part(package: Package, relation: Relation) -> Part:
     """What a relationship leads to, by what it holds and not by how it was saved."""
-    name = table("parts").get(relation.kind, "a part of the file")
+    known = LEXICON.entry("word.parts").get(relation.kind)
+    name = known or "a part of the file"
     if relation.target not in package.parts:
         return part(name, relation.target, relation.target)
     if relation.kind in ("chart", "diagramData", "customXml"):
@@ -49,7 +48,7 @@ def related_part(package: Package, relation: Relation) -> Part:
         members = [each for each in archive.infolist() if not each.filename.startswith("docProps")]
         content = repr(sorted((each.filename, each.file_size, each.CRC) for each in members))
         name = "an embedded workbook" if "xl/workbook.xml" in archive.namelist() else name
-    return part(name, content, "" if relation.kind in table("parts") else relation.target)
+    return part(name, content, "" if known else relation.target)
 
 
 def _values(root: Element, kind: str) -> Iterator[str]:
@@ -63,8 +62,9 @@ def _values(root: Element, kind: str) -> Iterator[str]:
             yield from filter(None, [text, *(each.attrib.values() if each is not root else ())])
         elif name in ("t", "v") and text:
             yield re.sub(r"^(-?\d+)\.0+$", r"\1", text)
-        elif name.endswith("Chart") or name in names("charts", "settings"):
-            yield from {f"{name}={each.get('val', '')}".rstrip("=")} - names("charts", "defaults")
+        elif name.endswith("Chart") or name in LEXICON.words("word.chart_settings"):
+            setting = f"{name}={each.get('val', '')}".rstrip("=")
+            yield from {setting} - LEXICON.words("word.chart_defaults")
         elif name == "pt" and each.findtext("{*}v"):
             yield f"[{each.get('idx')}]"
         elif name == "cxn" and each.get("type", "parOf") == "parOf":
@@ -96,7 +96,9 @@ def drawn(element: Element) -> Iterator[Part]:
 def _shape(element: Element) -> str | None:
     """Rectangles and lines are frames and rules."""
     name = local(element.tag)
-    shape = element.get("prst") if name == "prstGeom" else _OLD_SHAPES.get(name)
+    shape = (
+        element.get("prst") if name == "prstGeom" else LEXICON.entry("word.old_shapes").get(name)
+    )
     return None if shape in ("rect", "line") else shape
 
 
@@ -113,7 +115,7 @@ def unknown(element: Element) -> Part:
 def form_value(field: Element) -> str | None:
     """What an old-style box or list shows, given the mark that begins it."""
     if (tick := field.find(f"{W}ffData/{W}checkBox")) is not None:
-        return box(is_on(value(tick, "checked") or value(tick, "default")))
+        return BOX[is_on(value(tick, "checked") or value(tick, "default"))]
     if (choice := field.find(f"{W}ffData/{W}ddList")) is not None:
         chosen = value(choice, "result") or value(choice, "default") or "0"
         entries = enumerate(choice.iterfind(W + "listEntry"))

@@ -94,6 +94,11 @@ class Package:
         targets = (each.target for each in self.relations[part].values() if each.kind == kind)
         return [target for target in targets if target in self.parts]
 
+    def find(self, kind: str, path: str) -> list[Element]:
+        """What lies at this path in the document's styles, numbering or settings."""
+        parts = self.related(self.main, kind)
+        return [each for part in parts for each in self.xml(part).iterfind(path)]
+
     def to_bytes(self) -> bytes:
         """As a plain docx file, with every tracked change settled."""
         for kind in ("header", "footer", "footnotes", "endnotes", "comments"):

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, pairwise
 
-from skelsim.documents.assembly import HIDDEN, Content, Paragraph, Piece, box, link, part, shown
+from skelsim.documents.assembly import BOX, HIDDEN, Content, Paragraph, Piece, link, part, shown
 from skelsim.documents.document import Block, Cell, Part, Region
 from skelsim.documents.limits import MAX_DEPTH, refuse_over
-from skelsim.documents.names import names, table
 from skelsim.documents.notation import integer
 from skelsim.documents.plain import could_be_heading
 from skelsim.documents.word import objects
 from skelsim.documents.word.package import Element, Package, R, Relation, W, is_on, local, value
 from skelsim.documents.word.styles import Settings, Styles, as_shown, settings_of, state_of
+from skelsim.text.lexicon import LEXICON
 
 _BODY_TEXT = 9
 _PAGE_NUMBER = re.compile(r"\d+|#|[ivx]+")
@@ -54,8 +54,9 @@ class Reader:
         root, self.used[name] = self.package.xml(name), None
         self._indices = {each: index for index, each in enumerate(root.iter(W + "p"))}
         self._suspect: dict[Element, list[Part]] = {}
-        for what, path in table("word")["suspect"].items():
-            for each in root.xpath(f"descendant::w:{path}", namespaces=table("word")["namespaces"]):
+        prefixes = LEXICON.entry("word.namespaces")
+        for what, path in LEXICON.entry("word.suspect").items():
+            for each in root.xpath(f"descendant::w:{path}", namespaces=prefixes):
                 self._suspect.setdefault(each, []).append(part(what))
         # Word leaves this mark wherever a page began when it last saved the file.
         self._page = None if root.find(f".//{W}lastRenderedPageBreak") is None else 1
@@ -75,14 +76,14 @@ class Reader:
         for element in parent:
             name = local(element.tag)
             if name in ("pPr", "rPr", "tblPr", "trPr", "tcPr"):
-                known = names("word", "settings")
+                known = LEXICON.words("word.settings")
                 self._keep(*(objects.unknown(e) for e in element if local(e.tag) not in known))
-            elif name not in names("word", "formatting"):
+            elif name not in LEXICON.words("word.formatting"):
                 self._element(element, name, settings)
 
     def _element(self, element: Element, name: str, settings: Settings) -> None:
-        if name in ("p", "r", "t", "tbl", "tr", "tc"):
-            for key in set(map(local, element.keys())) - names("word", "formatting_attributes"):
+        if name in ("p", "r", "t", "tbl"):
+            for key in set(map(local, element.keys())) - LEXICON.words("word.usual_attributes"):
                 self._keep(part("markup", repr(element.items()), f"<{name} {key}>"))
         self._keep(*self._suspect.get(element, ()))
         match name:
@@ -124,9 +125,9 @@ class Reader:
                 self._paragraphs[-1].bookmarks.append(element.get(W + "name"))
             case "lastRenderedPageBreak":
                 self._page = (self._page or 0) + 1
-            case _ if character := table("word")["characters"].get(name):
+            case _ if character := LEXICON.entry("word.characters").get(name):
                 self._write(character, settings)
-            case _ if name in names("word", "holders"):
+            case _ if name in LEXICON.words("word.holders"):
                 self._children(element, settings)
             case _:
                 self._keep(objects.unknown(element))
@@ -198,46 +199,34 @@ class Reader:
         self._start()
 
     def _table(self, table: Element, around: Settings) -> None:
+        """What is in a cell that another covers is hidden."""
         around = around | self._styles.named(value(table, "tblPr", "tblStyle"))
-        outer, row, page = self._cell, 0, self._page
-        for cell, element, settings in self._cells(table, around):
-            self._cell = cell
-            if cell.row != row:
-                row, page, self._line = cell.row, self._page, self._line and self._line + 1
-            # Every cell of the row that starts a page has the mark.
-            reached, self._page = self._page, page
-            self._children(element, settings)
-            self._page = reached and max(reached, self._page or 0)
-        self._cell, self._line = outer, self._line and self._line + 1
-
-    def _cells(self, table: Element, around: Settings) -> list[tuple[Cell, Element, Settings]]:
-        """Each with its element and settings. What is in a cell that another covers is hidden."""
-        number, elements = next(self._tables), []
-        cells: list[Cell] = []
+        number, outer = next(self._tables), self._cell
         # By column, the last cell that began in it.
-        began: dict[int, int] = {}
+        began: dict[int, Cell] = {}
         for index, row in enumerate(self._members(table, "tr")):
-            of_the_row = settings_of(row.find(W + "trPr"))
+            of_the_row, page = settings_of(row.find(W + "trPr")), self._page
             column, last = max(0, integer(of_the_row.get("gridBefore"))), None
             for element in self._members(row, "tc"):
                 own = settings_of(element.find(W + "tcPr"))
-                width, is_covered = max(1, integer(own.get("gridSpan"))), True
-                if own.get("hMerge", "restart") != "restart" and last is not None:
-                    cells[last] = replace(cells[last], columns=cells[last].columns + width)
+                width, heads = max(1, integer(own.get("gridSpan"))), of_the_row.get("tblHeader")
+                self._cell = Cell(number, index, column, 1, width, is_on(heads), outer)
+                if own.get("hMerge", "restart") != "restart" and last:
+                    last.columns += width
                 elif own.get("vMerge", "restart") != "restart" and column in began:
-                    above = cells[began[column]]
-                    cells[began[column]] = replace(above, rows=index + 1 - above.row)
+                    began[column].rows = index + 1 - began[column].row
                 else:
-                    began[column] = last = len(cells)
-                    is_covered = False
+                    began[column] = last = self._cell
                 settings = around | {"shd": own.get("shd", around.get("shd", ""))}
-                if is_covered or is_on(of_the_row.get("hidden")):
+                if self._cell is not last or is_on(of_the_row.get("hidden")):
                     settings["vanish"] = "on"
-                is_heading = is_on(of_the_row.get("tblHeader"))
-                cells.append(Cell(number, index, column, 1, width, is_heading, self._cell))
-                elements.append((element, settings))
+                # Every cell of the row that starts a page has the mark.
+                reached, self._page = self._page, page
+                self._children(element, settings)
+                self._page = reached and max(reached, self._page or 0)
                 column += width
-        return [(cell, *rest) for cell, rest in zip(cells, elements, strict=True)]
+            self._line = self._line and self._line + 1
+        self._cell = outer
 
     def _members(self, parent: Element, name: str) -> Iterator[Element]:
         """A table's rows or a row's cells, which a content control may wrap."""
@@ -278,7 +267,7 @@ class Reader:
         result = [] if ended.first is None else self._written[ended.first :]
         bookmark = argument if kind in ("REF", "NOTEREF") else ""
         instead = objects.form_value(ended.element)
-        is_renewed = kind in names("word", "renewed_fields")
+        is_renewed = kind in LEXICON.words("word.renewed_fields")
         if is_renewed and not is_on(ended.element.get(W + "fldLock")):
             if "PAGE" in kind:
                 result, instead = [p for p in result if _PAGE_NUMBER.fullmatch(p.text)], "#"
@@ -293,8 +282,8 @@ class Reader:
             for tip in re.findall(r'\\o\s*"([^"]+)"', ended.code):
                 self._keep(part("a link's tip", tip, tip))
         switches = {word.lower() for word in words if word.startswith("\\")}
-        is_known = is_renewed or kind in names("word", "read_fields")
-        if words and (not is_known or (bookmark and switches - names("word", "usual_switches"))):
+        is_odd = bookmark and switches - LEXICON.words("word.usual_switches")
+        if words and (is_odd or not (is_renewed or kind in LEXICON.words("word.read_fields"))):
             self._keep(part("a field's code", " ".join(words), " ".join(words)))
         for piece in result:
             piece.text = piece.text if instead is None else ""
@@ -314,7 +303,7 @@ class Reader:
         for ticked in element.iterfind(f"{W}sdtPr/{{*}}checkbox/{{*}}checked"):
             state = is_on(next(iter(ticked.values()), "on"))
             if state == bool(re.search("[☐□\uf06f\uf0a8]", "".join(element.itertext(W + "t")))):
-                self._keep(part("a box's stored state", box(state), box(state)))
+                self._keep(part("a box's stored state", BOX[state], BOX[state]))
 
     def _drawing(self, element: Element, settings: Settings) -> None:
         name = local(element.tag)
@@ -324,7 +313,7 @@ class Reader:
         self._keep(*objects.drawn(element))
         for key, identifier in element.items():
             relation = self._relations.get(identifier) if key.startswith(R) else None
-            if relation and relation.kind not in names("word", "formatting_parts") - {"hyperlink"}:
+            if relation and relation.kind not in LEXICON.words("word.formatting_parts"):
                 self._keep(self._related(relation))
                 if state_of(settings) == HIDDEN:
                     self._keep(part("a hidden picture"))

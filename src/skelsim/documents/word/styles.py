@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 
 from skelsim.documents.assembly import HIDDEN, LOWERED, RAISED, STRUCK
-from skelsim.documents.names import table
 from skelsim.documents.notation import integer, is_faint, numeral
+from skelsim.documents.structure import CASED
 from skelsim.documents.word.package import Element, Package, W, is_on, local, value
+from skelsim.text.lexicon import LEXICON
 
 Settings = dict[str, str]
-_NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 # The attribute that matters, of the settings that have no `w:val` or another besides.
 _ATTRIBUTES = {"rFonts": ("ascii", "hAnsi"), "ind": ("left", "start"), "shd": ("fill",)}
 _NO_COLOUR = ("", "auto", "none")
@@ -19,20 +19,15 @@ class Styles:
     """The styles of one file, and the count of each of its lists so far."""
 
     def __init__(self, package: Package) -> None:
-        def found(kind: str, path: str) -> list[Element]:
-            parts = package.related(package.main, kind)
-            return [each for part in parts for each in package.xml(part).iterfind(path)]
+        def by_id(kind: str, tag: str) -> dict[str | None, Element]:
+            return {each.get(f"{W}{tag}Id"): each for each in package.find(kind, W + tag)}
 
-        self._styles = {each.get(W + "styleId"): each for each in found("styles", W + "style")}
+        self._styles, self._lists = by_id("styles", "style"), by_id("numbering", "num")
+        self._abstract = by_id("numbering", "abstractNum")
         self._resolved: dict[str | None, Settings] = {}
-        self.defaults: Settings = {}
-        for each in found("styles", f"{W}docDefaults/*/{W}rPr"):
-            self.defaults |= settings_of(each)
-        usual = (key for key, each in self._styles.items() if is_on(each.get(W + "default")))
-        self.usual = next((k for k in usual if self._styles[k].get(W + "type") == "paragraph"), "")
-        self._lists = {each.get(W + "numId"): each for each in found("numbering", W + "num")}
-        abstract = found("numbering", W + "abstractNum")
-        self._abstract = {each.get(W + "abstractNumId"): each for each in abstract}
+        self.defaults = settings_of(package.find("styles", f"{W}docDefaults/*/{W}rPr/*"))
+        usual = package.find("styles", f"{W}style[@{W}type='paragraph']")
+        self.usual = next((e.get(W + "styleId") for e in usual if is_on(e.get(W + "default"))), "")
         self._counts: dict[Element, dict[int, int]] = defaultdict(dict)
         self._started: set[tuple[str, int]] = set()
 
@@ -46,8 +41,7 @@ class Styles:
                 name = (value(style, "name") or "").lower()
                 if heading := re.fullmatch(r"heading (\d)|title", name):
                     found["outlineLvl"] = str(int(heading[1] or 0) - 1)
-                for group in ("pPr", "rPr"):
-                    found |= settings_of(style.find(W + group))
+                found |= settings_of(style.find(W + "pPr")) | settings_of(style.find(W + "rPr"))
                 # A table's style may shade any of its cells.
                 if style.find(f".//{W}tcPr/{W}shd") is not None:
                     found["shd"] = "unknown"
@@ -83,9 +77,9 @@ class Styles:
                 counts.pop(deeper, None)
 
         def typed(slot: re.Match[str]) -> str:
-            style = value(levels.get(int(slot[1]) - 1), "numFmt") or ""
-            style = "" if is_on(value(level, "isLgl")) else _NUMERALS.get(style, "")
-            return numeral(counts.get(int(slot[1]) - 1, 1), style)
+            depth = int(slot[1]) - 1
+            style = LEXICON.entry("word.numerals").get(value(levels.get(depth), "numFmt"), "")
+            return numeral(counts.get(depth, 1), "" if is_on(value(level, "isLgl")) else style)
 
         own = settings_of(level.find(W + "pPr")) | settings_of(level.find(W + "rPr"))
         label = re.sub(r"%(\d)", typed, (value(level, "lvlText") or "")[:200])
@@ -130,15 +124,15 @@ def state_of(settings: Settings) -> str:
 def as_shown(text: str, settings: Settings) -> str:
     """In a symbol font's signs, or with mg as MG. A sign without a name keeps its code."""
     if is_on(settings.get("caps")) or is_on(settings.get("smallCaps")):
-        text = re.sub(table("text")["cased"], lambda unit: unit[0].upper(), text)
+        text = CASED.sub(lambda unit: unit[0].upper(), text)
     font = settings.get("rFonts", "").title()
-    signs, ticks = table("fonts").get(font, ""), table("ticks").get(font, {})
+    signs = LEXICON.entry("word.fonts").get(font, "")
     if not signs and not font.startswith(("Wingdings", "Webdings")):
         return text
 
     def sign(letter: re.Match[str]) -> str:
         code = ord(letter[0]) & 0xFF
-        known = signs[code - 32 : code - 31].strip("\ufffd") or ticks.get(f"{code:x}")
-        return known or chr(0xF000 + code)
+        tick = LEXICON.entry("word.ticks").get(font, {}).get(f"{code:x}")
+        return signs[code - 32 : code - 31].strip("\ufffd") or tick or chr(0xF000 + code)
 
     return re.sub("[!-\xff\uf021-\uf0ff]", sign, text)

@@ -20,9 +20,9 @@ from factory.check.fitting import INPUTS, bags_of, fit_logistic, fit_words, sent
 from factory.check.measuring import Answer, Sentence, measure, opinions, source_of
 from factory.heads import write_head
 from skelsim.config import Head
-from skelsim.jobs.check.deciding import doubt_head, doubted
+from skelsim.jobs.check.deciding import DOUBT_HEADS, doubted, judge_of
 from skelsim.jobs.check.evidence import Alignment
-from skelsim.jobs.check.grading import needed_terms, phrase_head, phrase_signals
+from skelsim.jobs.check.grading import PHRASE_HEADS, needed_terms, phrase_signals
 from skelsim.jobs.check.statements import Statement
 from skelsim.model import Model
 from skelsim.model.loading import locate
@@ -144,9 +144,10 @@ def main() -> None:
     first = fit_words(bags_of([(answers, *WEIGHTS[name]) for name, answers in sets.items()]))
     write("check", first)
     for model in (skelsim.load(name, threads=1) for name in arguments.models):
-        write(doubt_head(model), fit_doubt(sets, first, model, cache), model)
-        write(phrase_head(model), phrases := fit_phrases(data, model), model)
-        write(phrase_head(model), with_threshold(phrases, data, model.name), model)
+        has_judge = bool(judge_of(model))
+        write(DOUBT_HEADS[has_judge], fit_doubt(sets, first, model, cache), model)
+        write(PHRASE_HEADS[has_judge], phrases := fit_phrases(data, model), model)
+        write(PHRASE_HEADS[has_judge], with_threshold(phrases, data, model.name), model)
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ import numpy as np
 
 import skelsim
 from factory.check.cases import Case
-from skelsim.jobs.check.claims import read_claims
 from skelsim.jobs.check.deciding import judge_of, opinion, tried
+from skelsim.jobs.check.reading import read_claims
 from skelsim.jobs.check.source import Source, given_passages
 from skelsim.jobs.run import HERE
 from skelsim.model import Model
@@ -20,7 +20,7 @@ from skelsim.model.word_vectors import word_vectors
 from skelsim.saving import save_bytes
 from skelsim.text.analysis import Text
 
-_READERS = "claims evidence markup signals source statements window".split()
+_READERS = "evidence reading signals source statements".split()
 
 
 class Sentence(NamedTuple):

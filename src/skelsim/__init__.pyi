@@ -17,10 +17,10 @@ from .jobs.diff.entries import Change as Change
 from .jobs.diff.revision import Diff as Diff
 from .jobs.diff.revision import diff as diff
 from .jobs.evaluate.agreement import Evaluation as Evaluation
+from .jobs.evaluate.evaluation import SearchEvaluation as SearchEvaluation
 from .jobs.evaluate.evaluation import evaluate as evaluate
 from .jobs.evaluate.evaluation import evaluate_check as evaluate_check
-from .jobs.evaluate.queries import SearchEvaluation as SearchEvaluation
-from .jobs.evaluate.queries import evaluate_search as evaluate_search
+from .jobs.evaluate.evaluation import evaluate_search as evaluate_search
 from .jobs.group.grouping import Group as Group
 from .jobs.group.grouping import Grouping as Grouping
 from .jobs.group.grouping import group as group

@@ -6,12 +6,8 @@ from numpy.typing import ArrayLike
 
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r."""
-    if np.size(x) < 2:
-        return float("nan")
-    dx, dy = (v - v.mean() for v in (np.asarray(x, np.float64), np.asarray(y, np.float64)))
-    if np.ptp(dx) == 0 or np.ptp(dy) == 0:
-        return float("nan")
-    return float(dx @ dy / np.sqrt((dx @ dx) * (dy @ dy)))
+    sides = np.array([x, y], np.float64)
+    return float(np.corrcoef(*sides)[0, 1]) if sides.size and np.ptp(sides, 1).all() else np.nan
 
 
 def spearman(x: ArrayLike, y: ArrayLike) -> float:
@@ -24,7 +20,7 @@ def auc(scores: ArrayLike, labels: ArrayLike) -> float:
     positive = np.asarray(labels, bool)
     yes, no = positive.sum(), (~positive).sum()
     if not yes or not no:
-        return float("nan")
+        return np.nan
     return float((ranks(scores)[positive].sum() - yes * (yes + 1) / 2) / (yes * no))
 
 

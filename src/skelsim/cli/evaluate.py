@@ -60,7 +60,7 @@ def evaluate(
 ) -> None:
     """Hold a model against labelled pairs or answers, or a search against labelled queries."""
     from skelsim.jobs.check.fields import Log
-    from skelsim.jobs.evaluate.queries import labelled_queries
+    from skelsim.jobs.evaluate.evaluation import labelled_queries
     from skelsim.jobs.plots import check_plot, plot_evaluation
     from skelsim.jobs.search.options import SearchOptions
 

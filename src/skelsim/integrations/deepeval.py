@@ -28,13 +28,9 @@ class SupportMetric(BaseMetric):
 
     def measure(self, test_case: Any, *_: Any, **__: Any) -> float:
         given = test_case.retrieval_context or test_case.context or []
-        (result,) = check(
-            [[getattr(passage, "context", passage) for passage in given]],
-            [test_case.actual_output],
-            kept_model(self.checker),
-            questions=test_case.input,
-            threshold=self.threshold,
-        )
+        source = [getattr(passage, "context", passage) for passage in given]
+        claim, question, model = test_case.actual_output, test_case.input, kept_model(self.checker)
+        (result,) = check([source], [claim], model, questions=question, threshold=self.threshold)
         self.score, self.success = result.support, result.verdict == "supported"
         self.reason = "\n".join(failures(result)) or result.verdict
         return result.support

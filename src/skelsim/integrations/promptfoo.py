@@ -20,12 +20,9 @@ def get_assert(output: str, context: dict[str, Any]) -> dict[str, Any]:
         True
     """
     variables, config = context["vars"], context.get("config") or {}
-    (result,) = check(
-        [variables.get(config.get("source", "context"))],
-        [output],
-        kept_model(config.get("model")),
-        questions=variables.get("query") or variables.get("question"),
-        threshold=config.get("threshold"),
-    )
+    source = variables.get(config.get("source", "context"))
+    question = variables.get("query") or variables.get("question")
+    model, threshold = kept_model(config.get("model")), config.get("threshold")
+    (result,) = check([source], [output], model, questions=question, threshold=threshold)
     reason = "\n".join(failures(result)) or result.verdict
     return {"pass": result.verdict == "supported", "score": result.support, "reason": reason}

@@ -119,7 +119,17 @@ def test_thinking_is_skipped_and_the_answer_after_it_is_checked(base, tag):
     assert (wrong.verdict, len(wrong.sentences)) == ("contradicted", 1)
 
 
-@pytest.mark.parametrize("thought", ["<think>It shuts at two.</think>", "<think>It shuts at two."])
+@pytest.mark.parametrize(
+    "thought",
+    [
+        "<think>It shuts at two.</think>",
+        "<think>It shuts at two.",
+        "\ufeff<think id=1>It shuts at two.",
+        "<think>Hm.</think>\n<think>It shuts at two.",
+        "<think>Hm. <think>Or?</think> The canteen shuts at two.",
+        "The canteen shuts at two.\n</think>",
+    ],
+)
 def test_thinking_alone_claims_nothing(base, thought):
     (result,) = skelsim.check(SOURCE, thought, base)
     assert (result.verdict, result.sentences, result.skipped) == ("unsupported", (), (thought,))
@@ -127,6 +137,7 @@ def test_thinking_alone_claims_nothing(base, thought):
 
 def test_a_tag_within_an_answer_hides_no_claim(base):
     answers = ["The canteen shuts at two. <think> There is a gym.", "There is a gym. </think> 2019"]
+    answers += ["<think></think> There is a gym. <think>Hm.\n</think>\nThe canteen shuts at two."]
     assert "supported" not in [result.verdict for result in skelsim.check(SOURCE, answers, base)]
 
 

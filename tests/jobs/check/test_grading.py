@@ -123,9 +123,20 @@ def test_a_final_answer_counts(base, answer, reference):
     assert checked(answer, reference, base) == ("supported", "")
 
 
-@pytest.mark.parametrize("rest", ["</think>It is Milan.", "</think>", ""])
-def test_what_an_answer_only_thinks_gives_nothing(base, rest):
-    assert checked(f"<think>The answer is Rome. {rest}", "Rome", base)[0] != "supported"
+@pytest.mark.parametrize("rest", ["\n</think>\nIt is Milan.", "</think>", ""])
+@pytest.mark.parametrize(
+    "opening", ["<think>", "\ufeff<think>", "<think>Hm.</think> <think>", "<think><think></think>"]
+)
+@pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
+def test_what_an_answer_only_thinks_gives_nothing(base, opening, rest):
+    answer = f"{opening}The answer is Rome. {rest}"
+    results = skelsim.check([answer, {"content": answer}, answer], ["Rome", "Rome", "..."], base)
+    assert "supported" not in [result.verdict for result in results]
+
+
+def test_thinking_may_have_been_opened_by_the_prompt(base):
+    results = skelsim.check("It is Rome. No.\n</think>\n\nIt is Milan.", ["Rome", "Milan"], base)
+    assert [result.verdict == "supported" for result in results] == [False, True]
 
 
 def test_the_answer_after_the_thinking_is_quoted_in_its_place(base):

@@ -7,12 +7,11 @@ from os import fspath
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
-from skelsim.jobs.check.claims import read_claims
-from skelsim.jobs.check.deciding import STAGE, decided, judge_of, tried
-from skelsim.jobs.check.explaining import checked_sentence
-from skelsim.jobs.check.grading import graded, is_settled, phrase_of
-from skelsim.jobs.check.markup import thinking
-from skelsim.jobs.check.results import Check, whole_claim
+from skelsim.jobs.check.deciding import decided, judge_of, tried
+from skelsim.jobs.check.explaining import whole_claim
+from skelsim.jobs.check.grading import graded
+from skelsim.jobs.check.reading import read_claims, thinking
+from skelsim.jobs.check.results import Check
 from skelsim.jobs.check.source import Passages, Source, given_passages
 from skelsim.jobs.run import HERE, Run
 from skelsim.model import Model, ModelLike, as_model
@@ -169,30 +168,18 @@ def _check_batch(
     given = dict.fromkeys(task.source for task in tasks if task.source and task.claim)
     sources = {passages: Source(passages, model) for passages in given}
 
+    def check_row(passages: Passages, claim: str, question: str) -> Check:
+        source, asked, thought = sources[passages], Text(question), thinking(claim)
+        answer, thoughts = claim.removeprefix(thought), [thought.strip()] if thought else []
+        claims, skipped = read_claims(answer, question)
+        if phrase := graded(answer, claims, source, asked, threshold):
+            return whole_claim([phrase], source.texts, thoughts)
+        findings = decided(tried(source, claims, asked, run), source, threshold, run)
+        return whole_claim(findings, source.texts, thoughts + skipped)
+
     def check_rows(rows: Sequence[Task]) -> list[Check | None]:
-        return [
-            _check_claim(sources[source], claim, Text(question), threshold, run)
-            if source and claim
-            else None
-            for source, claim, question in rows
-        ]
+        return [check_row(*row) if row.source and row.claim else None for row in rows]
 
     # Only a judge spends long enough outside Python for threads to pay.
     threads = model.threads if judge_of(model) else 1
     return in_batches(check_rows, tasks, [1] * len(tasks), threads, words=1)
-
-
-def _check_claim(source: Source, answer: str, question: Text, threshold: float, run: Run) -> Check:
-    thought = thinking(answer)
-    answer, thoughts = answer.removeprefix(thought), [thought.strip()] if thought else []
-    claims, skipped = read_claims(answer, question.text)
-    if phrase := phrase_of(answer, claims, source, question):
-        found = graded(phrase, source, question, threshold)
-        if claims or is_settled(phrase, found):
-            return whole_claim([checked_sentence(phrase, found, source.texts)], thoughts)
-    sentences = []
-    findings = decided(tried(source, claims, question, run), source, threshold)
-    for claim, found in zip(claims, findings, strict=True):
-        run.report(STAGE, len(claims), len(claims))
-        sentences.append(checked_sentence(claim, found, source.texts))
-    return whole_claim(sentences, thoughts + skipped)

@@ -23,7 +23,9 @@ from skelsim.model.loading import head_of
 from skelsim.runtime.deberta import Deberta
 from skelsim.text.analysis import Text
 
-STAGE = "checking sentences"
+_STAGE = "checking sentences"
+# By whether the model has a judge.
+DOUBT_HEADS = {False: "check_doubt", True: "check_judged"}
 # Added to the log odds of a word for which the source has another value, or a denial.
 OVERRULED = 12.0
 # The model is asked about this share of an answer's sentences at most, and only within this logit.
@@ -33,6 +35,8 @@ _LONGEST_PREMISE = 500
 _SURELY_CONTRADICTS = 3.0
 # A word is named if its log odds of being an error are this near to the worst word's.
 _NEAR_THE_WORST = 1.5
+# An answer with more cells than this in its alignments keeps none, and aligns what fails anew.
+_KEPT_CELLS = 1_000_000
 
 
 class Trial(NamedTuple):
@@ -41,6 +45,7 @@ class Trial(NamedTuple):
     statement: Statement
     evidence: list[Statement]
     signals: Signals
+    aligned: Alignment | None
 
     def inputs(self, names: Sequence[str]) -> np.ndarray:
         """(words, names)."""
@@ -64,32 +69,34 @@ def tried(source: Source, claims: list[Statement], question: Text, run: Run) -> 
     """Each sentence against the source. Its signals include some of the whole answer."""
     trials = []
     for done, claim in enumerate(claims):
-        run.report(STAGE, done, len(claims))
+        run.report(_STAGE, done, len(claims))
         aligned = Alignment(claim, source.window(claim))
-        trials.append(Trial(claim, aligned.statements, measured(aligned, question)))
+        kept = aligned if aligned.firm.size * len(claims) < _KEPT_CELLS else None
+        trials.append(Trial(claim, aligned.statements, measured(aligned, question), kept))
     count = max(len(trials), 1)
     far = sum(trial.signals["share far"] for trial in trials) / count
     whole = {"sentences": log(count), "answer's share far": far}
     return [trial._replace(signals=trial.signals | whole) for trial in trials]
 
 
-def decided(trials: list[Trial], source: Source, threshold: float) -> Iterator[Finding]:
+def decided(trials: list[Trial], source: Source, threshold: float, run: Run) -> Iterator[Finding]:
     """Each sentence's support, with the words that differ if it is under the threshold."""
     model, head = source.model, head_of(source.model, "check")
     risks = [word_risks(own.inputs(head.inputs), own.signals["overruled"], head) for own in trials]
     logits = np.array([-np.logaddexp.reduce(own) for own in risks])
+    has_judge = bool(judge_of(model))
     asked = doubted(logits, [trial.signals["negation unearned"].max() for trial in trials], model)
-    for at, (claim, evidence, signals) in enumerate(trials):
+    for at, (claim, evidence, signals, aligned) in enumerate(trials):
+        run.report(_STAGE, len(trials), len(trials))
         support, contradicts = 0.5 + 0.5 * np.tanh(logits[at] / 2), 0.0
         if at in asked:
-            entails, contradicts = opinion(trials[at].pair(whole=bool(judge_of(model))), model)
+            entails, contradicts = opinion(trials[at].pair(whole=has_judge), model)
             heard = {"first": logits[at], "entails": entails, "contradicts": contradicts}
-            support = head_of(model, doubt_head(model)).chance(signals | heard)
-        found = Finding(float(support.round(6)), evidence, [])
+            support = head_of(model, DOUBT_HEADS[has_judge]).chance(signals | heard)
+        found = Finding(claim, float(support.round(6)), evidence, [])
         if found.support < threshold:
             worst = np.flatnonzero(risks[at] >= risks[at].max() - _NEAR_THE_WORST).tolist()
-            # Aligned anew: the matrices of all of a long answer's sentences are too large to keep.
-            aligned = Alignment(claim, source.window(claim))
+            aligned = aligned or Alignment(claim, source.window(claim))
             is_denied = contradicts >= _SURELY_CONTRADICTS
             found.differences.extend(differences(aligned, signals, worst, is_denied))
         yield found
@@ -107,10 +114,6 @@ def doubted(logits: np.ndarray, unearned: Sequence[float], model: Model) -> set[
     share, doubt = _ASKED_OF_JUDGE if judge_of(model) else _ASKED_OF_COMPARER
     order = np.argsort(logits - doubt * np.array(unearned), kind="stable").tolist()
     return {at for at in order[: ceil(share * len(order))] if abs(logits[at]) < doubt}
-
-
-def doubt_head(model: Model) -> str:
-    return "check_judged" if judge_of(model) else "check_doubt"
 
 
 def judge_of(model: Model) -> Deberta | None:

@@ -1,14 +1,21 @@
 """Aligning a claim's sentence with a source, and choosing the statements that cover it."""
 
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+
 import numpy as np
 
 from skelsim.jobs.check.statements import SAID, Statement
-from skelsim.jobs.check.window import Window
+from skelsim.model import Model
+from skelsim.model.word_vectors import word_vectors
+from skelsim.runtime.arrays import norms, unit
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
 from skelsim.text.case import case_clash
 from skelsim.text.lexicon import LEXICON
-from skelsim.text.likeness import is_misspelling
+from skelsim.text.likeness import is_misspelling, stem
 from skelsim.text.values import Value, paired_values, same_value
 
 _MOST_STATEMENTS = 5
@@ -19,6 +26,70 @@ _SYNONYM = 0.8
 _FADING = 0.75
 # The kinds of value whose words mean the same alone: the July of "20 July 1969".
 _DIVISIBLE = ("date", "time", "identifier")
+
+
+class Window:
+    """The words of some statements side by side: arrays with an item for each of their terms.
+
+    places: its statement's number, and its position there. owners: those numbers alone.
+    stems: their hashes. roots: the thesaurus' number of each, or -1.
+    weights: how telling it is: about 1 for a noun. directions: its unit vector.
+    """
+
+    def __init__(self, statements: Sequence[Statement], model: Model) -> None:
+        self.statements, self.model = statements, model
+        terms = [own.terms or range(len(own.text.keys)) for own in self.statements]
+        self.places = [(number, at) for number, own in enumerate(terms) for at in own]
+        self.owners = np.array([number for number, _ in self.places])
+        self.starts = np.flatnonzero(np.diff(self.owners, prepend=-1))
+        said = [(statements[number], at) for number, at in self.places]
+        self.forms = [own.text.forms[at] for own, at in said]
+        self.keys = [own.text.keys[at] for own, at in said]
+        self.spellings = {*self.keys, *self.forms}
+        self.stems = np.array([hash(stem(key)) for key in self.keys])
+        self.stances = np.array([own.stances[at] for own, at in said])
+        negating = [{negation.at for negation in own.text.negations} for own in statements]
+        self.negations = np.array([at in negating[number] for number, at in self.places])
+        self.capitals = np.array([form[0].isupper() for form in self.forms])
+        vectors = word_vectors(model, self.keys)
+        self.weights, self.directions = np.maximum(norms(vectors), 1e-3), unit(vectors)
+        self.entries = list(map(model._runtime.reader.entry, self.keys))  # type: ignore[union-attr]
+        self.roots = np.array([entry.root for entry in self.entries])
+
+    @cached_property
+    def written_out(self) -> dict[str, tuple[int, int, int]]:
+        """By its short form, the statement, start and end of a compound or a name in full."""
+        found = enumerate(_short_forms(statement.text) for statement in self.statements)
+        return {short: (number, start, end) for number, own in found for short, start, end in own}
+
+    @cached_property
+    def values(self) -> list[tuple[Value, list[int]]]:
+        """Each value, with its terms."""
+        found = [(n, value) for n, own in enumerate(self.statements) for value in own.text.values]
+        values = [(value, self.terms(number, value.start, value.end)) for number, value in found]
+        return [(value, terms) for value, terms in values if terms]
+
+    @cached_property
+    def extents(self) -> np.ndarray:
+        """(2, terms): the first and the last term of the value that each is part of, or itself."""
+        extents = np.tile(np.arange(len(self.keys)), (2, 1))
+        for _, terms in self.values:
+            extents[0, terms], extents[1, terms] = terms[0], terms[-1]
+        return extents
+
+    def touch(self, marked: np.ndarray) -> np.ndarray:
+        """Whether each term stands right beside a marked one, with no word between."""
+        adjacent = np.diff([at for _, at in self.places]) == 1
+        return np.pad(adjacent & marked[1:], (0, 1)) | np.pad(adjacent & marked[:-1], (1, 0))
+
+    def is_passive(self, term: int) -> bool:
+        number, at = self.places[term]
+        return self.statements[number].text.keys[at + 1 : at + 2] == ("by",)
+
+    def terms(self, number: int, start: int, end: int) -> list[int]:
+        """Those between two positions of a statement."""
+        first, last = (bisect_left(self.places, (number, at)) for at in (start, end))
+        return list(range(first, last))
 
 
 class Alignment:
@@ -58,6 +129,11 @@ class Alignment:
         self.found: np.ndarray = self.firm.max(1)
         self.unused: np.ndarray = ~self.firm.max(0)
 
+    def shares(self, counted: np.ndarray | bool = True) -> np.ndarray:
+        """For each statement, the share that it has of the claim's terms, or of those counted."""
+        weights = self.weights * counted
+        return np.asarray(weights @ self.held / max(weights.sum(), 1e-6))
+
     def _places(self) -> tuple[np.ndarray, np.ndarray]:
         owners, firm = self.window.owners, self.firm & ~self.claim.negations[:, None]
         joined = owners[1:] == owners[:-1]
@@ -79,8 +155,7 @@ class Alignment:
     def _cover(self) -> list[int]:
         """Greedily: each statement adds most of what those before it lack."""
         in_place = np.maximum.reduceat(self.firm * self.beside, self.window.starts, 1)
-        together = self.weights @ self.held / self.weights.sum()
-        worth = self.held * (1 + 0.1 * in_place + 0.2 * together)
+        worth = self.held * (1 + 0.1 * in_place + 0.2 * self.shares())
         chosen: list[int] = []
         covered = np.zeros((len(self.rows), 1))
         while len(chosen) < _MOST_STATEMENTS:
@@ -92,34 +167,50 @@ class Alignment:
         return chosen
 
 
+def _short_forms(text: Text) -> Iterator[tuple[str, int, int]]:
+    """Of "take out", "takeout"; of "New Zealand", "NZ"; of "Ohio", "OH"."""
+    keys, forms, listed = text.keys, text.forms, LEXICON.entry("check.short_forms")
+    for first, second in pairwise(text.words):
+        if keys[second].isalpha():
+            yield keys[first] + keys[second], first, second + 1
+    run: list[int] = []
+    for at, form in enumerate([*forms, "end"]):
+        if form[0].isupper() and (at or text.content[:1] == [0]):
+            run.append(at)
+            if form in listed:
+                yield listed[form], at, at + 1
+        elif run and form not in ("of", "and", ".", "-"):
+            yield "".join(forms[at][0] for at in run) if len(run) > 1 else "", run[0], run[-1] + 1
+            run = []
+
+
 def _matches(claim: Window, window: Window) -> tuple[np.ndarray, np.ndarray]:
     is_known = claim.roots[:, None] >= 0
-    firm = (claim.stems[:, None] == window.stems) | (
-        is_known & (claim.roots[:, None] == window.roots)
-    )
+    firm = claim.stems[:, None] == window.stems
+    firm |= is_known & (claim.roots[:, None] == window.roots)
     firm |= claim.negations[:, None] & window.negations
     kinships = np.zeros(firm.shape, int)
     lacking = np.flatnonzero(~firm.any(1)).tolist()
     if not lacking:
         return firm, kinships
     for short, long, cells in ((claim, window, firm), (window, claim, firm.T)):
-        for term, (key, form) in enumerate(zip(short.keys, short.forms, strict=True)):
-            if place := long.written_out.get(key) or long.written_out.get(form):
-                cells[term, long.terms_at(*place)] = True
+        for form in long.written_out.keys() & short.spellings:
+            spelled = zip(short.keys, short.forms, strict=True)
+            terms = [form == (key if key in long.written_out else own) for key, own in spelled]
+            cells[np.ix_(terms, long.terms(*long.written_out[form]))] = True
     # "U.S." is a short form too.
-    for form in claim.written_out.keys() & window.written_out.keys():
-        rows, columns = (side.terms_at(*side.written_out[form]) for side in (claim, window))
-        firsts = (claim.keys[rows[0]], window.keys[columns[0]]) if rows and columns else ()
-        if form.isupper() and 1 in map(len, firsts):
+    for form in filter(str.isupper, claim.written_out.keys() & window.written_out.keys()):
+        rows, columns = (side.terms(*side.written_out[form]) for side in (claim, window))
+        if rows and columns and 1 in (len(claim.keys[rows[0]]), len(window.keys[columns[0]])):
             firm[np.ix_(rows, columns)] = True
     roots = set(window.roots.tolist())
     for row in lacking:
         relatives = claim.entries[row].relatives
         for root in roots.intersection(relatives):
             kinships[row, window.roots == root] = relatives[root]
-        # Only names are misspelled, and neither of two known ones: Iceland and Ireland.
-        may_be = window.capitals & ~(is_known[row] & (window.roots >= 0)) & claim.capitals[row]
-        for column in np.flatnonzero(may_be).tolist():
+    # Only names are misspelled, and neither of two known ones: Iceland and Ireland.
+    for row in filter(claim.capitals.__getitem__, lacking):
+        for column in np.flatnonzero(window.capitals & ~(is_known[row] & (window.roots >= 0))):
             firm[row, column] |= is_misspelling(claim.keys[row], window.keys[column])
     return firm, kinships
 
@@ -129,12 +220,13 @@ def _match_values(firm: np.ndarray, claim: Window, window: Window) -> None:
     whole = [at for value, terms in window.values if value.kind not in _DIVISIBLE for at in terms]
     for value, rows in claim.values:
         firm[np.ix_(rows, whole)] = False
-        unit = claim.forms[rows[-1]]
-        for stated, terms in window.values:
-            if _gives(stated, value) and _is_one_unit(unit, window.forms[terms[-1]]):
+        for terms in (own for stated, own in window.values if _gives(stated, value)):
+            ours, theirs = claim.forms[rows[-1]], window.forms[terms[-1]]
+            # 15 mW is not 15 MW.
+            if ours.lower() != theirs.lower() or not case_clash(ours, theirs, "1", "1"):
                 firm[np.ix_(rows, terms)] = True
         if bound := _bound(claim.statements[0].text, value):
-            rows = claim.terms_of(0, value._replace(start=value.start - len(bound.split())))
+            rows = claim.terms(0, value.start - len(bound.split()), value.end)
             firm[np.ix_(rows, _within(window, value, bound))] = True
     if not all(firm[rows].any() for _, rows in claim.values):
         _match_regrouped(firm, claim, window)
@@ -145,11 +237,6 @@ def _gives(stated: Value, claimed: Value) -> bool:
     if claimed.kind == "number" and stated.year and stated.year == claimed.number:
         return True
     return same_value(stated, claimed) and (not claimed.year or bool(stated.year))
-
-
-def _is_one_unit(claimed: str, stated: str) -> bool:
-    """15 mW is not 15 MW."""
-    return claimed.lower() != stated.lower() or not case_clash(claimed, stated, "1", "1")
 
 
 def _bound(text: Text, value: Value) -> str:
@@ -179,4 +266,5 @@ def _match_regrouped(firm: np.ndarray, claim: Window, window: Window) -> None:
     for value in claimed:
         for other in set(stated) - set(theirs.values) if value in ours.values else stated:
             if _gives(other, value):
-                firm[np.ix_(claim.terms_of(0, value), window.terms_of(number, other))] = True
+                rows = claim.terms(0, value.start, value.end)
+                firm[np.ix_(rows, window.terms(number, other.start, other.end))] = True

@@ -1,16 +1,16 @@
 """What is shown of a sentence: its verdict, its evidence, and the words that differ."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from skelsim.jobs.check.evidence import Alignment
-from skelsim.jobs.check.markup import cited_passages
-from skelsim.jobs.check.results import BETWEEN_QUOTES, CheckedSentence, Quote
+from skelsim.jobs.check.evidence import Alignment, Window
+from skelsim.jobs.check.reading import pattern
+from skelsim.jobs.check.results import BETWEEN_QUOTES, Check, CheckedSentence, Quote
 from skelsim.jobs.check.signals import Signals
 from skelsim.jobs.check.statements import Statement
-from skelsim.jobs.check.window import Window
 from skelsim.results import Reason
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
@@ -33,8 +33,9 @@ class Difference(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A sentence's support, its evidence, and what differs: nothing, if it is supported."""
+    """A sentence, its support, its evidence, and what differs: nothing, if it is supported."""
 
+    claim: Statement
     support: float
     evidence: list[Statement]
     differences: list[Difference]
@@ -77,8 +78,17 @@ def quoted(window: Window, terms: Iterable[int]) -> list[str]:
     return [text.text[text.spans[start][0] : text.spans[end][1]] for text, start, end in texts]
 
 
-def checked_sentence(claim: Statement, found: Finding, passages: list[str]) -> CheckedSentence:
-    text = claim.quotes[0].text
+def whole_claim(findings: Iterable[Finding], passages: list[str], skipped: list[str]) -> Check:
+    sentences = tuple(_sentence(found, passages) for found in findings)
+    verdicts = [sentence.verdict for sentence in sentences] or ["unsupported"]
+    worst = min(verdicts, key=["contradicted", "unsupported", "supported"].index)
+    support = min((sentence.support for sentence in sentences), default=0.0)
+    share = verdicts.count("supported") / len(verdicts)
+    return Check(support, worst, sentences, share, tuple(skipped))
+
+
+def _sentence(found: Finding, passages: list[str]) -> CheckedSentence:
+    text = found.claim.quotes[0].text
     quotes = _joined([quote for own in found.evidence for quote in own.quotes], passages)
     shown = BETWEEN_QUOTES.join(quote.text for quote in quotes)
     reasons = tuple(
@@ -88,8 +98,9 @@ def checked_sentence(claim: Statement, found: Finding, passages: list[str]) -> C
     clashes = any(difference.clashes for difference in found.differences)
     verdict = "contradicted" if clashes else "unsupported" if reasons else "supported"
     holding = tuple(dict.fromkeys(quote.passage for quote in quotes))
-    cited = cited_passages(text) if len(passages) > 1 else set()
-    miscited = bool(cited) and cited.isdisjoint(holding)
+    # "[2]" and "passage 2" count from 1.
+    cited = re.findall(r"\d+", " ".join(pattern("cited_numbers").findall(text)))
+    miscited = len(passages) > 1 and bool(cited) and all(int(n) - 1 not in holding for n in cited)
     start = quotes[0].start or 0
     return CheckedSentence(
         text, verdict, found.support, shown, reasons, start, quotes, holding, miscited

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from skelsim.errors import InputError
 from skelsim.jobs.check.checking import Task
 from skelsim.jobs.check.source import as_json, given_passages
+from skelsim.jobs.check.statements import words
 from skelsim.model.texts import checked_text
 from skelsim.tables import Row, Table, cell_text, label_column, names, text_column
 from skelsim.tables.cells import cell_answer, cell_number, unmarked
@@ -20,18 +21,13 @@ from skelsim.text.words import is_blank
 _USUAL = {role: listed.split() for role, listed in LEXICON.entry("check.columns").items()}
 _SOURCES, _CLAIMS = _USUAL["sources"], _USUAL["claims"] + _USUAL["answers"]
 # Contexts come first: an answer that agrees with its reference may still be unfaithful to them.
-_PAIRS = (
-    *product(_SOURCES, _CLAIMS),
-    ("evidence", "claim"),
-    *product(_USUAL["answers"], _USUAL["references"]),
-    ("premise", "hypothesis"),
-    ("texta", "textb"),
-)
+_CHECKED = [*product(_SOURCES, _CLAIMS), ("evidence", "claim")]
+_GRADED = [*product(_USUAL["answers"], _USUAL["references"])]
+_PAIRS = [*_CHECKED, *_GRADED, ("premise", "hypothesis"), ("texta", "textb")]
 # The objects in which LangSmith and promptfoo keep a run's texts.
 _GIVEN, _PRODUCED = ("inputs", "vars"), ("outputs", "response")
 _SAMPLE = 200
-_LABELS = dict.fromkeys(("supported", "faithful", "pass", "correct"), True)
-_LABELS |= dict.fromkeys(("unsupported", "contradicted", "unfaithful", "fail", "incorrect"), False)
+_LABELS = dict.fromkeys(words("passing"), True) | dict.fromkeys(words("failing"), False)
 
 
 class Field(NamedTuple):
@@ -66,7 +62,7 @@ class Log:
         self, table: Table, source: str | None, claim: str | None, question: str | None
     ) -> None:
         self.table = table = _runs(table)
-        known = {_last_name(field): field for field in _filled_fields(table)}
+        known = dict(_filled_fields(table))
         left = None if source is None else _named(table, source, "--source")
         right = None if claim is None else _named(table, claim, "--claim")
         self.source, self.claim = _source_and_claim(table, known, left, right)
@@ -143,24 +139,20 @@ def _source_and_claim(
     return left, right
 
 
-def _filled_fields(table: Table) -> Iterator[Field]:
-    """The fields that a usual name may stand for."""
+def _filled_fields(table: Table) -> Iterator[tuple[str, Field]]:
+    """The fields that a usual name may stand for, each after the plain form of its last name."""
     rows, found = list(islice(table, _SAMPLE)), []
     for at, name in enumerate(table.columns):
         cells = [_parsed(row.cells[at]) for row in rows] if name in _GIVEN + _PRODUCED else []
         keys = dict.fromkeys(key for cell in cells if isinstance(cell, dict) for key in cell)
         found += [Field(f"{name}.{key}", at, (key,)) for key in keys] or [Field(name, at)]
     for field in found:
-        outer, last = field.name.rpartition(".")[0], _last_name(field)
+        outer, _, last = field.name.rpartition(".")
         # An answer among a run's inputs is a reference, and not what the run produced.
-        is_own = outer in ("", *_PRODUCED) or (outer in _GIVEN and last not in _CLAIMS)
+        is_own = outer in ("", *_PRODUCED) or (outer in _GIVEN and names.plain(last) not in _CLAIMS)
         # DeepEval writes null for each field that a test case does not use.
         if is_own and not (rows and all(field.value(row) is None for row in rows)):
-            yield field
-
-
-def _last_name(field: Field) -> str:
-    return names.plain(field.name.rpartition(".")[2])
+            yield names.plain(last), field
 
 
 def _named(table: Table, path: str, flag: str) -> Field:
@@ -176,12 +168,12 @@ def _named(table: Table, path: str, flag: str) -> Field:
 
 def _inner(value: Any, key: str) -> Any:
     """A number picks from a list, and any other key is looked up in each of its items."""
-    if isinstance(value, list) and key.removeprefix("-").isdecimal():
+    if not isinstance(value, list):
+        return value.get(key) if isinstance(value, dict) else None
+    if key.removeprefix("-").isdecimal():
         return value[int(key)] if -len(value) <= int(key) < len(value) else None
-    if isinstance(value, list):
-        items = [_inner(item, key) for item in value]
-        return items if any(item is not None for item in items) else None
-    return value.get(key) if isinstance(value, dict) else None
+    items = [_inner(item, key) for item in value]
+    return items if any(item is not None for item in items) else None
 
 
 def _parsed(cell: Any) -> Any:

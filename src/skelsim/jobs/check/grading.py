@@ -7,15 +7,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from skelsim.jobs.check.deciding import judge_of, opinion
-from skelsim.jobs.check.evidence import Alignment
+from skelsim.jobs.check.evidence import Alignment, Window
 from skelsim.jobs.check.explaining import Difference, Finding, differences, quoted
-from skelsim.jobs.check.markup import claimed, pattern, unmarked, words
+from skelsim.jobs.check.reading import claimed, pattern, unmarked
 from skelsim.jobs.check.results import Quote
 from skelsim.jobs.check.signals import measured
 from skelsim.jobs.check.source import Source
-from skelsim.jobs.check.statements import DENIED, OPEN, UNDER_DENIAL, Statement
-from skelsim.jobs.check.window import Window
-from skelsim.model import Model
+from skelsim.jobs.check.statements import DENIED, OPEN, UNDER_DENIAL, Statement, words
 from skelsim.model.loading import head_of
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
@@ -23,6 +21,8 @@ from skelsim.text.likeness import likeness
 from skelsim.text.sentences import LONGEST_SENTENCE
 from skelsim.text.words import is_blank
 
+# By whether the model has a judge.
+PHRASE_HEADS = {False: "check_phrase", True: "check_phrase_judged"}
 _LONGEST_PHRASE = 4
 # A final answer is looked for in so many characters.
 _LAST_STEPS = 20_000
@@ -37,74 +37,64 @@ _SAME_MEANING = (Kinship.FAMILY | Kinship.SYNONYM).value
 _FACTORS = {"√", "π"}
 
 
-def phrase_of(
-    text: str, claims: list[Statement], source: Source, question: Text
-) -> Statement | None:
-    """The claim, if it states nothing by itself, or only repeats the question around an answer."""
+def graded(
+    text: str, claims: list[Statement], source: Source, question: Text, threshold: float
+) -> Finding | None:
+    """For a claim that states nothing by itself, or only repeats the question around an answer."""
     is_short = len(text) <= LONGEST_SENTENCE and "\n" not in text.strip() and not is_blank(text)
     if not is_short or any(claim.quotes[0].text != text.strip() for claim in claims):
         return None
     phrase = Statement(claimed(text) or unmarked(text) or text, "", (Quote(text.strip(), 0, 0),))
-    own, said = phrase.text, _final_answer(source) or source.statements[0]
-    if len(own.words) == 1 and _means_yes(own.text) is not None:
-        return None if claims and _means_yes(said.own) is None else phrase
-    is_reply = len(source.statements) == 1 and question.keys
-    if is_reply and _stems(said.text) == _stems(own) - _stems(question):
-        return phrase
-    return None if claims and _is_statement(own, source) else phrase
-
-
-def is_settled(phrase: Statement, found: Finding) -> bool:
-    """A greeting or a refusal is graded as a phrase only if the answer has it, or denies it."""
-    wanted = {phrase.text.stems[at] for at in phrase.text.words}
-    if found.differences:
-        return found.differences[0].clashes
-    return found.support == 1 or any(wanted.issubset(own.text.stems) for own in found.evidence)
-
-
-def graded(phrase: Statement, source: Source, question: Text, threshold: float) -> Finding:
-    final = _final_answer(source)
-    if len(phrase.text.words) == 1 and (wanted := _means_yes(phrase.own)) is not None:
-        said = final or source.statements[0]
+    own, final = phrase.text, _final_answer(source)
+    said = final or source.statements[0]
+    if len(own.words) == 1 and (wanted := _means_yes(phrase.own)) is not None:
         given = _means_yes(said.own)
-        other = Difference("antonym", [said.own], [phrase.own], given is not None)
-        return Finding(float(given == wanted), [said], [] if given == wanted else [other])
+        other = [] if given == wanted else [Difference("antonym", [said.own], [phrase.own], True)]
+        return None if given is None else Finding(phrase, float(given == wanted), [said], other)
+    is_reply = len(source.statements) == 1 and question.keys
+    is_echo = is_reply and _stems(said.text) == _stems(own) - _stems(question)
+    if claims and not is_echo and _is_statement(own, source):
+        return None
+    found = _finding(phrase, final, source, question, threshold)
+    # A greeting or a refusal is graded as a phrase only if the answer has it, or denies it.
+    stems = {own.stems[at] for at in own.words}
+    is_quoted = any(stems.issubset(statement.text.stems) for statement in found.evidence)
+    is_given = not found.differences and (is_quoted or found.support == 1)
+    is_denied = found.differences and found.differences[0].clashes
+    return found if claims or is_given or is_denied else None
+
+
+def _finding(
+    phrase: Statement, final: Statement | None, source: Source, question: Text, threshold: float
+) -> Finding:
     letter = _LETTER.fullmatch(phrase.own)
     if final and letter and (choice := _CHOICE.search(final.own)):
         other = Difference("entity", [choice[1]], [letter[1]], not choice[2])
         is_chosen = choice[0] == letter[1]
-        return Finding(float(is_chosen), [final], [] if is_chosen else [other])
+        return Finding(phrase, float(is_chosen), [final], [] if is_chosen else [other])
     # A number is held against the final answer alone, and not against the steps before it.
     is_worked = final and phrase.text.values and final.text.values
     window = Window([final], source.model) if final and is_worked else source.window(phrase)
     aligned = Alignment(phrase, window)
     needed = needed_terms(aligned, question)
-    head = head_of(source.model, phrase_head(source.model))
+    head = head_of(source.model, PHRASE_HEADS[bool(judge_of(source.model))])
     objection = _objection(aligned, needed, question)
     kept = 1 if objection is None else _DENIED if objection.clashes else _HEDGED
     support = round(float(head.chance(phrase_signals(aligned, needed))) * kept, 6)
     if support >= threshold:
-        return Finding(support, aligned.statements, [])
+        return Finding(phrase, support, aligned.statements, [])
     lacking = np.flatnonzero(needed & ~aligned.found).tolist() or aligned.rows.tolist()
     found = [objection] if objection else differences(aligned, measured(aligned, question), lacking)
-    return Finding(support, aligned.statements, [*found])
-
-
-def phrase_head(model: Model) -> str:
-    return "check_phrase_judged" if judge_of(model) else "check_phrase"
+    return Finding(phrase, support, aligned.statements, [*found])
 
 
 def needed_terms(aligned: Alignment, question: Text) -> np.ndarray:
     """All but titles, what is in brackets, and the "Lake" that "Which lake ...?" gives away."""
     text = aligned.statement.text
     depths = np.cumsum([(key == "(") - (key == ")") for key in text.keys])
-    needed = [
-        depths[at] <= 0
-        and text.stems[at] not in question.stems
-        and text.keys[at] not in words("titles")
-        for at in aligned.positions
-    ]
-    return np.array(needed) | (not any(needed))
+    is_given = np.isin(text.stems, question.stems) | np.isin(text.keys, [*words("titles")])
+    needed = ((depths <= 0) & ~is_given)[aligned.positions]
+    return np.asarray(needed | (not needed.any()))
 
 
 def phrase_signals(aligned: Alignment, needed: np.ndarray) -> dict[str, float]:
@@ -177,9 +167,11 @@ def _objection(aligned: Alignment, needed: np.ndarray, question: Text) -> Differ
     if alike := _look_alike(aligned, np.flatnonzero(lacking)):
         return alike
     # Milan is near to Rome in meaning, and no spelling of it.
-    if not rows.size and not _is_respelled(aligned, needed):
-        return Difference("content", [], [phrase.own])
-    if not rows.size or aligned.claim.stances.any():
+    if not rows.size:
+        is_respelled = likeness(aligned.claim.keys, window.keys) >= 0.4
+        is_near = (is_respelled | (aligned.kinships & _SAME_MEANING > 0))[needed].any()
+        return None if is_near else Difference("content", [], [phrase.own])
+    if aligned.claim.stances.any():
         return None
     # The "New" of New York, the "A" of vitamin A, or an item of a list.
     absent = quoted(aligned.claim, np.flatnonzero(lacking))
@@ -204,11 +196,6 @@ def _objection(aligned: Alignment, needed: np.ndarray, question: Text) -> Differ
 def _is_list(text: Text) -> bool:
     """One comma only says where: "Seattle, Washington"."""
     return "and" in text.keys or "&" in text.keys or text.keys.count(",") > 1
-
-
-def _is_respelled(aligned: Alignment, needed: np.ndarray) -> bool:
-    letters = likeness(aligned.claim.keys, aligned.window.keys)
-    return bool(((letters >= 0.4) | (aligned.kinships & _SAME_MEANING > 0))[needed].any())
 
 
 def _look_alike(aligned: Alignment, rows: np.ndarray) -> Difference | None:

@@ -71,14 +71,6 @@ class Check:
     skipped: tuple[str, ...]
 
 
-def whole_claim(sentences: list[CheckedSentence], skipped: list[str]) -> Check:
-    verdicts = [sentence.verdict for sentence in sentences] or ["unsupported"]
-    worst = min(verdicts, key=["contradicted", "unsupported", "supported"].index)
-    support = min((sentence.support for sentence in sentences), default=0.0)
-    share = verdicts.count("supported") / len(verdicts)
-    return Check(support, worst, tuple(sentences), share, tuple(skipped))
-
-
 def failures(result: Check) -> list[str]:
     """Why a claim is not supported, in lines for a test's message."""
     if not result.sentences:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from skelsim.jobs.check.evidence import Alignment
-from skelsim.jobs.check.markup import words
-from skelsim.jobs.check.statements import DENIED, OPEN, SAID, UNDER_DENIAL
+from skelsim.jobs.check.statements import DENIED, OPEN, SAID, UNDER_DENIAL, words
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
 
@@ -47,8 +46,8 @@ def _kinds(aligned: Alignment, question: Text) -> Signals:
         "rare": claim.roots < 0,
         "value": aligned.is_value,
         "digits or signs": has_digits,
-        "discourse": _among(claim.keys, "discourse"),
-        "qualifier": _among(claim.keys, "qualifiers"),
+        "discourse": np.array([key in words("discourse") for key in claim.keys]),
+        "qualifier": np.array([key in words("qualifiers") for key in claim.keys]),
         "negation": claim.negations,
         "asked": np.array([text.stems[at] in granted for at in aligned.positions]),
         "words": np.log(len(claim.keys)),
@@ -61,6 +60,7 @@ def _presence(aligned: Alignment) -> Signals:
     is_record = aligned.statements[0].quotes[-1].start is None
     weights = aligned.weights / aligned.weights.sum()
     near = aligned.soft[:, aligned.in_evidence].max(1)
+    is_prose = ~(found | aligned.is_value | claim.capitals | (claim.stances != SAID))
     kinships = np.bitwise_or.reduce(aligned.kinships[:, aligned.in_evidence & aligned.unused], 1)
     return {
         "missing": ~found,
@@ -73,8 +73,7 @@ def _presence(aligned: Alignment) -> Signals:
         "share missing": weights @ ~found,
         "own share far": weights * (1 - aligned.soft.max(1)) * ~aligned.is_context,
         "share far": weights @ (1 - near),
-        "prose for a record": is_record
-        * ~(found | aligned.is_value | claim.capitals | (claim.stances != SAID)),
+        "prose for a record": is_record * is_prose,
         "source words": np.log(len(window.keys)) - 4,
     }
 
@@ -109,10 +108,9 @@ def _moods(aligned: Alignment) -> Signals:
         theirs = window.statements[number].text.keys[: at + 1][-4:]
         ours = text.keys[: aligned.positions[row] + 1][-4:]
         hedged[row] = not hedges.isdisjoint(theirs[:-1]) and is_plain
-        timed[row] = _tense(ours) * _tense(theirs) < 0
+        timed[row] = ours != theirs and _tense(ours) * _tense(theirs) < 0
     conditions = words("conditions").intersection(aligned.statements[0].text.keys)
-    is_dropped = bool(conditions) and is_plain
-    dropped = is_dropped * aligned.held[:, aligned.evidence[0]].min()
+    dropped = (bool(conditions) and is_plain) * aligned.held[:, aligned.evidence[0]].min()
     return {"hedge dropped": hedged, "other tense": timed, "condition dropped": dropped}
 
 
@@ -184,14 +182,9 @@ def _other_value(aligned: Alignment, rivals: np.ndarray) -> np.ndarray:
     """A rival among all of the claim's other words, where the value itself is not."""
     rows, links, owners = aligned.rows, aligned.links, aligned.window.owners
     found, beside = aligned.found, aligned.beside
-
-    def shares(weights: np.ndarray) -> np.ndarray:
-        return np.asarray(weights @ aligned.held / max(weights.sum(), 1e-6))
-
-    others = aligned.weights * ~aligned.is_value
-    own = shares(others * ~aligned.is_context)
+    own = aligned.shares(~aligned.is_value & ~aligned.is_context)
     # A lead-in says which of the source's values is meant, but can't excuse one that it lacks.
-    whole = shares(others) if found[aligned.is_value].all() else own
+    whole = aligned.shares(~aligned.is_value) if found[aligned.is_value].all() else own
     theirs, ours = whole[owners[rivals]], whole[owners[links]] * found
     is_rivalled = aligned.is_value & ~aligned.is_context & (rivals >= 0)
     is_placed = ((beside[rows, rivals] > 0) & (theirs >= _SAME_PLACE)) | (theirs > _ALL)
@@ -209,26 +202,20 @@ def _negations(aligned: Alignment) -> Signals:
     is_governed = (window.stances == UNDER_DENIAL) | (window.stances == DENIED)
     for row in np.flatnonzero(aligned.claim.negations):
         before, after = aligned.soft[max(row - 2, 0) : row], aligned.soft[row + 1 : row + 4]
-        near = np.concatenate([before, after]) ** 2
-        plain, negated = (
-            np.maximum.reduceat(near * side, window.starts, 1).sum(0).max()
-            for side in (is_said, ~is_said)
-        )
+        near = np.concatenate([before, after])
+        plain = np.maximum.reduceat(near**2 * is_said, window.starts, 1).sum(0).max()
+        negated = np.maximum.reduceat(near**2 * ~is_said, window.starts, 1).sum(0).max()
         added[row] = max(plain - negated, 0) / max(len(near), 1)
-        governed = after if len(after) > 1 else np.concatenate([before, after])
+        governed = after if len(after) > 1 else near
         unearned[row] = 1 - governed[:, is_governed].max(initial=0) ** 2
     return {"negation added": added, "negation unearned": unearned}
 
 
 def _denial(aligned: Alignment, signals: Signals) -> np.ndarray:
     """The source has the claim's words, in one place, and only one of the two denies them."""
-    shares = aligned.weights @ aligned.held / aligned.weights.sum()
+    shares = aligned.shares()
     denied = signals["we deny"] + signals["they deny"] == 1
     is_placed = denied & (aligned.beside[aligned.rows, aligned.links] > 0)
     is_added = signals["negation added"] > _ALL
     is_quoted = shares[aligned.window.owners[aligned.links]] > _ALL
     return (is_placed & is_quoted) | (is_added & (shares.max() > _ALL))
-
-
-def _among(keys: list[str], name: str) -> np.ndarray:
-    return np.array(list(map(words(name).__contains__, keys)))

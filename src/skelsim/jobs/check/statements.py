@@ -1,24 +1,24 @@
 """A sentence with what it must be read with, and which of its words it denies or leaves open."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import dropwhile, takewhile
 
-from skelsim.documents import Document
-from skelsim.jobs.check.markup import words
 from skelsim.jobs.check.results import Quote
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
-from skelsim.text.sentences import sentence_spans
 
 # How a word stands: plainly said; in a clause with a negation; governed by one; the very word that
 # is denied; or only asked about.
 SAID, NEAR_DENIAL, UNDER_DENIAL, DENIED, OPEN = range(5)
 LONGEST_CONTEXT = 200
 _LONGEST_DENIED_LIST = 14
-_BEFORE_A_LABEL = re.compile(r"(?<=\n)(?=[A-Z][^\n:]{0,40}:\s)")
 _FIELD = re.compile(r"(.{1,120}?)\s?:\s(\S{1,7}?)\.?")
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return LEXICON.words(f"check.{name}")
 
 
 class Statement:
@@ -40,13 +40,8 @@ class Statement:
     @cached_property
     def terms(self) -> list[int]:
         """The positions of the words that say something. "US" does, though "us" does not."""
-        text = self.text
-        capitals = [i for i, form in enumerate(text.forms) if form.isupper() and len(form) > 1]
-        return sorted({*text.content, *capitals}) if capitals else text.content
-
-    @cached_property
-    def negating(self) -> set[int]:
-        return {negation.at for negation in self.text.negations}
+        capitals = [i for i, form in enumerate(self.text.forms) if form.isupper() and len(form) > 1]
+        return sorted({*self.text.content, *capitals})
 
     @cached_property
     def stances(self) -> list[int]:
@@ -90,31 +85,6 @@ class Statement:
         rest = dropwhile(lambda i: not plain[i], range(self.opening, len(plain)))
         run = [text.forms[i] for i in takewhile(plain.__getitem__, rest)]
         return " ".join([*takewhile(lambda form: form[0].isupper(), run)][:3] or run[:2])
-
-
-def opens_with_pronoun(sentence: str) -> bool:
-    return re.split(r"\W", sentence[:8], maxsplit=1)[0].lower() in words("pronouns")
-
-
-def block_sentences(document: Document, block: int) -> Iterator[tuple[int, str]]:
-    """Where each sentence of the block starts in the document, and its text."""
-    start = document.blocks[block].start
-    for lines in _BEFORE_A_LABEL.split(document.words(block)):
-        yield from ((start + first, lines[first:last]) for first, last in sentence_spans(lines))
-        start += len(lines)
-
-
-def context_blocks(document: Document, index: int) -> list[int]:
-    """The blocks that a cell or an item can't be read without."""
-    block = document.blocks[index]
-    if block.cell:
-        of_rows = (at for row in block.row_headings for at in document.blocks[row].column_headings)
-        return [*of_rows, *block.row_headings]
-    leads = document.lead_ins(index)[-2:]
-    if block.kind != "item":
-        leads = leads[-1:] if leads[-1:] == [index - 1] else []
-    leads = [at for at in leads if document.words(at).rstrip("*_").endswith(":")]
-    return leads or list(block.headings[-1:] if block.kind == "item" else ())
 
 
 def _stance(own: str) -> int:

@@ -67,13 +67,6 @@ class Evaluation:
     worst: tuple[Miss, ...] = ()
 
 
-def graded(scores: np.ndarray, labels: np.ndarray, scale: tuple[float, float]) -> Evaluation:
-    mapped = scale[0] + scores / 5 * (scale[1] - scale[0])
-    correlations = metrics.pearson(mapped, labels), metrics.spearman(mapped, labels)
-    mse = float(np.mean((mapped - labels) ** 2))
-    return Evaluation(len(labels), "score", labels, mapped, *correlations, mse, scale)
-
-
 def yes_no(
     measure: str, values: np.ndarray, gold: np.ndarray, precision: float | None
 ) -> Evaluation:

@@ -9,7 +9,7 @@ from skelsim.tables import write_table
 from skelsim.tables.cells import unmarked
 
 FORMULAS = ["=SUM(1+1)", "+A1", "-A1", "-1+1", "@SUM(A1)", "\t=A1", "＝A1", "- Refunds take days."]
-FORMULAS += ['=HYPERLINK("x", "y")', "+1234567+cmd|' /C calc'!A0", "-5*SUM(1)"]
+FORMULAS += ['=HYPERLINK("x", "y")', "+1234567+cmd|' /C calc'!A0", "-5*SUM(1)", "\ufeff=A1"]
 NUMBERS = ["-5", "+1.5", "-1,234.50", "-1 234,5", "-2e-3", "-5%", "-$5.00", "-0:00:01.5"]
 PHONES = ["+44 20 7946 0958", "+1 (555) 010-9999", "+44 (0)20 7946 0958 x12"]
 OTHERS = ["-", "a=b →", "'-v' is a flag", "see;=1+1", "see\t=1+1"]
@@ -54,6 +54,12 @@ def test_names_are_marked_too_and_plain_lines_only_for_excel(tmp_path, name, opt
     with write_table(tmp_path / name, ["=name"], **options) as out:
         out.write([["- milk"]])
     assert (tmp_path / name).read_text("utf-8") == expected
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_nul_which_a_spreadsheet_drops_hides_no_formula(tmp_path):
+    path = written(tmp_path / "a.csv", ["\0=1+1", " \0 @A1", "see;\0=1+1"])
+    assert path.read_text() == "id,text\n0,'\0=1+1\n1,' \0 @A1\n2,\"see;\0=1+1\"\n"
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")

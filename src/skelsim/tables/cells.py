@@ -17,7 +17,8 @@ _YES, _NO, _ALIKE, _DENIALS = (
 )
 _ANSWERS = dict.fromkeys(_YES | _ALIKE, True) | dict.fromkeys(_NO, False)
 _ANSWERS |= {denial + word: False for denial in _DENIALS for word in _ALIKE}
-_SIGNS = "-+=@＝＋－＠"
+# A spreadsheet drops every NUL, and the byte-order mark at the start of a file.
+_SIGNED = re.compile(r"[\s\0\ufeff]*[-+=@＝＋－＠]")
 # These call no function and name no cell.
 _HARMLESS = re.compile(
     r"""[-+]+                                           # a dash for "none"
@@ -91,8 +92,7 @@ def cell_answer(cell: Any) -> bool | None:
 
 def is_formula(text: str) -> bool:
     """Whether some spreadsheet would run the text, were it a CSV's cell with no ' in front."""
-    text = text.strip()
-    return bool(text) and text[0] in _SIGNS and not _HARMLESS.fullmatch(text)
+    return bool(_SIGNED.match(text)) and not _HARMLESS.fullmatch(text.strip())
 
 
 def unmarked(text: str) -> str:

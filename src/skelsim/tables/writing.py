@@ -179,7 +179,7 @@ def _text(
 
 def _separated(file: IO[bytes], columns: Sequence[str], separator: str) -> Sink:
     # A spreadsheet may split at all three separators, and would then find a formula after one.
-    needs_quotes = re.compile(f'[{separator}"\\r\\n]|[,;\\t] *=').search
+    needs_quotes = re.compile(f'[{separator}"\\r\\n]|[,;\\t][ \\0]*=').search
 
     def line(row: Sequence[Any]) -> str:
         texts = map(cell_text, row)

@@ -75,6 +75,13 @@ def test_what_a_sheet_would_round_is_written_as_text(tmp_path, grid):
     assert grid(path)[1:] == [[cell] for cell in expected]
 
 
+def test_a_float_keeps_its_last_digit(tmp_path, grid):
+    cells = [0.1 + 0.2, 1.2345678901234568e17, 1.7976931348623157e308, 5e-324, -2.5, 3]
+    with write_table(path := tmp_path / "a.xlsx", ["id"]) as out:
+        out.write([cell] for cell in cells)
+    assert grid(path)[1:] == [[cell] for cell in cells]
+
+
 @pytest.mark.parametrize(
     ("rows", "total", "message"),
     [

@@ -248,11 +248,19 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
     file.write(zipped.getvalue())
 
 
+class _InFull(float):
+    """A number that is written with all of its digits. XlsxWriter would round the 17th."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self).removesuffix(".0")
+
+
 def _write_cell(sheet: Any, row: int, column: int, cell: Any, style: Callable[[str], Any]) -> None:
     """Write a cell in its own type if a spreadsheet holds it exactly, else as text."""
     cell = cell if isinstance(cell, Formatted | str) else in_a_sheet(cell)
     if isinstance(cell, Formatted) and math.isfinite(cell.value):
-        sheet.write(row, column, cell.value, style(cell.format))
+        value = _InFull(cell.value) if isinstance(cell.value, float) else cell.value
+        sheet.write(row, column, value, style(cell.format))
         # In a column of the usual width, a date shows as ####.
         if max(len(cell.text), len(cell.format)) > _USUAL_WIDTH:
             sheet.set_column(column, column, _WIDE)

@@ -83,6 +83,11 @@ def test_two_outputs_need_two_names(refused):
     assert "same name" in refused("dedupe new.csv --cache out.csv -o ./out.csv")
 
 
+def test_an_output_of_diff_that_cannot_be_written_is_refused_before_any_work(refused):
+    Path("report.html").mkdir()
+    assert "it is a folder" in refused("diff new.csv page.html -o report.html")
+
+
 MORE_THAN_ROWS = {
     "title.csv": ("Report for May\n" + PAIRS, "the rows above its header"),
     "semicolons.csv": (PAIRS.replace(",", ";"), "the way its cells are separated"),
@@ -105,6 +110,11 @@ def test_a_file_with_more_than_its_rows_is_not_written_over(refused, command, na
     content, lost = MORE_THAN_ROWS[name]
     Path(name).write_text(content)
     assert f"would lose {lost}" in refused(f"{command} {name} -o {name}")
+
+
+def test_nor_are_lines_whose_header_would_not_be_written(refused):
+    Path("lines.txt").write_text("Complaints\nIt rains.\n")
+    assert "would lose its header" in refused("dedupe lines.txt --header --drop -o lines.txt")
 
 
 def test_nor_is_a_workbook_by_the_library(base, tmp_path):

@@ -23,7 +23,10 @@ _STAND_INS = {"→": "->", "∅": "(none)", "≠": "x", "─": "-"}
 @contextmanager
 def command_line() -> Iterator[None]:
     """Run a command so that what goes wrong is one line on standard error, and no traceback."""
-    _spell_out_what_the_console_lacks()
+    codecs.register_error("skelsim.stand_ins", _stand_ins)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="skelsim.stand_ins")
     try:
         with warnings.catch_warnings(), ExitStack() as afterwards:
             show_once = cache(partial(_tell, "warning"))
@@ -74,12 +77,7 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _spell_out_what_the_console_lacks() -> None:
-    def stand_ins(error: Any) -> tuple[str, int]:
-        lacking = error.object[error.start : error.end]
-        return "".join(_STAND_INS.get(char, ascii(char)[1:-1]) for char in lacking), error.end
-
-    codecs.register_error("skelsim.stand_ins", stand_ins)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="skelsim.stand_ins")
+def _stand_ins(error: Any) -> tuple[str, int]:
+    """Spell out the characters that the console lacks."""
+    lacking = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(char, ascii(char)[1:-1]) for char in lacking), error.end

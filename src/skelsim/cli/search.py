@@ -114,6 +114,9 @@ def search(
         raise InputError("give either a text to search for, or --queries FILE.")
     if queries is None and (output or query_column):
         raise InputError("-o and --query-column go with --queries FILE.")
+    conditions = dict(flag.split("=", 1) for flag in where or () if "=" in flag)
+    if len(conditions) < len(where or ()):
+        raise InputError("--where takes COL=VALUE, such as tenant=acme, and each column once.")
     from skelsim.jobs.columns import RESULT_COLUMNS
     from skelsim.jobs.search.options import SearchOptions
     from skelsim.jobs.search.store import is_index
@@ -121,7 +124,7 @@ def search(
     from skelsim.model.texts import checked_text
 
     opening = partial(tables.open_table, encoding=encoding, header=header)
-    k, conditions = k or (1 if queries else 5), _conditions(where or [])
+    k = k or (1 if queries else 5)
     settings = SearchOptions(k, same_only, threshold, shortlist, match, group_by, conditions)
     rows = Searched(source, column, model, threads, partial(opening, sheet=sheet))
     if queries is None:
@@ -169,13 +172,6 @@ class Searched:
             with self.opening(self.source) as table:
                 found.add_table(table, self.column, run=run)
         return found
-
-
-def _conditions(flags: list[str]) -> dict[str, str]:
-    conditions = dict(flag.split("=", 1) for flag in flags if "=" in flag)
-    if len(conditions) < len(flags):
-        raise InputError("--where takes COL=VALUE, such as tenant=acme, and each column once.")
-    return conditions
 
 
 def _print_matches(matches: "skelsim.Matches", as_json: bool, details: bool) -> None:

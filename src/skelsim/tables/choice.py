@@ -18,10 +18,10 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     """The positions, from 0, of a table's two texts. Arguments and errors are `text_column`'s."""
     first = None if a is None else _named(table, a, "-a")
     second = None if b is None else _named(table, b, "-b")
-    if first is not None and first == second:
-        problem = f'would have its column "{table.columns[first]}" compared with itself'
-        raise _refusal(table, problem, "two different ones with -a and -b")
     if first is not None and second is not None:
+        if first == second:
+            problem = f'would have its column "{table.columns[first]}" compared with itself'
+            raise _refusal(table, problem, "two different ones with -a and -b")
         return first, second
     for left, right in _likely_pairs(table):
         if first in (None, left) and second in (None, right):
@@ -44,9 +44,9 @@ def text_column(table: Table, name: str | None = None, flag: str = "-c") -> int:
     """
     if name is not None:
         return _named(table, name, flag)
-    if (known := _known(table, names.TEXTS)) is not None:
-        return known
-    texts = _text_columns(table, 1) if len(table.columns) > 1 else [0]
+    if len(table.columns) == 1:
+        return 0
+    texts = _known(table, names.TEXTS) or _text_columns(table, 1)
     if len(texts) != 1:
         raise _refusal(table, "has no obvious text column", f"one with {flag}")
     return texts[0]
@@ -56,9 +56,7 @@ def label_column(table: Table, name: str | None = None) -> int:
     """The position, from 0, of a table's labels. Arguments and errors are `text_column`'s."""
     if name is not None:
         return _named(table, name, "--label")
-    if (known := _known(table, names.LABELS)) is not None:
-        return known
-    labels = _columns_of(table, _is_label)
+    labels = _known(table, names.LABELS) or _columns_of(table, _is_label)
     if len(labels) != 1:
         raise _refusal(table, "has no obvious label column", "one with --label")
     return labels[0]
@@ -78,46 +76,40 @@ def _named(table: Table, name: str, flag: str) -> int:
     raise _refusal(table, f'has no column "{name}"', f"one with {flag}")
 
 
-def _known(table: Table, wanted: Iterable[str]) -> int | None:
+def _known(table: Table, wanted: Iterable[str]) -> list[int]:
     """The position of the first of `wanted` that the table has, if it has it once."""
-    columns = [names.plain(column) for column in table.columns]
-    for name in wanted:
-        if name in columns:
-            return columns.index(name) if columns.count(name) == 1 else None
-    return None
+    columns = list(map(names.plain, table.columns))
+    present = [name for name in wanted if name in columns]
+    return [columns.index(name) for name in present[:1] if columns.count(name) == 1]
 
 
 def _likely_pairs(table: Table) -> Iterator[tuple[int, int]]:
-    yield from _known_pairs(table, names.PAIRS)
-    texts = _text_columns(table, 2)
-    yield from (pair for pair in _known_pairs(table, names.LOOSE_PAIRS) if set(pair) <= set(texts))
+    columns = list(map(names.plain, table.columns))
+
+    def present(pairs: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
+        once = ((a, b) for a, b in pairs if columns.count(a) == columns.count(b) == 1)
+        return [(columns.index(a), columns.index(b)) for a, b in once]
+
+    yield from present(names.PAIRS)
+    texts, loose = _text_columns(table, 2), present(names.LOOSE_PAIRS)
+    yield from (pair for pair in loose if set(pair) <= set(texts) or len(columns) == 2)
     if len(texts) == 2:
         yield texts[0], texts[1]
-    elif len(table.columns) == 2:
-        yield from _known_pairs(table, names.LOOSE_PAIRS)
-
-
-def _known_pairs(table: Table, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[int, int]]:
-    columns = list(map(names.plain, table.columns))
-    for left, right in pairs:
-        if columns.count(left) == columns.count(right) == 1:
-            yield columns.index(left), columns.index(right)
 
 
 def _text_columns(table: Table, needed: int) -> list[int]:
     """The columns of phrases; if those are too few, the columns of single words as well."""
     phrases = _columns_of(table, _is_phrase)
-    if len(phrases) >= needed:
-        return phrases
-    return _columns_of(table, lambda cell: _is_phrase(cell) or _is_word(cell))
+    return phrases if len(phrases) >= needed else _columns_of(table, _is_text)
 
 
 def _is_phrase(cell: Any) -> bool:
     return isinstance(cell, str) and bool(_TWO_WORDS.search(cell[:200]))
 
 
-def _is_word(cell: Any) -> bool:
-    return isinstance(cell, str) and bool(_WORD.fullmatch(cell)) and cell_answer(cell) is None
+def _is_text(cell: Any) -> bool:
+    is_word = isinstance(cell, str) and bool(_WORD.fullmatch(cell)) and cell_answer(cell) is None
+    return is_word or _is_phrase(cell)
 
 
 def _is_label(cell: Any) -> bool:

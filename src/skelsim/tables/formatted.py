@@ -14,7 +14,6 @@ from zipfile import is_zipfile
 from skelsim.tables.cells import cell_text
 from skelsim.tables.table import Row, Table
 
-_DAY = timedelta(days=1)
 # A spreadsheet counts days from here, and holds 15 digits.
 _EPOCH = datetime(1899, 12, 30)
 _MOST_DIGITS = 15
@@ -86,7 +85,9 @@ def in_a_sheet(cell: Any, pattern: str | None = None) -> Formatted | str:
         return Formatted(text, cell, "General")
     if isinstance(cell, int) and abs(cell) < 10**_MOST_DIGITS:
         return Formatted(_as_code(cell, pattern or "0") or text, cell, pattern or "0")
-    if isinstance(cell, float | Decimal) and math.isfinite(cell) and _is_exact(cell):
+    is_short = isinstance(cell, Decimal) and len(cell.as_tuple().digits) <= _MOST_DIGITS
+    is_exact = isinstance(cell, float) or (is_short and abs(cell.adjusted()) < 300)
+    if is_exact and math.isfinite(cell):
         return Formatted(text, float(cell), pattern or "General")
     if type(cell) not in _TIME_FORMATS or getattr(cell, "tzinfo", None):
         return text
@@ -97,13 +98,7 @@ def in_a_sheet(cell: Any, pattern: str | None = None) -> Formatted | str:
         if cell.year <= 1900:
             return text
         cell -= _EPOCH if isinstance(cell, datetime) else _EPOCH.date()
-    return text if cell.microseconds % 1000 else Formatted(text, cell / _DAY, pattern)
-
-
-def _is_exact(number: float | Decimal) -> bool:
-    if isinstance(number, float):
-        return True
-    return len(number.as_tuple().digits) <= _MOST_DIGITS and abs(number.adjusted()) < 300
+    return text if cell.microseconds % 1000 else Formatted(text, cell / timedelta(days=1), pattern)
 
 
 def _as_code(number: int, pattern: str) -> str | None:

@@ -39,9 +39,7 @@ def is_identifier(name: str) -> bool:
 
 def renamed(column: str, name: str) -> Column:
     """`name`, with whatever type `column` carries."""
-    if isinstance(column, Column):
-        return Column(name, column.digits, column.arrow_type)
-    return Column(name)
+    return Column(name, getattr(column, "digits", None), getattr(column, "arrow_type", None))
 
 
 def numbered(position: int) -> str:

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -151,10 +152,13 @@ def _joined(name: str, parts: list[Table]) -> Table:
                 f"{part.name} has the columns {', '.join(part.columns)}, but {first.name} has "
                 f"{', '.join(columns)}. The files of a folder need the same columns."
             )
-        places = sorted(zip(_by_name(columns), _by_name(part.columns), strict=True))
-        orders.append([place for _, place in places])
-        for at, place in places:
-            if _type(part.columns[place]) != _type(columns[at]):
+        places = defaultdict(list)
+        for place, column in enumerate(part.columns):
+            places[column].append(place)
+        orders.append([places[column].pop(0) for column in columns])
+        for at, place in enumerate(orders[-1]):
+            types = [getattr(own, "arrow_type", None) for own in (columns[at], part.columns[place])]
+            if types[0] != types[1]:
                 columns[at] = str(columns[at])  # the writer finds a common type
 
     def rows() -> Iterator[Row]:
@@ -164,11 +168,3 @@ def _joined(name: str, parts: list[Table]) -> Table:
                 yield Row(next(numbers), [cells[place] for place in order])
 
     return Table(name, columns, sum(part.total for part in parts), rows)
-
-
-def _by_name(columns: list[str]) -> list[int]:
-    return sorted(range(len(columns)), key=columns.__getitem__)
-
-
-def _type(column: str) -> object:
-    return getattr(column, "arrow_type", None)

@@ -1,7 +1,7 @@
 """A table, its rows and its columns, and how large it may be before it would fill the memory."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Table:
+class Table(AbstractContextManager["Table"]):
     """A file's columns and its `total` rows, which are streamed anew on each iteration.
 
     `scale` is the range of the scores in a benchmark's own layout. `sheet` is the title of the
@@ -57,9 +57,6 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.resources.close()

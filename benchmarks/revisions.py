@@ -19,7 +19,7 @@ import numpy as np
 from harness import Figures, command, cpu_seconds
 
 import skelsim
-from skelsim.jobs.diff.judging import REWORDED_FROM
+from skelsim.jobs.diff.finding import REWORDED_FROM
 from skelsim.text.sentences import sentence_spans
 
 RESULTS = Path(__file__).parent / "results/revisions.json"

@@ -11,7 +11,6 @@ from skelsim.text.terminal import printable
 _COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
 # As in `git diff --word-diff`. They stay beside the colours, which not everyone tells apart.
 _BRACKETS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
-_INDENT = "  "
 
 
 def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
@@ -24,26 +23,23 @@ def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
     for title, changes in overview.sections(diff.changes).items():
         lines += [Text(), Text(f"{title} ({len(changes)})", "bold underline")]
         for change in changes.values():
-            lines += [Text(), _title(change)]
+            label = printable(overview.label(change)), f"bold {_COLOURS.get(change.kind, 'blue')}"
+            place = printable(overview.whereabouts(change)), "dim"
+            lines += [Text(), Text.assemble(label, "  ", place)]
             reasons = [Text(printable(line), "dim") for line in overview.reason_lines(change)]
             for text in (_words(change), *reasons):
                 # A pipe gets whole lines, for grep.
                 parts = text.wrap(console, console.width - 2) if console.is_terminal else [text]
-                lines += [Text(_INDENT) + part for part in parts]
+                lines += [Text("  ") + part for part in parts]
     lines += [Text(), Text(overview.summary(diff.changes, diff.unread), "bold")]
     for line in lines:
         console.print(line, soft_wrap=True)
 
 
-def _title(change: Change) -> Text:
-    label, place = printable(overview.label(change)), printable(overview.whereabouts(change))
-    return Text.assemble((label, f"bold {_COLOURS.get(change.kind, 'blue')}"), "  ", (place, "dim"))
-
-
 def _words(change: Change) -> Text:
     text = Text()
     for segment in overview.shortened(change):
-        words = overview.visible(segment)
+        words = overview.visible(segment.kind, segment.text)
         if segment.kind == "kept":
             text.append(words)
             continue

@@ -23,9 +23,11 @@ class Context:
 
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._pair_of = pairing, pairing.pair_of
-        self._versions = old, new = pairing.old, pairing.new
-        self._is_one_format = _format(old) == _format(new)
-        blocks = old.document.blocks, new.document.blocks
+        self._versions = pairing.old, pairing.new
+        documents = pairing.old.document, pairing.new.document
+        formats = {"Word" if d.package else PurePath(d.name).suffix.lower()[:4] for d in documents}
+        self._is_one_format = len(formats) == 1
+        blocks = [document.blocks for document in documents]
         self._labels = [label_words(side) for side in blocks]
         self._heads = [{head for b in side for head in b.column_headings} for side in blocks]
         pairs = pairing.positions if any(pair.moved for pair in pairing.positions) else ()
@@ -104,11 +106,6 @@ class Context:
         start, end = (own[0].start, own[0].end) if own else (0, 0)
         head, tail = re.findall(r"\w+", text[start:offset]), re.findall(r"\w+", text[offset:end])
         return [self._pair_of[sentence] for sentence in own], head, tail
-
-
-def _format(version: Version) -> str:
-    document = version.document
-    return "Word" if document.package else PurePath(document.name).suffix.lower()[:4]
 
 
 def _references(pair: Pair) -> Iterator[tuple[tuple[str, int | None], ...]]:

@@ -27,9 +27,8 @@ class Location:
     within: str | None = None
 
     def __str__(self) -> str:
-        return ", ".join(
-            filter(None, [str(Place(self.heading, self.line, self.page)), self.within])
-        )
+        place = Place(self.heading, self.line, self.page)
+        return ", ".join(filter(None, [str(place), self.within]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,32 +1,38 @@
-"""From paired sentences and parts to entries. An edit is "changed" until a model judges it."""
+"""From paired sentences and parts to entries. An edit is "changed" until it is `judged`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Any, NamedTuple
 
+from skelsim.errors import warn
 from skelsim.jobs.diff.alignment import common, matched, segments
 from skelsim.jobs.diff.context import SUBJECT, Context
 from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pair, Pairing
 from skelsim.jobs.diff.version import Version
-from skelsim.results import Reason
+from skelsim.jobs.run import Run, batches
+from skelsim.model import Model
+from skelsim.results import Comparison, Reason
+from skelsim.text.words import is_blank, word_keys
 
+# Stricter than a verdict's 0.5: a change of meaning filed as a rewording may never be read.
+REWORDED_FROM = 0.65
+_BATCH = 128
+# Of the new text, where `relation` is of the old one.
+_DIRECTIONS = {"entails": "says less", "entailed_by": "says more", "contradicts": "contradicts"}
 _EQUAL = attrgetter("name", "digest")
 # Equal parts pair first, those under one heading before others; then any of one name.
 _PART_KEYS = attrgetter("name", "digest", "place.heading"), _EQUAL, attrgetter("name")
 
 
-class Edit(NamedTuple):
+@dataclass(slots=True)
+class Edit:
     """An entry, the sentences or parts that it holds, and two wordings for a model to compare."""
 
     change: Change
     old: Sequence[object]
     new: Sequence[object]
-    wordings: tuple[str, str] | None = None
-
-    def amended(self, **fields: Any) -> "Edit":
-        return self._replace(change=replace(self.change, **fields))
+    wordings: tuple[str, ...] = ()
 
 
 def edits(pairing: Pairing) -> list[Edit]:
@@ -38,11 +44,13 @@ def edits(pairing: Pairing) -> list[Edit]:
     return sorted(found, key=lambda edit: pairing.covered(edit.change)[0])
 
 
-def with_tracking(found: list[Edit], pairing: Pairing) -> list[Edit]:
+def mark_tracked(found: list[Edit], pairing: Pairing) -> None:
     """An edit is tracked if rejecting the new file's tracked changes undoes all of it."""
     old, new = pairing.old, pairing.new
     if new.document.rejected is None:
-        return [edit.amended(tracked=False) for edit in found] if new.document.package else found
+        for edit in found if new.document.package else ():
+            edit.change = replace(edit.change, tracked=False)
+        return
     rejected = Version(new.document.rejected)
     silent = {each for edit in edits(Pairing(old, rejected)) for each in edit.old}
     if old.document.rejected and not edits(Pairing(Version(old.document.rejected), rejected)):
@@ -51,11 +59,22 @@ def with_tracking(found: list[Edit], pairing: Pairing) -> list[Edit]:
     shown = edits(Pairing(rejected, new))
     edited = {each for edit in shown for each in edit.new}
     added = {each for edit in shown if not edit.old for each in edit.new}
+    for edit in found:
+        is_shown = (edited if edit.old else added).issuperset(edit.new)
+        edit.change = replace(edit.change, tracked=is_shown and silent.isdisjoint(edit.old))
 
-    def is_tracked(edit: Edit) -> bool:
-        return silent.isdisjoint(edit.old) and (edited if edit.old else added).issuperset(edit.new)
 
-    return [edit.amended(tracked=is_tracked(edit)) for edit in found]
+def judged(edits: Sequence[Edit], model: Model, threshold: float, run: Run) -> list[Change]:
+    """Each change with its kind, its relation and its reasons."""
+    wordings = dict.fromkeys(edit.wordings for edit in edits if edit.wordings)
+    asked = [texts for texts in wordings if not any(map(is_blank, texts))]
+    if asked and not model.has_relation:
+        warn(f"the model {model.name} gives no relation, so no change is told as more or less.")
+    results: dict[tuple[str, ...], Comparison] = {}
+    for batch in batches(asked, _BATCH):
+        results |= zip(batch, model.compare_many(*zip(*batch, strict=True)), strict=True)
+        run.report("comparing", len(results), len(asked))
+    return [_sorted_by(results.get(edit.wordings), edit, threshold) for edit in edits]
 
 
 def unread_parts(pairing: Pairing) -> Iterator[Unread]:
@@ -81,7 +100,7 @@ def _runs(pairing: Pairing, context: Context) -> list[tuple[tuple[Reason, ...], 
         if not pair.has_both():
             cell = (pair.old or pair.new)[0].block.cell
             run = cell and (bool(pair.old), cell.table, cell.row)
-        elif _is_unedited(pair):
+        elif pair.old.numbered() == pair.new.numbered():
             if not (pair.moved or reasons):
                 continue
             run = pair.moved, reasons
@@ -90,12 +109,6 @@ def _runs(pairing: Pairing, context: Context) -> list[tuple[tuple[Reason, ...], 
         runs[-1][1].append(pair)
         last_run = run
     return runs
-
-
-def _is_unedited(pair: Pair) -> bool:
-    if pair.old[0].label == pair.new[0].label:
-        return pair.old.wording() == pair.new.wording()
-    return pair.old.numbered() == pair.new.numbered()
 
 
 def _edit(context: Context, pair: Pair, reasons: tuple[Reason, ...]) -> Edit:
@@ -118,6 +131,38 @@ def _edit(context: Context, pair: Pair, reasons: tuple[Reason, ...]) -> Edit:
     if old.exact().split() != new.exact().split():
         change = replace(change, reasons=(*reasons, Reason("literal", old.exact(), new.exact())))
     return Edit(change, old, new, wordings)
+
+
+def _sorted_by(result: Comparison | None, edit: Edit, threshold: float) -> Change:
+    change = edit.change
+    if result is None:
+        return change
+    relation = result.relation
+    if (result.same or 0) >= threshold:
+        reworded = replace(change, kind="reworded", relation=relation and "same", same=result.same)
+        return change if change.reasons else reworded
+    if relation == "same":
+        # Probably the same, but not surely: what does surely follow.
+        sure = [(chance or 0) >= threshold for chance in (result.entails, result.entailed_by)]
+        relation = "entails" if sure[0] else "entailed_by" if sure[1] else "related"
+    # The model saw no labels, and a reason counts its words in the change's own texts.
+    texts = zip((change.old or "", change.new or ""), edit.wordings, strict=True)
+    a, b = (len(word_keys(text)) - len(word_keys(wording)) for text, wording in texts)
+    reasons = [_shifted(reason, a, b) for reason in result.reasons]
+    known = [reason for reason in change.reasons if reason.kind != "literal" or not reasons]
+    return replace(
+        change,
+        relation=relation,
+        direction=relation and _DIRECTIONS.get(relation, "says something else"),
+        same=result.same,
+        reasons=(*known, *reasons),
+        more_reasons=result.more_reasons,
+    )
+
+
+def _shifted(reason: Reason, by_old: int, by_new: int) -> Reason:
+    words_a = tuple(i + by_old for i in reason.words_a)
+    return replace(reason, words_a=words_a, words_b=tuple(j + by_new for j in reason.words_b))
 
 
 def _part_edits(pairing: Pairing, context: Context) -> Iterator[Edit]:

@@ -34,9 +34,8 @@ def summary(changes: Sequence[Change], unread: Sequence[Unread]) -> str:
     untracked = sum(change.tracked is False for change in changes)
     remarks = [f"{untracked} not tracked"] if untracked else []
     remarks += [f"{len(unread)} not read"] if unread else []
-    return "; ".join(
-        [kinds or ("No changes in what was read" if unread else "No changes"), *remarks]
-    )
+    nothing = "No changes in what was read" if unread else "No changes"
+    return "; ".join([kinds or nothing, *remarks])
 
 
 def label(change: Change) -> str:
@@ -72,11 +71,11 @@ def around(text: str) -> tuple[str, str, str]:
     return text.partition(text.strip() or text)
 
 
-def visible(segment: Segment) -> str:
-    """Its text, safe to show. An edit's invisible characters are spelled out, as JSON does."""
-    if segment.kind == "kept":
-        return storable(segment.text)
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in segment.text)
+def visible(kind: str, text: str) -> str:
+    """A segment's text, safe to show. An edit's invisible characters are spelled out as in JSON."""
+    if kind == "kept":
+        return storable(text)
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
 
 
 def shortened(change: Change) -> Sequence[Segment]:

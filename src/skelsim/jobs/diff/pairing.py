@@ -73,6 +73,62 @@ class Pair:
         return Pair(old, new, self.moved)
 
 
+class _Overlap:
+    """How much passages overlap: enough to tell which became which, not what they mean."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        texts = ((sentence, Text(sentence.wording)) for sentence in sentences)
+        self.bags = {key: Counter(text.stems[word] for word in text.words) for key, text in texts}
+        holders = Counter(stem for bag in self.bags.values() for stem in bag)
+        # Inverse document frequency. An edited sentence brings each word twice, once a version.
+        self._idf = {stem: math.log(1 + len(sentences) / max(n, 2)) for stem, n in holders.items()}
+        self._weights = {s: sum(self._idf[x] for x in self.bags[s].elements()) for s in sentences}
+
+    def __call__(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> float:
+        """From 0 to 1: the share of their weight that both sides have."""
+        links = [sentence.is_link() for sentence in (*old, *new)]
+        if any(links) and links != [True, True]:
+            return -1.0
+        share = 2 * self._shared(old, new) / (self._weight(*old, *new) or 1)
+        if old[0].settings[2] != new[0].settings[2]:
+            share *= _ACROSS_COLUMNS
+        # Rounded, so that the last bits of a sum can't break a tie.
+        return round(share, 4)
+
+    def is_better(self, both: Pair, pair: Pair, other: Pair) -> bool:
+        """Whether a pair and its neighbour read better as one."""
+        sides = both.old, both.new
+        if not all(len(side) <= _MOST_SENTENCES and side.is_one_flow() for side in sides):
+            return False
+        apart = self._shared(pair.old, pair.new) + self._shared(other.old, other.new)
+        smaller = min(self._weight(*each.old, *each.new) for each in (pair, other))
+        gains = self._shared(*sides) - apart > _GAIN * smaller
+        return gains and self(*sides) > self(pair.old, pair.new) - _SLACK
+
+    def nearest(self, olds: list[Sentence], news: list[Sentence]) -> _Links:
+        """Each old sentence with the few new ones that share most of its rare words."""
+        holders = defaultdict(list)
+        for new in news:
+            for stem in self.bags[new]:
+                holders[stem].append(new)
+        # All addresses on one site look alike, so a link pairs only by where it stands.
+        for old in (old for old in olds if not old.is_link()):
+            shared: defaultdict[Sentence, float] = defaultdict(float)
+            for stem in (stem for stem in self.bags[old] if len(holders[stem]) <= _RARE):
+                for new in holders[stem]:
+                    shared[new] += self._idf[stem]
+            yield from ((old, new) for new in nlargest(_NEAREST, shared, shared.__getitem__))
+
+    def _shared(self, *sides: Sequence[Sentence]) -> float:
+        """The weight of the words that both sides have."""
+        bags = ([self.bags[sentence] for sentence in side] or [Counter()] for side in sides)
+        old, new = (reduce(add, side) for side in bags)
+        return sum(self._idf[stem] * min(n, new[stem]) for stem, n in old.items() if stem in new)
+
+    def _weight(self, *sentences: Sentence) -> float:
+        return sum(self._weights[sentence] for sentence in sentences)
+
+
 class Pairing:
     """Two versions, with their sentences paired across edits, moves, splits and merges.
 
@@ -138,9 +194,7 @@ class Pairing:
         for gap in gaps(*self._whole, self._chain()):
             yield [[s for s in side if not self.pair_of[s].has_both()] for side in gap]
 
-    def _take(
-        self, overlap: "_Overlap", links: _Links, least: float, nearby: Container = ()
-    ) -> None:
+    def _take(self, overlap: _Overlap, links: _Links, least: float, nearby: Container = ()) -> None:
         """Pair the sentences that are still free, by the best links first."""
         ranks = {
             (old, new): (-share - _NEARBY_BONUS * ((old, new) in nearby), old.index, new.index)
@@ -151,7 +205,7 @@ class Pairing:
             if not (self.pair_of[old].new or self.pair_of[new].old):
                 self._add([old], [new])
 
-    def _larger(self, overlap: "_Overlap", old: Sentence) -> Pair | None:
+    def _larger(self, overlap: _Overlap, old: Sentence) -> Pair | None:
         """Its pair, with a neighbour that holds some of its words: a split or a merge."""
         pair = self.pair_of[old]
         for side, sentences in zip((pair.old, pair.new), self._whole, strict=True):
@@ -162,62 +216,6 @@ class Pairing:
                     if overlap.is_better(both, pair, other):
                         return both
         return None
-
-
-class _Overlap:
-    """How much passages overlap: enough to tell which became which, not what they mean."""
-
-    def __init__(self, sentences: list[Sentence]) -> None:
-        texts = ((sentence, Text(sentence.wording)) for sentence in sentences)
-        self.bags = {key: Counter(text.stems[word] for word in text.words) for key, text in texts}
-        holders = Counter(stem for bag in self.bags.values() for stem in bag)
-        # Inverse document frequency. An edited sentence brings each word twice, once a version.
-        self._idf = {stem: math.log(1 + len(sentences) / max(n, 2)) for stem, n in holders.items()}
-        self._weights = {s: sum(self._idf[x] for x in self.bags[s].elements()) for s in sentences}
-
-    def __call__(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> float:
-        """From 0 to 1: the share of their weight that both sides have."""
-        links = [sentence.is_link() for sentence in (*old, *new)]
-        if any(links) and links != [True, True]:
-            return -1.0
-        share = 2 * self._shared(old, new) / (self._weight(*old, *new) or 1)
-        if old[0].settings[2] != new[0].settings[2]:
-            share *= _ACROSS_COLUMNS
-        # Rounded, so that the last bits of a sum can't break a tie.
-        return round(share, 4)
-
-    def is_better(self, both: Pair, pair: Pair, other: Pair) -> bool:
-        """Whether a pair and its neighbour read better as one."""
-        sides = both.old, both.new
-        if not all(len(side) <= _MOST_SENTENCES and side.is_one_flow() for side in sides):
-            return False
-        apart = self._shared(pair.old, pair.new) + self._shared(other.old, other.new)
-        smaller = min(self._weight(*each.old, *each.new) for each in (pair, other))
-        gains = self._shared(*sides) - apart > _GAIN * smaller
-        return gains and self(*sides) > self(pair.old, pair.new) - _SLACK
-
-    def nearest(self, olds: list[Sentence], news: list[Sentence]) -> _Links:
-        """Each old sentence with the few new ones that share most of its rare words."""
-        holders = defaultdict(list)
-        for new in news:
-            for stem in self.bags[new]:
-                holders[stem].append(new)
-        # All addresses on one site look alike, so a link pairs only by where it stands.
-        for old in (old for old in olds if not old.is_link()):
-            shared: defaultdict[Sentence, float] = defaultdict(float)
-            for stem in (stem for stem in self.bags[old] if len(holders[stem]) <= _RARE):
-                for new in holders[stem]:
-                    shared[new] += self._idf[stem]
-            yield from ((old, new) for new in nlargest(_NEAREST, shared, shared.__getitem__))
-
-    def _shared(self, *sides: Sequence[Sentence]) -> float:
-        """The weight of the words that both sides have."""
-        bags = ([self.bags[sentence] for sentence in side] or [Counter()] for side in sides)
-        old, new = (reduce(add, side) for side in bags)
-        return sum(self._idf[stem] * min(n, new[stem]) for stem, n in old.items() if stem in new)
-
-    def _weight(self, *sentences: Sentence) -> float:
-        return sum(self._weights[sentence] for sentence in sentences)
 
 
 def _twins(olds: list[Sentence], news: list[Sentence]) -> Iterator[Link[Iterable[Sentence]]]:
@@ -247,8 +245,8 @@ def _twins(olds: list[Sentence], news: list[Sentence]) -> Iterator[Link[Iterable
 
 def _address(sentence: Sentence) -> object:
     """A cell of one sentence is known by its row and column, whatever it says."""
-    is_known = len(sentence.siblings) == 1 and all(sentence.settings[1:])
-    return sentence.settings if is_known else sentence
+    is_alone = (sentence.start, sentence.end) == (sentence.block.start, sentence.block.end)
+    return sentence.settings if is_alone and all(sentence.settings[1:]) else sentence
 
 
 def _edited_in_place(old: Passage, new: Passage) -> bool:

@@ -1,9 +1,11 @@
 """The whole document with its changes in place: as data, and as a page that loads nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from io import StringIO
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from skelsim.documents import Block, Document
@@ -84,20 +86,15 @@ def _by_sentence(pair: Pair) -> list[list[Segment]]:
 
 def html_report(blocks: list[dict[str, Any]], **content: Any) -> str:
     """The page: a list of the changes, and the whole document with a note beside each."""
-    widths: Counter[int] = Counter()
-    for cell in (block["cell"] for block in blocks if block["cell"]):
-        widths[cell["table"]] = max(widths[cell["table"]], cell["column"] + cell["columns"])
+    cells = [block["cell"] for block in blocks if block["cell"]]
+    # Sorted, so that each table is left with its widest.
+    widths = dict(sorted((cell["table"], cell["column"] + cell["columns"]) for cell in cells))
     lines = [list(line) for _, line in groupby(blocks, key=_line)]
-    content |= {"lines": lines, "widths": widths, "noted": set()}
-    content |= {"overview": overview, "runs": _runs}
+    content |= {"lines": lines, "widths": widths, "noted": set(), "overview": overview}
+    content["runs"] = partial(groupby, key=itemgetter("change"))
     return rendered(__file__, "report.html", content, text=overview.storable)
 
 
 def _line(block: dict[str, Any]) -> object:
     """A row of a table is one line, and so is any other block."""
     return (block["cell"]["table"], block["cell"]["row"]) if block["cell"] else id(block)
-
-
-def _runs(block: dict[str, Any]) -> list[tuple[int | None, list[Segment]]]:
-    runs = groupby(block["spans"], key=lambda span: span["change"])
-    return [(index, [Segment(s["kind"], s["text"]) for s in spans]) for index, spans in runs]

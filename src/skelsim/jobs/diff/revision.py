@@ -9,8 +9,7 @@ from skelsim.documents import Document, plain_document, read_document
 from skelsim.documents.limits import MAX_CHARACTERS, no_collections, refuse_over
 from skelsim.errors import InputError, require_extra, warn
 from skelsim.jobs.diff.entries import Change, Unread
-from skelsim.jobs.diff.finding import edits, unread_parts, with_tracking
-from skelsim.jobs.diff.judging import REWORDED_FROM, judged
+from skelsim.jobs.diff.finding import REWORDED_FROM, edits, judged, mark_tracked, unread_parts
 from skelsim.jobs.diff.pairing import Pairing
 from skelsim.jobs.diff.repeats import gathered
 from skelsim.jobs.diff.report import blocks_with_changes, html_report
@@ -40,9 +39,8 @@ class Diff:
     @property
     def changes_meaning(self) -> bool:
         """Whether anything is changed, added or removed, or is unread and may differ."""
-        return any(c.changes_meaning for c in self.changes) or any(
-            u.may_differ for u in self.unread
-        )
+        may_differ = any(part.may_differ for part in self.unread)
+        return may_differ or any(change.changes_meaning for change in self.changes)
 
     def to_blocks(self) -> list[dict[str, Any]]:
         """The whole document with its changes in place, as data that is ready for JSON.
@@ -66,7 +64,7 @@ class Diff:
         require_extra("documents", "docx")
         from skelsim.jobs.diff.redline.writing import redline
 
-        return redline(self.changes, self.unread, self._pairing)
+        return redline([*self.unread, *self.changes], self._pairing)
 
     def to_xlsx(self) -> bytes:
         """A workbook with a row for each change: its place, old and new text, and reason."""
@@ -113,11 +111,12 @@ def diff(
     documents = _document(old, "old"), _document(new, "new")
     with no_collections():
         pairing = Pairing(*map(Version, documents))
-        found = with_tracking(edits(pairing), pairing)
+        found = edits(pairing)
+        mark_tracked(found, pairing)
     loaded = as_model(model or "large")
     require_verdict(loaded, "diff", threshold)
-    changes = judged(found, loaded, threshold, run)
-    result = Diff(tuple(gathered(changes, documents[1].text)), tuple(unread_parts(pairing)))
+    changes = gathered(judged(found, loaded, threshold, run), documents[1].text)
+    result = Diff(tuple(changes), tuple(unread_parts(pairing)))
     object.__setattr__(result, "_pairing", pairing)
     return result
 

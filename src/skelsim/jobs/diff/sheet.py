@@ -52,11 +52,11 @@ def change_list(changes: Sequence[Change], unread: Sequence[Unread]) -> bytes:
     return content.getvalue()
 
 
-def _write_text(
-    sheet: Any, at: tuple[int, int], words: Sequence[Segment], inks: dict[str, Any]
-) -> int:
+def _write_text(sheet: Any, at: tuple[int, int], words: list[Segment], inks: dict[str, Any]) -> int:
     """Gives its length. Rich text is never taken for a formula, and needs two fragments or more."""
-    parts = [(inks[segment.kind], overview.visible(segment)) for segment in words]
+    parts = [
+        (inks[segment.kind], overview.visible(segment.kind, segment.text)) for segment in words
+    ]
     whole = "".join(text for _, text in parts)
     if len(whole) > _LONGEST:
         parts = [(inks["kept"], f"{whole[:_LONGEST]}… ({len(whole) - _LONGEST:,} more characters)")]

@@ -19,7 +19,6 @@ MAX_SENTENCES = 40_000
 class Sentence:
     """The text from `start` to `end`. `owner` is the index of its block.
 
-    siblings: the indices of that block's sentences.
     text: with single spaces.
     wording: the same without its typed bullet or clause number, which other edits may change.
     label: that bullet or number, typed or automatic.
@@ -31,7 +30,6 @@ class Sentence:
     index: int
     owner: int
     block: Block
-    siblings: range
     start: int
     end: int
     text: str
@@ -60,8 +58,7 @@ class Passage(tuple[Sentence, ...]):
 
     def numbered(self) -> str:
         """`text`, after its automatic number."""
-        number = self[0].block.number if self[0].index == self[0].siblings[0] else ""
-        return f"{number} {self.text()}".lstrip()
+        return f"{self[0].label} {self.wording()}".lstrip()
 
     def name(self) -> str:
         """The opening words of each."""
@@ -97,7 +94,7 @@ class Version:
         self.blocks = [self._add(owner, block) for owner, block in enumerate(document.blocks)]
         typed = typed_labels([(sentence.text, sentence.block) for sentence in self.sentences])
         for sentence, label in zip(self.sentences, typed, strict=True):
-            number = sentence.block.number if sentence.index == sentence.siblings[0] else ""
+            number = sentence.block.number if sentence is self.blocks[sentence.owner][0] else ""
             sentence.wording = sentence.text.removeprefix(label)
             sentence.label = f"{number} {label}".strip()
         for block, own in zip(document.blocks, self.blocks, strict=True):
@@ -111,15 +108,14 @@ class Version:
                 sentence.references.append((document.text[start:end], target))
 
     def _add(self, owner: int, block: Block) -> list[Sentence]:
-        words = self.document.words(owner)
+        words, first = self.document.words(owner), len(self.sentences)
         spans = [(0, len(words))] if block.kind in ("code", "link") else sentence_spans(words)
-        own = range(len(self.sentences), len(self.sentences) + len(spans))
-        refuse_over(MAX_SENTENCES, own.stop, "sentences", self.document.name)
-        for index, (start, end) in zip(own, spans, strict=True):
+        refuse_over(MAX_SENTENCES, first + len(spans), "sentences", self.document.name)
+        for index, (start, end) in enumerate(spans, first):
             span = block.start + start, block.start + end
             text = " ".join(words[start:end].split())
-            self.sentences.append(Sentence(self.document, index, owner, block, own, *span, text))
-        return self.sentences[own.start :]
+            self.sentences.append(Sentence(self.document, index, owner, block, *span, text))
+        return self.sentences[first:]
 
     def endings(self, blocks: Iterable[int]) -> Passage:
         """The last sentence of each block."""

@@ -12,37 +12,33 @@ from skelsim.jobs.diff import overview
 from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pairing
 from skelsim.jobs.diff.redline.merging import AUTHOR, PARAGRAPH, make
+from skelsim.jobs.diff.version import Version
 
-_Paragraphs = tuple[Sequence[Any], Sequence[Any]]
+Entry = Change | Unread
+# For each block of each version, its paragraph in the redline's body, or None.
+_Homes = dict[Version, list[Any]]
 
 
-def add_comments(
-    word: Any,
-    changes: Sequence[Change],
-    unread: Sequence[Unread],
-    pairing: Pairing,
-    paragraphs: _Paragraphs,
-) -> None:
-    """paragraphs: for each block of each version, its paragraph in the redline's body, or None."""
-    remarks: list[tuple[Change | Unread, list[str]]] = []
-    remarks += [(part, [f"Not read: {overview.unread_line(part)}"]) for part in unread]
+def add_comments(word: Any, entries: Sequence[Entry], pairing: Pairing, homes: _Homes) -> None:
+    """On what was not read, and on each change of meaning."""
     # Where some edits were tracked, a silent one is worth a look even if it only rewords.
     is_mixed = pairing.new.document.rejected is not None
-    for change in changes:
-        if change.changes_meaning or (is_mixed and not change.tracked):
-            title = overview.label(change)
-            remarks.append((change, [title[0].upper() + title[1:], *overview.reason_lines(change)]))
     comments = word.comments._comments_elm
     # LibreOffice loses a footnote whose id a comment has too.
     first_id = 100_000 + max((int(comment.get(qn("w:id"))) for comment in comments), default=0)
     layout = cache(_layout)
     opening = (word.element.xpath("(//w:p)[1]") or [word.add_paragraph()._p])[0]
-    for number, (entry, lines) in enumerate(remarks, first_id):
-        paragraph, quote = _anchor(entry, pairing, paragraphs)
-        if not quote and isinstance(entry, Change):
-            lines += [overview.whereabouts(entry), f"{entry.old or '∅'} → {entry.new or '∅'}"]
-        if paragraph is None:
-            paragraph = opening
+    for number, entry in enumerate(entries, first_id):
+        paragraph, quote = _anchor(entry, pairing, homes) or (opening, "")
+        if isinstance(entry, Unread):
+            lines = [f"Not read: {overview.unread_line(entry)}"]
+        elif entry.changes_meaning or (is_mixed and not entry.tracked):
+            title = overview.label(entry)
+            lines = [title[0].upper() + title[1:], *overview.reason_lines(entry)]
+            if not quote:
+                lines += [overview.whereabouts(entry), f"{entry.old or '∅'} → {entry.new or '∅'}"]
+        else:
+            continue
         first, last = _ends(*layout(paragraph, "w:t" if entry.new_at else "w:delText"), quote)
         identity = {qn("w:id"): str(number)}
         first.addprevious(make.commentRangeStart(identity))
@@ -53,10 +49,10 @@ def add_comments(
             comments[-1].add_p().add_r().add_t(overview.storable(line))
 
 
-def _anchor(entry: Change | Unread, pairing: Pairing, paragraphs: _Paragraphs) -> tuple[Any, str]:
+def _anchor(entry: Entry, pairing: Pairing, homes: _Homes) -> tuple[Any, str] | None:
     """The paragraph of the body to comment on, and the entry's words if that has them."""
-    version, own = (pairing.new, paragraphs[1]) if entry.new_at else (pairing.old, paragraphs[0])
-    at = entry.new_at or entry.old_at
+    version = pairing.new if entry.new_at else pairing.old
+    at, own = entry.new_at or entry.old_at, homes[version]
     for sentence in version.within(at)[:1]:
         quote = sentence.text if at and at.start < at.end else ""
         while sentence.block.anchor and own[sentence.owner] is None:
@@ -64,7 +60,7 @@ def _anchor(entry: Change | Unread, pairing: Pairing, paragraphs: _Paragraphs) -
         if (paragraph := own[sentence.owner]) is not None:
             # A text box takes no comment.
             return [paragraph, *paragraph.iterancestors(PARAGRAPH)][-1], quote
-    return None, ""
+    return None
 
 
 def _layout(paragraph: Any, tag: str) -> tuple[list[Any], list[int], str]:

@@ -164,17 +164,13 @@ def _signature(element: Any) -> str:
         return ""
     inner = "".join(map(_signature, element))
     if element.tag == _RUN:
-        return _effects(element) + inner
+        # Some formatting changes what a run says.
+        settings = settings_of(element.find(qn("w:rPr")))
+        shown = as_shown(typed := element.findtext(_TEXT, ""), settings)
+        return state_of(settings) + (shown if shown != typed else "") + inner
     values = [v for k, v in element.items() if k in _TELLING_ATTRIBUTES or k.startswith(RELATION)]
     own = "" if len(element) or element.tag == PARAGRAPH else element.text or ""
     return own if element.tag == _TEXT else f"<{element.tag} {values}>{own}{inner}</>"
-
-
-def _effects(run: Any) -> str:
-    """The formatting that changes what a run says."""
-    settings = settings_of(run.find(qn("w:rPr")))
-    shown = as_shown(typed := run.findtext(_TEXT, ""), settings)
-    return state_of(settings) + (shown if shown != typed else "")
 
 
 def _atoms(paragraph: Any, signs: dict[str, str]) -> Iterator[_Atom]:

@@ -1,5 +1,6 @@
-"""The redline as a file: its stories, the parts that they refer to, and the comments."""
+"""The redline as a file: both versions in Word's form, and their stories merged into one."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import Any
@@ -9,16 +10,17 @@ from docx.opc.oxml import serialize_part_xml
 from docx.opc.packuri import PackURI
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
+from docx.shared import Pt
 from docx.text.font import Font
 
-from skelsim.documents import Document
+from skelsim.documents import Block, Document
 from skelsim.documents.word.package import Package
 from skelsim.errors import InputError
-from skelsim.jobs.diff.entries import Change, Unread
+from skelsim.jobs.diff.overview import storable
 from skelsim.jobs.diff.pairing import Pairing
-from skelsim.jobs.diff.redline.comments import add_comments
+from skelsim.jobs.diff.redline.comments import Entry, add_comments
 from skelsim.jobs.diff.redline.merging import AUTHOR, RELATION, make, merge, spell_out_field
-from skelsim.jobs.diff.redline.typesetting import typeset
+from skelsim.text.sentences import LIST_LABEL
 
 # A body, a header, a footer or the notes: the part that it is in, and its XML.
 _Story = tuple[Any, Any]
@@ -31,12 +33,15 @@ _MARGINS = [
 _OF_THE_OLD_FILE = (
     "bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd commentReference sectPr"
 )
+_STYLES = {"quote": "Quote", "code": "MacroText", "link": "MacroText"}
+# Word takes no more.
+_MOST_COLUMNS = 63
 
 
-def redline(changes: Sequence[Change], unread: Sequence[Unread], pairing: Pairing) -> bytes:
+def redline(entries: Sequence[Entry], pairing: Pairing) -> bytes:
     """Accept all its changes, and it reads as the new version; reject them, and as the old."""
     documents = pairing.old.document, pairing.new.document
-    opened = _opened if all(document.package for document in documents) else typeset
+    opened = _opened if all(document.package for document in documents) else _typeset
     (old, old_paragraphs), (new, new_paragraphs) = map(opened, documents)
     for part in old.part.package.iter_parts():
         part.partname = PackURI(f"{part.partname.baseURI.rstrip('/')}/old-{part.partname.filename}")
@@ -49,15 +54,14 @@ def redline(changes: Sequence[Change], unread: Sequence[Unread], pairing: Pairin
     known = {style.style_id for style in new.styles}
     new.styles.element.extend([s.element for s in old.styles if s.style_id not in known])
     old_homes = [homes.get(paragraph, paragraph) for paragraph in old_paragraphs]
-    add_comments(new, changes, unread, pairing, (old_homes, new_paragraphs))
+    add_comments(new, entries, pairing, {pairing.old: old_homes, pairing.new: new_paragraphs})
     kept = [story for kind in _NOTES for story in _merged_notes(new, kind, notes[kind], homes)]
     roots = [root for _, root in (*(after for _, after in stories), *kept)]
-    ours = (each for root in roots for each in root.iter() if each.get(qn("w:author")) == AUTHOR)
-    for number, tracked in enumerate(ours, 1_000_000):
-        tracked.set(_ID, str(number))
-    drawings = (drawing for root in roots for drawing in root.iter(qn("wp:docPr")))
-    for number, drawing in enumerate(drawings, 1):
-        drawing.set("id", str(number))
+    for number, element in enumerate((each for root in roots for each in root.iter()), 1_000_000):
+        if element.get(qn("w:author")) == AUTHOR:
+            element.set(_ID, str(number))
+        elif element.tag == qn("wp:docPr"):
+            element.set("id", str(number))
     for part, root in kept:
         part._blob = serialize_part_xml(root)
     new.save(content := BytesIO())
@@ -87,6 +91,47 @@ def _opened(document: Document) -> tuple[Any, list[Any]]:
                     setattr(font, name, effect.val)
     body: dict[Any, Any] = {(package.main, n): p for n, p in enumerate(word.element.xpath("//w:p"))}
     return word, [body.get(block.paragraph) for block in document.blocks]
+
+
+def _typeset(document: Document) -> tuple[Any, list[Any]]:
+    """A document of any format as a plain Word file, and the paragraph of each block."""
+    word = docx.Document()
+    word.core_properties.author = word.core_properties.comments = ""
+    rows: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    widths: defaultdict[int, int] = defaultdict(int)
+    for at in (block.cell for block in document.blocks if block.cell):
+        rows[at.table].setdefault(at.row, len(rows[at.table]))
+        widths[at.table] = min(max(widths[at.table], at.column + 1), _MOST_COLUMNS)
+    end = word.add_paragraph()._p
+    tables: dict[int, list[list[Any]]] = {}
+    paragraphs = [_paragraph(b, document.words(i)) for i, b in enumerate(document.blocks)]
+    for block, paragraph in zip(document.blocks, paragraphs, strict=True):
+        if (cell := block.cell) is None:
+            end.addprevious(paragraph)
+            continue
+        if cell.table not in tables:
+            table = word.add_table(len(rows[cell.table]), widths[cell.table], "Table Grid")._tbl
+            end.addprevious(table)
+            end.addprevious(make.p())
+            tables[cell.table] = [row.tc_lst for row in table.tr_lst]
+        box = tables[cell.table][rows[cell.table][cell.row]][min(cell.column, _MOST_COLUMNS - 1)]
+        if not len(box[-1]):
+            box.remove(box[-1])
+        box.append(paragraph)
+    return word, paragraphs
+
+
+def _paragraph(block: Block, words: str) -> Any:
+    paragraph = make.p()
+    paragraph.style = _STYLES.get(block.kind)
+    if block.kind == "heading":
+        paragraph.style = f"Heading{min(block.level, 3) or 1}"
+    elif block.kind == "item" and not (block.number or LIST_LABEL.match(words)):
+        paragraph.style = "ListBullet"
+    if block.level and block.kind != "heading":
+        paragraph.get_or_add_pPr().ind_left = Pt(18 * min(block.level, 12))
+    paragraph.add_r().add_t(storable(" ".join([*block.number.split(), *words.split()])))
+    return paragraph
 
 
 def _margins(old: Any, new: Any) -> Iterator[tuple[_Story, _Story]]:

@@ -13,11 +13,11 @@ CAP = "\n\nThe cap does not apply to clause {}."
 
 @pytest.fixture
 def changes(base, tmp_path):
-    def run(old, new, suffixes=("md", "md")):
+    def run(old, new, suffixes=("md", "md"), **options):
         paths = [tmp_path / f"{n}.{suffix}" for n, suffix in enumerate(suffixes)]
         for path, text in zip(paths, (old, new), strict=True):
             path.write_text(text, encoding="utf-8")
-        return skelsim.diff(*paths, base).changes
+        return skelsim.diff(*paths, base, **options).changes
 
     return run
 
@@ -52,12 +52,35 @@ def numbered(*clauses):
             f"after: {PAY} → {INSURE}",
         ),
         (numbered(LAW, PAY, INSURE), numbered(LAW, INSURE, PAY), "order: 2. → 3."),
+        (
+            numbered(f"{PAY} Late payment costs extra in every case.", LAW),
+            numbered(PAY, f"{LAW} Late payment costs extra in every case."),
+            f"after: {PAY} → {LAW}",
+        ),
     ],
-    ids=["heading", "lead-in", "column", "clause", "pronoun", "order"],
+    ids=["heading", "lead-in", "column", "clause", "pronoun", "order", "short clause"],
 )
 def test_the_same_words_in_another_context_are_changed(changes, old, new, reason, suffix):
     (change,) = (change for change in changes(old, new, [suffix] * 2) if change.changes_meaning)
     assert (change.kind, list(map(str, change.reasons))) == ("changed", [reason])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("In May:\n\n- We ship, and pay duties.", "In May:\n\n- We ship,\n\nand pay duties."),
+        ("In May:\n\n- We ship and we pay duties.", "In May:\n\n- We ship.\n\nWe pay duties."),
+        ("We ship goods and we pay duties.", "We ship goods.\n\n> We pay duties."),
+        ("Bring:\n\n- red wine\n- glasses", "Bring:\n\n- red\n- wine glasses"),
+    ],
+)
+def test_words_that_leave_their_item_list_or_quote_are_changed(changes, one, other):
+    for old, new in ((one, other), (other, one)):
+        assert any(change.changes_meaning for change in changes(old, new, threshold=0.01))
+
+
+def test_a_sentence_set_out_as_a_list_is_no_edit(changes):
+    assert changes("We ship: fruit, and bread.", "We ship:\n\n- fruit, and\n- bread.") == ()
 
 
 def test_a_heading_is_seen_across_formats(changes):

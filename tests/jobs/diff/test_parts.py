@@ -41,6 +41,9 @@ def outputs(result, capsys):
         ([picture("a")], [picture("a", len(TEXT))], ["changed"]),
         ([picture("a")], [], ["removed"]),
         ([picture("a")], [picture("a"), picture("a")], ["added"]),
+        ([picture("a"), picture("b")], [picture("b"), picture("a")], ["changed"]),
+        ([picture("a"), picture("b")], [picture("c"), picture("a"), picture("b")], ["added"]),
+        ([picture("a", None), picture("b", None)], [picture("b", None), picture("a", None)], []),
     ],
 )
 def test_a_part_that_differs_is_a_change_of_meaning(base, old, new, kinds):

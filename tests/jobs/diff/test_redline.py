@@ -8,6 +8,7 @@ from pathlib import Path
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -298,3 +299,41 @@ def test_a_row_made_hidden_and_a_unit_put_in_capitals_are_tracked(base, tmp_path
     redline = reread(content, tmp_path)
     assert said(redline)[0] == ["Take 5 MG", "Item", "Fee", "Terms of sale"]
     assert said(redline.rejected)[0] == ["Take 5 mg", "Item", "Fee", "Rent", "30", "Terms of sale"]
+
+
+@pytest.mark.parametrize(
+    ("effect", "shown"),
+    [("strike", "Take 10 mg"), ("hidden", "Take 10 mg"), ("superscript", "Take 10^6 mg")],
+)
+def test_what_a_style_inherits_is_tracked_if_it_changes_the_words(base, tmp_path, effect, shown):
+    word = docx.Document(write_word(tmp_path / "old.docx", [["Normal", "Take 10", "6", " mg"]]))
+    parent, child = (word.styles.add_style(name, WD_STYLE_TYPE.CHARACTER) for name in "AB")
+    setattr(parent.font, effect, True)
+    child.base_style = parent
+    word.paragraphs[0].runs[1].style = child
+    word.save(tmp_path / "new.docx")
+    content = skelsim.diff(tmp_path / "old.docx", tmp_path / "new.docx", base).to_docx()
+    redline = reread(content, tmp_path)
+    assert (redline.words(0), redline.rejected.words(0)) == (shown, "Take 106 mg")
+
+
+def test_a_paragraph_that_gets_a_number_loses_it_on_rejection(base, tmp_path):
+    word = docx.Document(write_word(tmp_path / "old.docx", [["Normal", "Pay now."]]))
+    listed = f'<w:numPr {NAMESPACES}><w:ilvl w:val="0"/><w:numId w:val="5"/></w:numPr>'
+    word.paragraphs[0]._p.get_or_add_pPr().append(parse_xml(listed))
+    word.save(tmp_path / "new.docx")
+    content = skelsim.diff(tmp_path / "old.docx", tmp_path / "new.docx", base).to_docx()
+    redline = reread(content, tmp_path)
+    assert (redline.blocks[0].number, redline.rejected.blocks[0].number) == ("1.", "")
+
+
+def test_tables_and_lists_of_other_formats_are_set_as_such(base, tmp_path):
+    for fee in ("30", "60"):
+        table = f"| Item | Fee |\n|-|-|\n| Rent | {fee} |"
+        (tmp_path / f"{fee}.md").write_text(f"- Pay now.\n\n{table}")
+    content = skelsim.diff(tmp_path / "30.md", tmp_path / "60.md", base).to_docx()
+    redline = reread(content, tmp_path)
+    for version, fee in ((redline, "60"), (redline.rejected, "30")):
+        assert said(version)[0] == ["Pay now.", "Item", "Fee", "Rent", fee]
+        item, cell = version.blocks[0], version.blocks[4].cell
+        assert (item.kind, cell.row, cell.column) == ("item", 1, 1)

@@ -37,7 +37,10 @@ class Context:
     def reasons(self, pair: Pair) -> Iterator[Reason]:
         """Why the pair is a change of meaning, whatever its words say."""
         old, new = pair.old[0], pair.new[0]
-        sides = map(_above, self._versions, (old, new), self._openers, (pair.moved, pair.moved))
+        # When a sentence goes to the next clause, it may be that clause's opening which "moved".
+        firsts = self._pairing.old.blocks[old.owner][0], self._pairing.new.blocks[new.owner][0]
+        moved = any(self._pair_of[sentence].moved for sentence in (old, *firsts))
+        sides = map(_above, self._versions, (old, new), self._openers, (moved, moved))
         for role, before, after in zip(_ROLES, *sides, strict=True):
             if self._differ(before, after, pair.moved):
                 yield Reason(role, before.name(), after.name())
@@ -55,8 +58,10 @@ class Context:
         is_step = new.block.kind == "item" and all(steps) and steps[0] != steps[1]
         if pair.moved and (is_step or new.block.kind == "code"):
             yield Reason("order", old.label, new.label)
-        is_code = old.block.kind == new.block.kind == "code"
-        if is_code and pair.old.text() == pair.new.text() and pair.old.quote() != pair.new.quote():
+        # Words may pass from one line of code, or from one item, to the next.
+        lined = ("code", "item") if min(len(pair.old), len(pair.new)) > 1 else ("code",)
+        is_recut = pair.old.quote() != pair.new.quote() and pair.old.text() == pair.new.text()
+        if is_recut and old.block.kind == new.block.kind and new.block.kind in lined:
             yield Reason("spacing", repr(pair.old.quote()), repr(pair.new.quote()))
         yield from self.anchor_reasons(old.block.anchor, new.block.anchor)
         for (was, target), (now, new_target) in _references(pair):

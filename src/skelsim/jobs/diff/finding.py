@@ -166,11 +166,17 @@ def _shifted(reason: Reason, by_old: int, by_new: int) -> Reason:
 
 
 def _part_edits(pairing: Pairing, context: Context) -> Iterator[Edit]:
-    """Each picture, hidden text or the like that differs, or hangs on other words now."""
-    for old, new in matched(pairing.old.document.parts, pairing.new.document.parts, *_PART_KEYS):
+    """Each picture, hidden text or the like that differs, or stands elsewhere now."""
+    olds, news = pairing.old.document.parts, pairing.new.document.parts
+    ranks, latest = {id(part): rank for rank, part in enumerate(news)}, dict[object, int]()
+    for old, new in matched(olds, news, *_PART_KEYS):
         reasons: tuple[Reason, ...] = ()
         if old and new and old.digest == new.digest:
             reasons = tuple(context.anchor_reasons(old.offset, new.offset))
+            # Parts with no words between them may change places too.
+            if new.offset is not None and ranks[id(new)] < latest.get((old.offset, new.offset), 0):
+                reasons += (Reason("order", "later", "earlier"),)
+            latest[old.offset, new.offset] = ranks[id(new)]
             if not reasons:
                 continue
         name = next(part.name for part in (old, new) if part)

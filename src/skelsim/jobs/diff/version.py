@@ -72,8 +72,11 @@ class Passage(tuple[Sentence, ...]):
         return " ".join(document.text[max(a, start) : min(b, end)] for a, b in inside)
 
     def is_one_flow(self) -> bool:
-        """Whether they may be read as one passage: no cell or note ends between them."""
-        return len({(s.block.cell, s.block.region, s.block.anchor) for s in self}) <= 1
+        """Whether they may be read as one passage: no cell, note, list or quote ends in it."""
+        blocks = {sentence.owner: sentence.block for sentence in self}
+        flows = {(block.cell, block.region, block.anchor) for block in blocks.values()}
+        lists = {(b.lead_in, b.kind == "quote") for b in blocks.values() if b.lead_in not in blocks}
+        return len(flows) <= 1 and len(lists) <= 1
 
     def location(self) -> Location | None:
         if not self:

@@ -146,10 +146,11 @@ def _outermost(element: Any, tags: tuple[str, ...]) -> Iterator[Any]:
         yield from [child] if child.tag in tags else _outermost(child, tags)
 
 
-def _rank(paragraph: Any) -> list[str]:
-    """Its style and its depth in a list."""
-    settings = paragraph.xpath("w:pPr/w:pStyle/@w:val | w:pPr/w:numPr/w:ilvl/@w:val")
-    return [setting for setting in settings if setting not in ("Normal", "0")]
+def _rank(paragraph: Any) -> tuple[str, str, bool]:
+    """Its style, its depth in a list, and whether it is in one. Saving may renumber the lists."""
+    settings = settings_of(paragraph.pPr)
+    is_listed = settings.get("numId", "0") != "0"
+    return settings.get("pStyle", "Normal"), settings.get("ilvl", "0"), is_listed
 
 
 def _marks(*sides: list[Any]) -> dict[Any, Any]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import product
 from typing import Any
 
 import docx
@@ -11,10 +12,10 @@ from docx.opc.packuri import PackURI
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Pt
-from docx.text.font import Font
 
 from skelsim.documents import Block, Document
 from skelsim.documents.word.package import Package
+from skelsim.documents.word.styles import Styles, settings_of, state_of
 from skelsim.errors import InputError
 from skelsim.jobs.diff.overview import storable
 from skelsim.jobs.diff.pairing import Pairing
@@ -26,13 +27,12 @@ from skelsim.text.sentences import LIST_LABEL
 _Story = tuple[Any, Any]
 _ID = qn("w:id")
 _NOTES = ("footnote", "endnote")
-_MARGINS = [
-    f"{pages}{end}" for pages in ("", "first_page_", "even_page_") for end in ("header", "footer")
-]
 # These name places of the old file, which the new one may name too.
 _OF_THE_OLD_FILE = (
     "bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd commentReference sectPr"
 )
+_EFFECTS = {"strike", "dstrike", "vanish", "vertAlign", "color", "sz"}
+_STYLED_RUNS = "../parent::w:r | ../../w:r | ../../w:hyperlink/w:r"
 _STYLES = {"quote": "Quote", "code": "MacroText", "link": "MacroText"}
 # Word takes no more.
 _MOST_COLUMNS = 63
@@ -81,14 +81,15 @@ def _opened(document: Document) -> tuple[Any, list[Any]]:
     for key, relation in list(word.part.rels.items()):
         if relation.reltype.endswith("vbaProject"):
             del word.part.rels[key]
-    # Words that a style strikes out or hides are told from others only by their own formatting.
-    for effect in word.styles.element.xpath("w:style/w:rPr/*[self::w:strike or self::w:vanish]"):
-        style = effect.getparent().getparent().styleId
-        for run in word.element.iter(qn("w:r")):
-            if style in (run.style, getattr(run.getparent(), "style", None)):
-                font, name = Font(run), "strike" if effect.tag == qn("w:strike") else "hidden"
-                if getattr(font, name) is None:
-                    setattr(font, name, effect.val)
+    # Words that a style hides, strikes or raises are told from others only by their own settings.
+    styles = Styles(package)
+    for mark in word.element.xpath("//w:pStyle | //w:rStyle"):
+        named = styles.named(mark.get(qn("w:val")))
+        for run in mark.xpath(_STYLED_RUNS) if state_of(named) else ():
+            own = settings_of(run.rPr)
+            styled = named | styles.named(own.get("rStyle"))
+            for name in _EFFECTS.intersection(styled).difference(own):
+                getattr(run.get_or_add_rPr(), f"get_or_add_{name}")().set(qn("w:val"), styled[name])
     body: dict[Any, Any] = {(package.main, n): p for n, p in enumerate(word.element.xpath("//w:p"))}
     return word, [body.get(block.paragraph) for block in document.blocks]
 
@@ -138,9 +139,9 @@ def _margins(old: Any, new: Any) -> Iterator[tuple[_Story, _Story]]:
     """The headers and footers that stand for each other."""
     sections = list(old.sections)
     for index, section in enumerate(new.sections if sections else ()):
-        for name in _MARGINS:
-            before = getattr(sections[min(index, len(sections) - 1)], name)
-            after = getattr(section, name)
+        both = sections[min(index, len(sections) - 1)], section
+        for pages, end in product(("", "first_page_", "even_page_"), ("header", "footer")):
+            before, after = (getattr(each, pages + end) for each in both)
             if not after.is_linked_to_previous or not (index or before.is_linked_to_previous):
                 copy = parse_xml(before.part.blob)
                 yield (before.part, copy), (after.part, after.part.element)

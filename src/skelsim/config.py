@@ -1,18 +1,13 @@
 """The settings that a model folder stores: how it reads words, and its network's shape."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
-from skelsim.errors import StorageError
-
 MODEL_FORMAT = 3
 Width = Annotated[int, Field(ge=2)]
-Stored = TypeVar("Stored", bound=BaseModel)
 
 
 class Settings(BaseModel):
@@ -130,28 +125,6 @@ class ModelConfig(Settings):
     heads: dict[str, Head] = {}
     # The SHA-256 of each of the folder's other files.
     files: dict[str, str] = {}
-
-
-def read_versioned(kind: type[Stored], path: Path, newest: int, advice: str) -> Stored:
-    """A JSON file with a `format` up to `newest`. The `advice` is for one that is damaged."""
-    try:
-        stored = json.loads(path.read_bytes())
-        version = stored.get("format") if isinstance(stored, dict) else None
-        if not isinstance(version, int):
-            raise ValueError("it has no format version")
-        if version > newest:
-            raise StorageError(
-                f"{path} is in format {version}, and this release reads up to {newest}. "
-                "Upgrade skelsim."
-            )
-        return kind.model_validate(stored)
-    except OSError as error:
-        raise StorageError(f"can't read {path}: {error.strerror}.") from None
-    except ValidationError as error:
-        cause = first_problem(error)
-    except ValueError as error:
-        cause = f"it is not JSON that skelsim wrote ({error})"
-    raise StorageError(f"{path} is damaged: {cause}. {advice}")
 
 
 def first_problem(error: ValidationError) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig, read_versioned
+from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig
 from skelsim.errors import StorageError
+from skelsim.runtime.versions import read_versioned
 from skelsim.saving import save_bytes
 from skelsim.text.lexicon import LEXICON, Lexicon, stored_lexicon
 

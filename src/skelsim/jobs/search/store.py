@@ -16,9 +16,9 @@ from typing import IO, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from skelsim.config import read_versioned
 from skelsim.errors import StorageError
 from skelsim.model import Model
+from skelsim.runtime.versions import read_versioned
 
 INDEX_FORMAT = 2
 MANIFEST = "index.json"

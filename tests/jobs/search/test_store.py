@@ -10,6 +10,7 @@ import pytest
 
 from skelsim import Index, SkelsimWarning
 from skelsim.errors import StorageError
+from skelsim.jobs.search import store
 
 HERE = Path(__file__).parent
 # Written by the first release, with three rows in the graph and one outside. Never write it anew.
@@ -137,6 +138,20 @@ def test_two_writers_lose_no_row_and_disturb_no_reader(folder, model):
     assert len(early) == 4 and all_found(early, STORED)
 
 
+def test_a_reader_follows_a_writer_who_removes_the_files_under_it(folder, model, monkeypatch):
+    writer, read = Index.load(folder, model), store.read_versioned
+    writer.delete(0)
+
+    def overtaken(*arguments):
+        manifest = read(*arguments)
+        monkeypatch.undo()
+        writer.save(folder)
+        return manifest
+
+    monkeypatch.setattr(store, "read_versioned", overtaken)
+    assert [record.text for record in Index.load(folder, model).records()] == STORED[1:]
+
+
 def test_adding_to_an_index_that_was_replaced_is_refused(folder, model):
     stale = Index.load(folder, model)
     Index.build(["other"], model).save(folder, overwrite=True)
@@ -144,6 +159,19 @@ def test_adding_to_an_index_that_was_replaced_is_refused(folder, model):
     with pytest.raises(StorageError, match="has been replaced"):
         stale.save(folder)
     assert len(Index.load(folder, model)) == 1
+
+
+def test_saving_onto_an_older_copy_is_refused_and_loses_no_row(folder, model):
+    index = Index.load(folder, model)
+    index.add(["saved since the copy"])
+    index.save(folder)
+    shutil.rmtree(folder)
+    shutil.copytree(FORMAT_2, folder)
+    index.add(["more"])
+    with pytest.raises(StorageError, match="has been replaced"):
+        index.save(folder)
+    index.save(folder, overwrite=True)
+    assert all_found(Index.load(folder, model), [*STORED, "saved since the copy", "more"])
 
 
 @pytest.mark.parametrize("kind", ["json", "rows", "ends", "vectors"])

@@ -141,7 +141,7 @@ class Index:
         with store.writing(folder):
             at_home = ours.folder == folder.resolve() and (folder / store.MANIFEST).exists()
             current = store.read_index(folder) if at_home else None
-            if current and current.manifest.identity == ours.manifest.identity:
+            if current and current.continues(ours):
                 return self._write(folder, current, run)
             if at_home and not overwrite:
                 raise StorageError(

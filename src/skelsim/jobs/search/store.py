@@ -76,6 +76,10 @@ class Stored:
     def lines(self) -> Iterator[bytes]:
         return map(self.line, range(self.rows))
 
+    def continues(self, earlier: "Stored") -> bool:
+        """False for another index, and for a copy of this one from before some of those rows."""
+        return self.manifest.identity == earlier.manifest.identity and self.rows >= earlier.rows
+
     def extended(self, blocks: Iterable[Block], **changes: object) -> "Stored":
         """Inside `writing`: make this, with more rows and a changed manifest, the folder's."""
         rows, size, checksum = self.rows, self._lines.size, self.manifest.vectors_crc32

@@ -69,12 +69,12 @@ def _outlines(text: str) -> tuple[Filled, Filled]:
         return _NOTHING, _NOTHING
     analysed = Text(text)
     keys, values = analysed.keys, analysed.values if has_digit else ()
-    kinds, amounts = list(map(_kind, values)), list(map(_amount, values))
-    by_values = _hash(sorted(kinds)), _hash(sorted(amounts))
+    described = list(map(_kind_and_amount, values))
+    by_values = _hash(sorted(k for k, _ in described)), _hash(sorted(a for _, a in described))
     around, filled = list(keys), [""] * len(keys)
     for i in _names(analysed.forms) if has_name else ():
         around[i], filled[i] = "", keys[i]
-    for value, kind, amount in zip(values, kinds, amounts, strict=True):
+    for value, (kind, amount) in zip(values, described, strict=True):
         span, rest = slice(value.start, value.end), [""] * (value.end - value.start - 1)
         around[span], filled[span] = [f"<{kind}>", *rest], [amount, *rest]
     # A name of two words takes the place of a name of one.
@@ -92,14 +92,10 @@ def _names(forms: Sequence[str]) -> list[int]:
     return [i for i in capitals if not opens[i] or any(capital[i + 1 : i + 2])]
 
 
-def _kind(value: Value) -> str:
-    """Equal only for values that are written alike, so that their first readings decide."""
+def _kind_and_amount(value: Value) -> tuple[str, str]:
+    """Kinds are equal only for values that are written alike, so their first readings decide."""
     reading = value.readings[0]
     stated = bool(reading.slack), bool(value.year), value.zone, len(value.readings)
-    return f"{value.kind} {value.form} {reading.scale} {stated}"
-
-
-def _amount(value: Value) -> str:
-    reading = value.readings[0]
+    kind = f"{value.kind} {value.form} {reading.scale} {stated}"
     amount = reading.amount if isinstance(reading.amount, str) else f"{reading.amount:.12g}"
-    return f"{reading.scale} {amount} {value.year}"
+    return kind, f"{reading.scale} {amount} {value.year}"

@@ -54,7 +54,7 @@ def local_ray(proxy, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(run, "_BATCH_CHARACTERS", 200)
+    monkeypatch.setattr("skelsim.model.batching._JOB_CHARACTERS", 200)
 
 
 def test_local_means_loopback_and_no_request_to_anywhere(proxy):

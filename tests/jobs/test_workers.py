@@ -23,7 +23,7 @@ def model():
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("skelsim.jobs.run._BATCH_CHARACTERS", 80)
+    monkeypatch.setattr("skelsim.model.batching._JOB_CHARACTERS", 80)
 
 
 def who(model, task):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +11,9 @@ from skelsim.errors import InputError
 from skelsim.jobs.cluster import on_ray
 from skelsim.jobs.workers import Work, on_workers
 from skelsim.model import Model
+from skelsim.model.batching import batches
 from skelsim.results import Comparison
 
-Item = TypeVar("Item", bound=Sequence[Any])
-
-# A batch ends at either limit, so that long texts take no more memory than short ones.
-_BATCH_ITEMS = 1024
-_BATCH_CHARACTERS = 400_000
 # Fewer would waste the network's batches; more would leave the progress standing.
 _SHARED_ITEMS = 64, 512
 
@@ -49,7 +45,7 @@ class Run:
             return self._on_this_machine(work, model, tasks)
         return on_ray(self.ray, work, model, tasks)
 
-    def shared(self, work: Work, model: Model, items: Sequence[Item]) -> Iterator[Any]:
+    def shared(self, work: Work, model: Model, items: Sequence[Any]) -> Iterator[Any]:
         """Each item's result from `work(model, batch)`, on this machine: too little for Ray."""
         share = len(items) // (2 * model.threads) + 1 if self.processes else len(items)
         most = min(max(share, _SHARED_ITEMS[0]), _SHARED_ITEMS[1])
@@ -62,20 +58,6 @@ class Run:
 
 
 HERE = Run()
-
-
-def batches(items: Iterable[Item], most: int = _BATCH_ITEMS) -> Iterator[list[Item]]:
-    """Texts, or pairs of texts, in batches of bounded size."""
-    batch: list[Item] = []
-    characters = 0
-    for item in items:
-        batch.append(item)
-        characters += len(item) if isinstance(item, str) else sum(map(len, item))
-        if len(batch) == most or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def encoded(texts: Sequence[str], model: Model, run: Run) -> np.ndarray:

@@ -203,7 +203,7 @@ def test_a_table_with_no_rows_leaves_a_cache_that_opens(model, table, tmp_path):
 def test_ctrl_c_leaves_the_work_so_far_in_the_cache(
     make_model, table, tmp_path, monkeypatch, stage
 ):
-    monkeypatch.setattr("skelsim.jobs.run._BATCH_CHARACTERS", 40)
+    monkeypatch.setattr("skelsim.model.batching._JOB_CHARACTERS", 40)
     monkeypatch.setattr(sieve, "_STEP_ROWS", 2)
     source, cache = table("text", *zip(CHAIN)), tmp_path / "work"
     first, second = make_model(), make_model()

@@ -5,8 +5,9 @@ import pytest
 
 import skelsim
 from skelsim.errors import InputError, SkelsimWarning
-from skelsim.jobs.run import Run, batches
+from skelsim.jobs.run import Run
 from skelsim.jobs.score.table import score_table
+from skelsim.model.batching import batches
 from skelsim.tables import Row, Table
 
 

@@ -8,9 +8,9 @@ from hashlib import sha256
 import numpy as np
 
 from skelsim.jobs.cache.database import LIVE, Database
-from skelsim.jobs.run import batches
 from skelsim.jobs.signs import Signs, packed
 from skelsim.model import Model
+from skelsim.model.batching import batches
 from skelsim.text.words import word_keys
 
 # So many parts are taken by their signs, and ranked against the whole vector of the query.

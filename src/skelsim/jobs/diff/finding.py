@@ -10,8 +10,9 @@ from skelsim.jobs.diff.context import SUBJECT, Context
 from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pair, Pairing
 from skelsim.jobs.diff.version import Version
-from skelsim.jobs.run import Run, batches
+from skelsim.jobs.run import Run
 from skelsim.model import Model
+from skelsim.model.batching import batches
 from skelsim.results import Comparison, Reason
 from skelsim.text.words import is_blank, word_keys
 

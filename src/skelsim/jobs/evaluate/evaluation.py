@@ -11,12 +11,13 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from skelsim.errors import InputError, warn
 from skelsim.jobs.check.checking import check
 from skelsim.jobs.evaluate.agreement import Evaluation, check_precision, with_worst, yes_no
-from skelsim.jobs.run import HERE, Run, batches
+from skelsim.jobs.run import HERE, Run
 from skelsim.jobs.search.index import Index
 from skelsim.jobs.search.matches import Match, Record, answer_key
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.metrics import pearson, spearman
 from skelsim.model import ModelLike, as_model
+from skelsim.model.batching import batches
 from skelsim.model.texts import Texts, checked_pairs, checked_texts
 from skelsim.results import Reason
 from skelsim.tables import Table, label_column, text_column

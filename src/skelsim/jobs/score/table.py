@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from skelsim.jobs.columns import extended, result_cells, result_columns
-from skelsim.jobs.run import HERE, Run, batches, compared
+from skelsim.jobs.run import HERE, Run, compared
 from skelsim.model import Model, ModelLike, as_model
+from skelsim.model.batching import batches
 from skelsim.tables import Table, open_table, pair_columns
 from skelsim.tables.texts import check_texts, row_text
 from skelsim.tables.writing import save_table

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from skelsim.errors import InputError, StorageError, warn
-from skelsim.jobs.run import HERE, Run, batches, encoded_parts
+from skelsim.jobs.run import HERE, Run, encoded_parts
 from skelsim.jobs.search import store
 from skelsim.jobs.search.contents import Contents, line_of
 from skelsim.jobs.search.matches import Matches, Record
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.jobs.search.ranking import searched
 from skelsim.model import ModelLike, as_model
+from skelsim.model.batching import batches
 from skelsim.model.texts import Texts, checked_text, checked_texts
 from skelsim.tables import Table, text_column
 from skelsim.tables.names import distinct

@@ -158,3 +158,15 @@ def test_a_link_within_the_file_names_its_page(tmp_path):
     canvas.drawString(70, 600, "Fees are due.")
     canvas.save()
     assert "[link] #page=2" in read_document(tmp_path / "a.pdf").text
+
+
+def test_a_link_of_any_length_and_the_choices_of_a_list_are_read(tmp_path):
+    address = "https://example.com/?" + "x" * 9000
+    canvas = Canvas(str(tmp_path / "a.pdf"), A4)
+    canvas.drawString(72, 700, "Choose a plan.")
+    canvas.linkURL(address, (72, 695, 160, 715))
+    canvas.acroForm.choice(name="plan", value="Team", options=["Team", "Solo"], x=72, y=600)
+    canvas.save()
+    document = read_document(tmp_path / "a.pdf")
+    assert f"[link] {address}" in document.text
+    assert [each.text for each in document.parts] == ["Team, Solo"]

@@ -32,7 +32,7 @@ class Place:
 
 @dataclass(slots=True, unsafe_hash=True)
 class Cell:
-    """Where in which table, all from 0. A merged cell has several rows or columns.
+    """Where in which table: its row and column, from 0. A merged cell has several of either.
 
     is_heading: the file marks it as one. A table's first row and column head it in any case.
     outer: the cell that its table stands in.

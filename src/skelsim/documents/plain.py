@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, count, groupby
+from itertools import chain, groupby
 
 from skelsim.documents.document import Block, Cell, Document, Place
 from skelsim.documents.structure import Extent, aligned_cells, structured
@@ -50,17 +50,16 @@ def could_be_heading(text: str) -> bool:
 
 
 def _blocks(text: str, lines: list[_Line], is_code: bool) -> Iterator[Block]:
-    tables = count()
-    for shape, group in groupby(_shapes(lines), key=lambda pair: pair[0]):
+    for number, (shape, group) in enumerate(groupby(_shapes(lines), lambda pair: pair[0])):
         run = [line for _, line in group]
         if shape == "code" or (shape and is_code):
             for line in run:
                 span = line.end() - len(line[0].lstrip()), line.start() + len(line[0].rstrip())
                 yield Block(*span, "code", level=indent(line[0]))
         elif shape == "bars" and (len(run) > 1 or run[0][0].lstrip().startswith("|")):
-            yield from _barred_cells(run, next(tables))
+            yield from _barred_cells(run, number)
         elif shape == "gaps" and len(run) > 1:
-            yield from _spaced_cells(run, next(tables))
+            yield from _spaced_cells(run, number)
         elif shape:
             yield from _prose(text, run)
 
@@ -106,8 +105,8 @@ def _spaced_cells(lines: list[_Line], table: int) -> Iterator[Block]:
             tabs, before = tabs + line.string.count("\t", before, cell.start()), cell.start()
             at = cell.start() - line.start(), cell.end() - line.start()
             extents[-1].append((tabs, tabs + 0.5) if "\t" in line[0] else at)
-    for at, placed in zip(chain(*rows), aligned_cells(extents, table), strict=True):
-        yield Block(*at.span(), cell=placed)
+    for cell, placed in zip(chain(*rows), aligned_cells(extents, table), strict=True):
+        yield Block(cell.start(), cell.end(), cell=placed)
 
 
 def _prose(text: str, lines: list[_Line]) -> Iterator[Block]:

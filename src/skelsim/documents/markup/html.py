@@ -106,7 +106,7 @@ class _Reader:
             refuse_over(limits.MAX_BLOCKS, next(self._blocks), "paragraphs and cells", self._name)
 
     def _keep(self, name: str, content: str, text: str | None = None) -> None:
-        if content := " ".join(content.split()):
+        if content := content and " ".join(content.split()):
             kept = part(name, content, content if text is None else text)
             self.paragraphs[-1].pieces.append(Piece("", self._line, attached=[kept]))
 
@@ -189,17 +189,18 @@ class _Reader:
                 yield cell
 
     def _content(self, node: Element, given: _Attributes, within: _Within) -> None:
-        tag, exact = node.tag, within._replace(is_exact=True)
+        if (tag := node.tag) in LEXICON.words("html.exact"):
+            within = within._replace(is_exact=True)
         if name := LEXICON.entry("html.as_it_is").get(tag):
             self._keep(name, within.state + node.html, " ".join(node.text.split()))
         elif tag == "math":
-            self._write(_equation(node), exact)
+            self._write(_equation(node), within)
         elif tag == "img":
             self._write(f" {given.get('alt', '')} ", within)
             source = given.get("src", "")
             self._keep("a picture", within.state + source, "" if source[:5] == "data:" else source)
         elif tag == "input":
-            self._input(given, exact)
+            self._input(given, within)
         elif tag == "meta":
             key = given.get("name") or given.get("http-equiv") or given.get("property", "")
             if given.get("content") and key.lower() not in LEXICON.words("html.formatting_meta"):
@@ -207,15 +208,15 @@ class _Reader:
         elif tag == "br":
             self._start(within) if within.kind == "code" else self._write(" ", within)
         elif tag == "option":
-            self._write(f" {BOX['selected' in given]} ", exact)
-            self.children(node, exact)
+            self._write(f" {BOX['selected' in given]} ", within)
+            self.children(node, within)
         elif tag == "a" and (address := given.get("href", "").strip()):
             pieces, first = self.paragraphs[-1].pieces, len(self.paragraphs[-1].pieces)
             self.children(node, within._replace(target=address[1:] * address.startswith("#")))
             leads_to = link(address, shown(pieces[first:]), self._line, None)
             self.paragraphs[-1].pieces.append(Piece(attached=leads_to))
         else:
-            self.children(node, exact if tag in LEXICON.words("html.code") else within)
+            self.children(node, within)
 
     def _input(self, given: _Attributes, within: _Within) -> None:
         kind, value = given.get("type", "").lower(), given.get("value", "")

@@ -6,7 +6,7 @@ An edit moves every later line break and page break. None of them may show as a 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, pairwise
+from itertools import chain, pairwise
 from statistics import mode
 
 from skelsim.documents.assembly import PAGES_OF_HEADERS, Content, Paragraph, Piece, part, shown
@@ -226,9 +226,8 @@ def _in_tables(groups: Sequence[_Group]) -> Iterator[tuple[_Group, Cell | None]]
             table.append(row)
         else:
             runs.append([row])
-    tables = count()
-    for run in runs:
-        yield from _cells(run, next(tables)) if len(run[0]) > 1 else [(run[0][0], None)]
+    for number, run in enumerate(runs):
+        yield from _cells(run, number) if len(run[0]) > 1 else [(run[0][0], None)]
 
 
 def _cells(table: list[_Row], number: int) -> Iterator[tuple[_Group, Cell]]:

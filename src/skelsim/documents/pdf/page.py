@@ -94,26 +94,24 @@ class Page:
             annotation = raw.FPDFPage_GetAnnot(self._page, index)
             self._annotation(annotation, pixels, annotated)
             raw.FPDFPage_CloseAnnot(annotation)
-        unread = [
-            replace(part(name, pixels.tobytes()), place=Place(page=self._number), is_unread=True)
-            for name in self._unreadable(pictured)
-        ]
+        why, place = self._why_unreadable(pictured), Place(page=self._number)
+        unread = [replace(part(why, pixels.tobytes()), place=place, is_unread=True)] if why else []
         self._page.close()
         _, bottom, _, top = self._bounds
         low, high = bottom + _MARGIN * (top - bottom), top - _MARGIN * (top - bottom)
         margins = [line for line in self._lines if not low < line.setting.baseline < high]
-        return Printed(self._lines, margins, self._loose, unread[:1])
+        return Printed(self._lines, margins, self._loose, unread)
 
-    def _unreadable(self, pictured: float) -> Iterator[str]:
+    def _why_unreadable(self, pictured: float) -> str:
         left, bottom, right, top = self._bounds
         typed = "".join(word.text for word in self._words)
         if pictured > (right - left) * (top - bottom) / 2 and len(typed) < _STAMP_CHARACTERS:
-            yield "a scanned page"
+            return "a scanned page"
         if not typed and self._drawings:
-            yield "a page that is drawn"
+            return "a page that is drawn"
         unmapped = (raw.FPDFText_HasUnicodeMapError(self._text, w.indices[0]) for w in self._words)
-        if "\ufffd" in typed or any(unmapped):
-            yield "a page in a font that does not name its letters"
+        is_nameless = "\ufffd" in typed or any(unmapped)
+        return "a page in a font that does not name its letters" if is_nameless else ""
 
     def _rendered(self, *, with_annotations: bool) -> np.ndarray:
         options = {"draw_annots": with_annotations, "may_draw_forms": with_annotations}
@@ -158,7 +156,7 @@ class Page:
         """Rules, frames and the shading behind text are formatting. All else is a drawing."""
         left, bottom, right, top = area
         if top - bottom <= _THIN < right - left:
-            self._strike((left, (bottom + top) / 2, right, (bottom + top) / 2))
+            self._strike(area)
         is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.3 for a, b in pairwise(points))
         short, long = sorted((right - left, top - bottom))
         # A small box may be ticked in grey.
@@ -216,6 +214,10 @@ class Page:
             value = self._field(annotation, given(b"T"), given(b"AS") or given(b"V"))
             shown = Piece(value, None, self._number, True, HIDDEN * bool(is_hidden))
             self._attach(index, Paragraph([shown]))
+            option = partial(text_of, raw.FPDFAnnot_GetOptionLabel, self._form, annotation)
+            count = raw.FPDFAnnot_GetOptionCount(self._form, annotation)
+            if listed := [option(each) for each in range(count)]:
+                self._attach(index, part("a list's choices", repr(listed), ", ".join(listed)))
         elif kind != raw.FPDF_ANNOT_POPUP and (contents := given(b"Contents")):
             said = Piece(contents, page=self._number, state=HIDDEN * bool(is_hidden))
             self._attach(index, Paragraph([said], Block(region="comments")))
@@ -245,10 +247,9 @@ class Page:
         return address + (f"#page={page}" if page else "")
 
     def _field(self, annotation: Any, title: str, stored: str) -> str:
-        form = self._form.raw if self._form else None
-        name = text_of(raw.FPDFAnnot_GetFormFieldName, form, annotation) or title
-        value = text_of(raw.FPDFAnnot_GetFormFieldValue, form, annotation) or stored
-        kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
+        name = text_of(raw.FPDFAnnot_GetFormFieldName, self._form, annotation) or title
+        value = text_of(raw.FPDFAnnot_GetFormFieldValue, self._form, annotation) or stored
+        kind = raw.FPDFAnnot_GetFormFieldType(self._form, annotation)
         if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
             value = BOX[stored not in ("", "Off")] + f" {value}" * (value not in (stored, "Off"))
         return f"[field] {name}: {value}"

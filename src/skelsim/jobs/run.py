@@ -1,4 +1,4 @@
-"""How a job runs its model: in batches, on a backend, with progress."""
+"""How a job runs its model: in batches, here or on workers, with progress."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

@@ -122,6 +122,14 @@ def test_texts_that_say_much_more_share_the_ration(model, small_ration):
     assert len(model.compared) < 200
 
 
+def test_plain_pairs_take_nothing_from_a_small_files_ration(model, small_ration, monkeypatch):
+    monkeypatch.setattr(sieve, "FIRST_REFUSALS", 400)
+    apart = [" ".join(word(10 * n + i) for i in range(9)) for n in range(1000, 1250)]
+    dedupe([*crowd(600), *apart, *(f"{text} x" for text in apart)], model)
+    ration = 400 + 0.1 * 1100
+    assert sum(a.startswith("wa ") for a, _ in set(model.compared)) > 0.75 * ration
+
+
 def test_duplicates_use_up_no_ration(model, small_ration):
     assert targets(dedupe(crowd(600), model, threshold=0.5)) == [None] + [0] * 599
 

@@ -47,9 +47,8 @@ class PairCache:
 @contextmanager
 def kept_in(path: Path, cache: PairCache) -> Iterator[None]:
     """Fill the cache from the file, and write it back, even after Ctrl-C or an error."""
-    about = json.dumps(
-        [cache.model.fingerprint, None if cache.within else cache.start, cache.texts]
-    )
+    start = None if cache.within else cache.start
+    about = json.dumps([cache.model.fingerprint, start, cache.texts])
     digest = hashlib.sha256(about.encode()).hexdigest()
     if path.exists():
         _read(path, digest, cache)

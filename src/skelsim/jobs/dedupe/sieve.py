@@ -58,8 +58,8 @@ class Sieve:
         """Where the ration would run out, by a sample of the doubtful pairs in rising order."""
         ration = FIRST_REFUSALS + REFUSALS_A_TEXT * len(self._cache.vectors)
         doubtful = np.flatnonzero(listed.doubts > _PLAIN_DOUBT)
-        # The plain pairs are all compared, and may take half of it.
-        ration -= min(len(listed.doubts) - len(doubtful), ration / 2)
+        # The plain pairs are all compared. In a large file, they may take nearly half of it.
+        ration -= min(len(listed.doubts) - len(doubtful), max(ration / 2 - FIRST_REFUSALS, 0))
         if len(doubtful) <= ration:
             return np.inf
         sample = doubtful[np.argsort(listed.doubts[doubtful], kind="stable")][::_SAMPLE_EVERY]

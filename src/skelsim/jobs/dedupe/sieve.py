@@ -93,6 +93,7 @@ class Sieve:
                 continue
             yield [(text, kept)]
             same = tried[kept] = self._cache.judged[text, kept][1]
+            # One doubt outweighs any number of refusals.
             self._refusals[swap] += 1 if same < _CLEARLY_DIFFERENT <= self._threshold else -np.inf
             self.closest[text] = max(tried, key=tried.__getitem__)
             if same >= self._threshold:

@@ -24,12 +24,13 @@ from skelsim.metrics import auc
 from skelsim.model.loading import locate
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.network import Network
-from skelsim.nn.relations import entailment_log_chances, same_logits
+from skelsim.nn.relations import entailment_log_chances, entailment_logits
 from skelsim.results import ROLES
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
-from skelsim.training.inputs.examples import Example, forms_of
+from skelsim.text.analysis import Text
+from skelsim.training.inputs.examples import Example
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import stored_network
 from skelsim.training.validation import judge
@@ -86,14 +87,14 @@ def knock_out(
 
 
 def examples_of(pairs: Pairs) -> list[Example]:
-    return [Example(forms_of(a), forms_of(b)) for a, b in zip(pairs.a, pairs.b, strict=True)]
+    return [Example(Text(a).forms, Text(b).forms) for a, b in zip(pairs.a, pairs.b, strict=True)]
 
 
 def figures(network: Network, reader: Reader, sets: dict[str, Pairs]) -> dict[str, float]:
     found = {}
     for name, pairs in sets.items():
         judged = judge(network, reader, examples_of(pairs))
-        logits = same_logits(judged).numpy()
+        logits = entailment_logits(judged).amin(1).numpy()
         if name == "entailment":
             entails = entailment_log_chances(judged)[:, 0].exp()
             contradicts = judged.contradicts.sigmoid()

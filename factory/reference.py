@@ -10,17 +10,18 @@ import numpy as np
 from factory.parses import Tree, parse, read_treebank
 from factory.roles import word_skeleton
 from skelsim.errors import InputError
+from skelsim.reproduce.datasets import SKELETONS
 from skelsim.tables import read_labelled
 from skelsim.text.tagger import tag
 from skelsim.text.words import word_keys
-from skelsim.training.inputs.skeletons import RATES, SKELETONS
+from skelsim.training.inputs.word_input import RATES
 from skelsim.training.recipe import Line
 
 _RARE_BELOW = 10
 _OUTSIDE_BAND = 0.05
 
 
-def write_reference(data: Path, parser: Path, work: Path, folder: Path = RATES.parent) -> None:
+def write_reference(data: Path, parser: Path, work: Path) -> None:
     """Make both files. λ comes from SICK trial; for a tag that is rare there, from UD EWT train."""
     trial, test = (
         _parse_sick(data / "sick" / f"SICK_{split}.txt", parser, work)
@@ -28,9 +29,9 @@ def write_reference(data: Path, parser: Path, work: Path, folder: Path = RATES.p
     )
     rates = count_rates(read_treebank(data / "ud-ewt" / "en_ewt-ud-train.conllu.gz"))
     rates |= count_rates({t.text: t for pair in trial.values() for t in pair}.values(), _RARE_BELOW)
-    (folder / RATES.name).write_text(json.dumps(rates, indent=1, sort_keys=True) + "\n")
+    RATES.write_text(json.dumps(rates, indent=1, sort_keys=True) + "\n")
     rows = (f"{pair}\t{_bits(a)}\t{_bits(b)}\n" for pair, (a, b) in sorted((trial | test).items()))
-    (folder / SKELETONS.name).write_text("".join(rows))
+    SKELETONS.write_text("".join(rows))
 
 
 def count_rates(trees: Iterable[Tree], least: int = 1) -> dict[str, float]:

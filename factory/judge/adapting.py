@@ -18,8 +18,8 @@ from factory.natural.teachers import NLI_MODEL
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import judged_texts
 from skelsim.saving import save_bytes
-from skelsim.training.checkpoint import resume, save_checkpoint
-from skelsim.training.inputs.examples import forms_of
+from skelsim.text.analysis import Text
+from skelsim.training.fit import resume, save_checkpoint
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def _loss(logits: Tensor, batch: Sequence[Row]) -> Tensor:
 def _rows(pairs: Iterable[ClosePair], reader: FormReader, folder: Path) -> Iterator[Row]:
     tokenizer = read_tokenizer(folder)
     for pair in pairs:
-        a, b = judged_texts(reader, forms_of(pair.a), forms_of(pair.b))
+        a, b = judged_texts(reader, Text(pair.a).forms, Text(pair.b).forms)
         for texts, entails in (((a, b), pair.entails), ((b, a), pair.entailed_by)):
             if not isnan(entails) and len(ids := tokenizer.encode(*texts).ids) <= _MOST_TOKENS:
                 neither = not entails and pair.contradicts != 1

@@ -9,7 +9,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from skelsim.runtime.deberta import GELU_FLOOR, graph_weights
-from skelsim.training.tracing import name_weights
+from skelsim.training.export import name_weights
 
 _RUNTIME = "com.microsoft"
 

@@ -16,7 +16,7 @@ from factory.natural.teachers import NLI_MODEL
 from skelsim.runtime.deberta import Deberta, graph_weights
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import judged_texts
-from skelsim.training.inputs.examples import forms_of
+from skelsim.text.analysis import Text
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Teacher:
         ]
 
     def _rows(self, pairs: Sequence[Texts]) -> Iterator[list[str]]:
-        texts = [judged_texts(self._reader, forms_of(a), forms_of(b)) for a, b in pairs]
+        texts = [judged_texts(self._reader, Text(a).forms, Text(b).forms) for a, b in pairs]
         ahead = self._chances(texts)
         open_rows = np.flatnonzero(ahead[:, 0] >= _CLEAR_NO)
         back = np.full_like(ahead, nan)

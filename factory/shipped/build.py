@@ -100,7 +100,7 @@ class Builder:
             folder.config, _network(folder, folder.config, reader), reader, sets
         )
         path = self.sources.work / f"calibrated-{folder.fingerprint}"
-        export(_network(folder, config, reader), reader, config, path, self.sources.verdicts[:16])
+        export(_network(folder, config, reader), reader, path, self.sources.verdicts[:16])
         return path
 
     def large(self, base: Path) -> Path:
@@ -126,7 +126,7 @@ class Builder:
         network = _network(folder, config, reader)
         fit_arbiter(cast(Arbiter, network.arbiter), network, reader, choosing_sets(self.sources))
         path = self.sources.work / f"large-{folder.fingerprint}"
-        export(network, reader, config, path, self.sources.verdicts[:16], graph)
+        export(network, reader, path, self.sources.verdicts[:16], graph)
         return path
 
     def _recipe(self, name: str) -> Recipe:
@@ -154,7 +154,7 @@ class Builder:
         network.to(choose_device(self.device))
         progress = StageTrainer(network, reader, recipe, path / CHECKPOINT, data).fit()
         (path / "history.json").write_text(json.dumps(progress.history, indent=1))
-        export(network, reader, config, path, self.sources.verdicts[:16])
+        export(network, reader, path, self.sources.verdicts[:16])
         return path
 
 

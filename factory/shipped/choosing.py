@@ -14,9 +14,9 @@ from factory.natural.store import key
 from factory.shipped.human import human_examples
 from factory.shipped.sources import Sources
 from skelsim.config import ModelConfig
-from skelsim.nn.arbiter import Arbiter, Case, as_case
+from skelsim.nn.arbiter import Arbiter, structural_chances
 from skelsim.nn.network import Network, calibrated
-from skelsim.nn.relations import leaning_on_score, same_logits
+from skelsim.nn.relations import entailment_logits, leaning_on_score
 from skelsim.nn.tensors import Judgement
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.forms import FormReader, Opinions
@@ -103,7 +103,7 @@ def _caution(judged: Callable[[str, float], Judgement], sets: Sets, wrong: float
         total = 0.0
         for name in _COSTED:
             # A soft verdict, so that a few pairs near the line don't decide.
-            said = (3 * same_logits(judged(name, caution))).sigmoid().numpy()
+            said = (3 * entailment_logits(judged(name, caution)).amin(1)).sigmoid().numpy()
             is_same = np.array([example.same > 0.5 for example in sets[name]])
             total += wrong * said[~is_same].mean() + 1 - said[is_same].mean()
         return total
@@ -129,8 +129,8 @@ def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) 
     lines = {name: torch.tensor([1.0, 0.0], requires_grad=True) for name in _LENIENT}
 
     def decided(name: str) -> Judgement:
-        calibration = network.calibration
-        return calibrated(arbiter.decide(cases[name]), calibration.entails, calibration.contradicts)
+        judged, calibration = arbiter.decide(*cases[name]), network.config.calibration
+        return calibrated(judged, calibration.entails, calibration.contradicts)
 
     def cost() -> Tensor:
         total = _L2 * arbiter.entails.weight.square().sum()
@@ -141,7 +141,7 @@ def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) 
         for name in _STRICT:
             total += verdict_loss(decided(name), targets[name]).mean()
         for name, (scale, shift) in lines.items():
-            logits = scale * same_logits(decided(name)) + shift
+            logits = scale * entailment_logits(decided(name)).amin(1) + shift
             total += torch.nn.functional.binary_cross_entropy_with_logits(
                 logits, targets[name].same
             )
@@ -157,7 +157,7 @@ def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) 
 
         arbiter.likeness.bias.copy_(fitted - _caution(cautious, sets, _WRONG_LARGE))
         for name, examples in sets.items():
-            doubt = (arbiter.decide(cases[name]).doubt > 0).float().mean()
+            doubt = (arbiter.decide(*cases[name]).doubt > 0).float().mean()
             log.info("%s: %.2f in doubt, %s", name, doubt, pair_figures(decided(name), examples))
 
 
@@ -183,11 +183,13 @@ class StoredOpinions:
 
 
 @torch.no_grad()
-def _cases(network: Network, reader: Reader, examples: Sequence[Example]) -> Case:
+def _cases(network: Network, reader: Reader, examples: Sequence[Example]) -> tuple:
+    """The arguments of `Arbiter.decide` for all the pairs."""
     batches = list(length_batches([max(len(e.a), len(e.b)) for e in examples], 1024))
-    parts = []
+    firsts, parts = [], []
     for batch in batches:
         inputs = pair_batch(reader, [examples[i] for i in batch], _CPU)
-        parts.append(as_case(inputs, network.eval().comparer(inputs, network.encoder(inputs))))
+        firsts.append(network.eval().comparer(inputs, network.encoder(inputs)))
+        parts.append((inputs.opinions, *structural_chances(inputs, firsts[-1])))
     order = torch.tensor([i for batch in batches for i in batch]).argsort()
-    return Case._make(torch.cat(field)[order] for field in zip(*parts, strict=True))
+    return joined(firsts, batches), *(torch.cat(field)[order] for field in zip(*parts, strict=True))

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
+from skelsim.text.analysis import Text
 from skelsim.text.case import folded
 from skelsim.text.words import word_spans
-from skelsim.training.inputs.examples import forms_of
 
 
 class Miss(NamedTuple):
@@ -64,4 +64,4 @@ def _miss(kind: str, marked: str) -> Miss:
     text = "".join(parts)
     inside = [i % 2 == 1 for i, part in enumerate(parts) for _ in part]
     marks = [i for i, (start, end) in enumerate(word_spans(text)) if any(inside[start:end])]
-    return Miss(kind, forms_of(text), marks)
+    return Miss(kind, Text(text).forms, marks)

@@ -5,8 +5,9 @@ from typing import Literal
 from zlib import crc32
 
 from factory.corpus import read_rows
+from skelsim.text.analysis import Text
 from skelsim.text.limits import MAX_CHARACTERS
-from skelsim.training.inputs.examples import Example, forms_of
+from skelsim.training.inputs.examples import Example
 
 Half = Literal["choosing", "reporting"]
 
@@ -22,7 +23,7 @@ def human_examples(data: Path, name: str, most: int) -> list[Example]:
     """The first rows of the half for choosing."""
     examples = []
     for row in human_rows(data, name, "choosing")[:most]:
-        a, b, label = forms_of(row["text_a"]), forms_of(row["text_b"]), row["label"]
+        a, b, label = Text(row["text_a"]).forms, Text(row["text_b"]).forms, row["label"]
         if label.isdecimal():
             examples.append(Example(a, b, same=float(label)))
         else:

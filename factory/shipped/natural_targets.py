@@ -12,9 +12,9 @@ from factory.natural.labelling import TOO_SHORT, UNLIKE_BELOW
 from factory.shipped.examples import MarkedExample
 from skelsim.results import KINDS
 from skelsim.runtime.arrays import Keys
+from skelsim.text.analysis import Text
 from skelsim.text.case import folded
 from skelsim.text.values import find_values, same_value
-from skelsim.training.inputs.examples import forms_of
 
 # How often an epoch serves a pair of each source that people labelled.
 _REPEATS = {
@@ -28,7 +28,7 @@ _CONTENT = KINDS.index("content")
 _ASKING = frozenset(
     "what who which when where why how can could would is are do does did please tell show".split()
 )
-forms = cache(forms_of)
+forms = cache(lambda text: Text(text).forms)
 
 
 def rated_example(a: str, b: str, score: float, repeat: float) -> MarkedExample:

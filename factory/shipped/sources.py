@@ -32,9 +32,9 @@ from factory.shipped.mixture import edit_example, family_examples, mixture
 from factory.shipped.natural_targets import given_the_doubt, natural_example, rated_example
 from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
+from skelsim.text.analysis import Text
 from skelsim.text.case import folded
 from skelsim.text.tagger import tag
-from skelsim.training.inputs.examples import forms_of, keys_of
 
 _PARSED_SENTENCES = 50_000
 _EDITED_SENTENCES = 60_000
@@ -142,7 +142,7 @@ class Sources:
 
     def is_unseen(self, text: str) -> bool:
         """Whether no model is judged on this text."""
-        return not self._is_held_out(keys_of(text))
+        return not self._is_held_out(Text(text).keys)
 
     def _unseen(self, examples: Iterable[MarkedExample]) -> list[MarkedExample]:
         return [e for e in examples if not (self._is_held_out(e.a) or self._is_held_out(e.b))]
@@ -183,7 +183,7 @@ class Sources:
         """The validation set for the verdict."""
         pairs = read_labelled(self.labels / "validation.tsv", label="verdict")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [MarkedExample(forms_of(a), forms_of(b), same=same) for a, b, same in rows]
+        return [MarkedExample(Text(a).forms, Text(b).forms, same=same) for a, b, same in rows]
 
     def unseen_edits(self) -> list[MarkedExample]:
         """Rule-made pairs that training leaves out."""
@@ -224,7 +224,7 @@ class Sources:
         """STS-B dev."""
         pairs = read_labelled(self.data / "stsb" / "sts-dev.csv")
         rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-        return [MarkedExample(forms_of(a), forms_of(b), score / 5) for a, b, score in rows]
+        return [MarkedExample(Text(a).forms, Text(b).forms, score / 5) for a, b, score in rows]
 
     def _edits(self) -> list[Edit]:
         path = self.work / "edits.jsonl.gz"
@@ -284,4 +284,4 @@ def _read_treebank(path: Path) -> list[RoleExample]:
 
 
 def _role_examples(sentences: Sequence[tuple[str, list[int]]]) -> list[RoleExample]:
-    return [RoleExample(keys_of(text), roles) for text, roles in sentences if roles]
+    return [RoleExample(Text(text).keys, roles) for text, roles in sentences if roles]

@@ -16,11 +16,10 @@ from skelsim.nn.network import Network
 from skelsim.nn.tensors import ABSENT, Inputs, Judgement
 from skelsim.runtime.arrays import padded
 from skelsim.runtime.readers import Reader
-from skelsim.training.checkpoint import Progress
-from skelsim.training.fit import Trainer
+from skelsim.training.fit import Progress, Trainer
 from skelsim.training.inputs.examples import Example, as_inputs, epoch_batches
+from skelsim.training.losses import Step
 from skelsim.training.recipe import Recipe
-from skelsim.training.reinforce import Step
 from skelsim.training.validation import Figures, choose_actions
 
 _ROLE_BATCH = 32

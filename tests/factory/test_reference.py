@@ -9,9 +9,11 @@ from factory import reference
 from factory.parses import Token, Tree
 from factory.reference import fit_length_curve
 from skelsim.errors import InputError
+from skelsim.reproduce import datasets
+from skelsim.reproduce.datasets import reference_skeletons
 from skelsim.text.tagger import WEIGHTS
-from skelsim.training.inputs import skeletons
-from skelsim.training.inputs.skeletons import reference_skeletons, skeleton_rates
+from skelsim.training.inputs import word_input
+from skelsim.training.inputs.word_input import skeleton_rates
 
 
 def test_nouns_and_verbs_are_skeleton_words_as_in_the_paper():
@@ -43,9 +45,10 @@ def test_rates_come_from_trial_sentences_and_rare_tags_from_the_treebank(tmp_pat
         "# text = this is\n1\tthis\t_\t_\tDT\t_\t2\tnsubj\t_\t_\n2\tis\t_\t_\tVBZ\t_\t0\troot\t_\t_"
     )
     (tmp_path / "ud-ewt/en_ewt-ud-train.conllu.gz").write_bytes(gzip.compress(rows.encode()))
-    reference.write_reference(tmp_path, tmp_path, tmp_path, tmp_path)
-    monkeypatch.setattr(skeletons, "RATES", tmp_path / skeletons.RATES.name)
-    monkeypatch.setattr(skeletons, "SKELETONS", tmp_path / skeletons.SKELETONS.name)
+    for reader, name in ((word_input, "RATES"), (datasets, "SKELETONS")):
+        for module in (reference, reader):
+            monkeypatch.setattr(module, name, tmp_path / name)
+    reference.write_reference(tmp_path, tmp_path, tmp_path)
     assert skeleton_rates() == {"DT": 0, "NN": 1, "VBZ": 1}
     assert reference_skeletons() == {2: ("01", "01"), 7: ("01", "01")}
 

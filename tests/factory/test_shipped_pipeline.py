@@ -14,7 +14,7 @@ from factory.shipped.mixture import edit_example, family_examples, mixture
 from factory.shipped.natural_targets import natural_example
 from factory.shipped.sources import Sources
 from skelsim.results import KINDS
-from skelsim.training.inputs.examples import keys_of
+from skelsim.text.analysis import Text
 
 LABELS = Path(__file__).parents[2] / "labels"
 FAMILY = """= Ann paid Bo twice.
@@ -32,7 +32,7 @@ def families(tmp_path):
 
 def test_a_near_miss_is_traced_to_the_words_that_it_changed(families):
     (family,) = families
-    members = list(map(keys_of, family.texts))
+    members = [Text(text).keys for text in family.texts]
     assert [miss.marks for miss in family.misses] == [[0, 2], [2]]
     assert [source_of(miss, members) for miss in family.misses] == [(0, [0, 2]), (1, [2])]
 
@@ -69,14 +69,14 @@ def test_a_teacher_is_not_believed_on_exact_values_or_on_unrelated_contradiction
 
 def test_the_committed_training_text_holds_no_evaluation_sentence():
     held_out = held_out_keys(LABELS)
-    assert sentence_key(keys_of("how do I reset my PASSWORD")) in held_out
+    assert sentence_key(Text("how do I reset my PASSWORD").keys) in held_out
     for family in read_families(LABELS / "families.txt"):
-        for words in [*map(keys_of, family.texts), *(miss.keys for miss in family.misses)]:
+        for words in (each.keys for each in (*map(Text, family.texts), *family.misses)):
             assert sentence_key(words) not in held_out, words
 
 
 def test_a_pair_or_a_role_sentence_that_holds_an_evaluation_sentence_is_left_out(monkeypatch):
-    seen, unseen = keys_of("How do I reset my password?"), keys_of("Zebras hum.")
+    seen, unseen = Text("How do I reset my password?").keys, Text("Zebras hum.").keys
     examples = [
         MarkedExample(seen, unseen),
         MarkedExample(unseen, seen),

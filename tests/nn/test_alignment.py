@@ -7,9 +7,9 @@ import torch
 from torch.nn.functional import normalize, one_hot
 from torch.testing import assert_close
 
-from skelsim.config import Doubt, ScoreConfig
+from skelsim.config import Doubt, ModelConfig, NetworkConfig, ScoreConfig
 from skelsim.nn.alignment import Alignment
-from skelsim.nn.arbiter import Arbiter, Case
+from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.relations import RelationScm, _with_careful_rise, entailment_log_chances
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.runtime.clues import CLUES
@@ -145,7 +145,8 @@ def test_the_alignment_is_its_literal_version(seed):
 def test_the_relation_scm_is_its_literal_version(pair):
     inputs, encoded = random_pairs(pair)
     alignment = Alignment(WIDTH, STATIC, 0)
-    scm = randomised(RelationScm(SENTENCE, 7, 6, alignment, 0, ScoreConfig()))
+    config = ModelConfig(reader="subwords", network=NetworkConfig(widths=[SENTENCE], scm_width=7))
+    scm = randomised(RelationScm(config, alignment, 0))
     a, b = (literal_side(alignment, inputs, encoded.states, s) for s in (2 * pair, 2 * pair + 1))
     shared = scm.hidden(shared_inputs(inputs, encoded, pair, a[0], b[0]))
     hidden = []
@@ -183,12 +184,13 @@ def test_the_arbiter_leaves_clear_pairs_alone_and_treats_both_directions_alike()
     entails = torch.tensor([[6.0, -5], [0, 0], [0, 0], [1, -6], [3.5, -6]])
     score, contradicts = torch.tensor([[0.7, 0.5, 0.05, 0.7, 0.7], [-7, 5, 0, -7, -7]])
     opinions = torch.cat([torch.randn(5, 5), torch.ones(5, 1)], 1)
-    case = Case(score, entails, contradicts, torch.rand(5, 2), torch.rand(5), opinions)
-    last = arbiter.decide(case)
+    first = Judgement(score, entails=entails, contradicts=contradicts)
+    overlooked, roles = torch.rand(5, 2), torch.rand(5, 1)
+    last = arbiter.decide(first, opinions, overlooked, roles)
     assert last.doubt.tolist() == [0, 0, 0, 1, 0.5]
     assert (last.entails != entails).any(1).tolist() == [False, False, False, True, True]
     swapped = opinions[:, [0, 3, 4, 1, 2, 5]]
-    case = case._replace(entails=entails.flip(1), overlooked=case.overlooked.flip(1))
-    mirrored = arbiter.decide(case._replace(opinions=swapped))
+    first = first._replace(entails=entails.flip(1))
+    mirrored = arbiter.decide(first, swapped, overlooked.flip(1), roles)
     assert_close(mirrored.entails.flip(1), last.entails)
     assert_close((mirrored.score, mirrored.contradicts), (last.score, last.contradicts))

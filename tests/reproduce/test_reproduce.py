@@ -11,10 +11,9 @@ import pytest
 
 from skelsim.errors import InputError
 from skelsim.reproduce import Plan, reproduce
-from skelsim.reproduce.datasets import fetch, role_pairs
+from skelsim.reproduce.datasets import fetch, reference_skeletons, role_pairs
 from skelsim.reproduce.outcome import Difference, bootstrap, verdict
 from skelsim.reproduce.plan import Run
-from skelsim.training.inputs.skeletons import reference_skeletons
 
 WORDS = "a man dog is eating running the big rice in park two".split()
 

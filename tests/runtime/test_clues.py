@@ -6,7 +6,6 @@ import skelsim
 from skelsim.runtime import clues
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
-from skelsim.training.inputs.examples import forms_of
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +13,7 @@ def read():
     reader = skelsim.load()._runtime.reader
 
     def inputs(a, b):
-        sides = [forms_of(a), forms_of(b)]
+        sides = [Text(a).forms, Text(b).forms]
         return sides, reader.for_pairs(list(map(Text.of_forms, sides)), reader.read(sides))
 
     return inputs
@@ -68,7 +67,8 @@ def test_a_clue_stands_at_its_words_and_at_no_others(read, a, b, clue, words):
     ],
 )
 def test_the_judge_is_given_one_spelling_of_each_thing(a, b, respelled):
-    assert " ".join(skelsim.load()._runtime.reader.respelled(forms_of(a), forms_of(b))) == respelled
+    reader = skelsim.load()._runtime.reader
+    assert " ".join(reader.respelled(Text(a).forms, Text(b).forms)) == respelled
 
 
 def test_two_spellings_of_one_thing_have_one_id(read):

@@ -12,8 +12,9 @@ from skelsim.model.loading import locate
 from skelsim.nn.network import Network
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.network import open_reader
-from skelsim.training.inputs.examples import Example, keys_of, pair_batch, pair_targets
-from skelsim.training.reinforce import supervised_step
+from skelsim.text.analysis import Text
+from skelsim.training.inputs.examples import Example, pair_batch, pair_targets
+from skelsim.training.losses import supervised_step
 from skelsim.training.train import Job, fine_tune
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -27,7 +28,7 @@ PAIRS = [
 
 def gradients(network, reader, device):
     network = copy.deepcopy(network).to(device)
-    examples = [Example(keys_of(a), keys_of(b), y) for a, b, y in PAIRS]
+    examples = [Example(Text(a).keys, Text(b).keys, y) for a, b, y in PAIRS]
     inputs, targets = pair_batch(reader, examples, device), pair_targets(examples, device)
     supervised_step(network, inputs, targets, by_rule=False)[0].backward()
     return torch.cat([w.grad.cpu().flatten() for w in network.parameters() if w.grad is not None])

@@ -12,8 +12,8 @@ from skelsim.errors import InputError
 from skelsim.nn.network import Network
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.training.inputs.examples import Example, pair_targets
+from skelsim.training.losses import reinforce_step, supervised_step
 from skelsim.training.recipe import PolicySettings, read_recipe
-from skelsim.training.reinforce import reinforce_step, supervised_step
 
 WORDS, KINDS = 10, 8
 

@@ -12,12 +12,13 @@ import torch
 
 import skelsim
 from skelsim.config import ModelConfig, NetworkConfig
-from skelsim.errors import InputError, StorageError
+from skelsim.errors import InputError, SkelsimError, StorageError
 from skelsim.nn.network import Network
 from skelsim.runtime.folder import WEIGHTS, read_folder
 from skelsim.runtime.network import Runtime, open_reader
-from skelsim.training.export import ExportError, check_parity, export, load_weights
-from skelsim.training.inputs.examples import Example, epoch_batches, keys_of
+from skelsim.text.analysis import Text
+from skelsim.training.export import check_parity, export, load_weights
+from skelsim.training.inputs.examples import Example, epoch_batches
 from skelsim.training.recipe import read_recipe
 from skelsim.training.train import Job, fine_tune, train
 from skelsim.training.validation import merit
@@ -144,6 +145,12 @@ def test_fine_tuning_a_model_with_no_verdict_resumes(files, tmp_path, monkeypatc
     assert report.after["pearson"] >= report.before["pearson"]
 
 
+def test_a_run_that_diverged_names_the_setting_and_writes_no_model(files, tmp_path):
+    with pytest.raises(InputError, match=r"diverged.*training\.learning_rate"):
+        trained(files, tmp_path, "paper-lstm", ["training.learning_rate=1e9"])
+    assert not (tmp_path / "config.json").exists()
+
+
 def test_a_users_readme_is_not_overwritten(files, tmp_path):
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(InputError, match=r"README\.md would be overwritten"):
@@ -221,11 +228,11 @@ def test_torch_and_the_runtime_agree_on_base_and_parity_notices_when_they_do_not
     runtime = Runtime(folder, open_reader(folder))
     network = Network(folder.config, runtime.reader).eval()
     load_weights(network, folder.section("network"))
-    examples = [Example(keys_of("Ann paid Bo five euros."), keys_of("Bo did not pay €5"))]
+    examples = [Example(Text("Ann paid Bo five euros.").keys, Text("Bo did not pay €5").keys)]
     check_parity(network, runtime, examples)
     with torch.no_grad():
         network.comparer.entails.bias += 0.01
-    with pytest.raises(ExportError, match="entails"):
+    with pytest.raises(SkelsimError, match="entails"):
         check_parity(network, runtime, examples)
 
 
@@ -235,7 +242,7 @@ def test_a_network_with_unused_weights_is_exported(tmp_path):
         encoder="bilstm", skeleton="none", widths=(4,), alignment=4, lexicon=2, relations=True
     )
     config, reader = ModelConfig(reader="subwords", network=shape), open_reader(folder)
-    export(Network(config, reader), reader, config, tmp_path, [Example(("a", "b"), ("c",))])
+    export(Network(config, reader), reader, tmp_path, [Example(("a", "b"), ("c",))])
     assert skelsim.load(tmp_path).has_verdict
 
 

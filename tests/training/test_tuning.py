@@ -25,7 +25,7 @@ FORMAT_1 = Path(__file__).parents[1] / "runtime" / "format-1" / "subwords"
 def read(tmp_path, text, label=None):
     (tmp_path / "in.csv").write_text(text)
     with open_table(tmp_path / "in.csv") as table:
-        return read_pairs(table, None, None, label, skelsim.load().encode, seed=0)
+        return read_pairs(table, None, None, label, skelsim.load, seed=0)
 
 
 def test_calibration_finds_the_true_scale_and_shift():

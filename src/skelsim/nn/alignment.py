@@ -60,10 +60,8 @@ class Alignment(nn.Module):
         local = self.dropout(self.compare(torch.cat(parts, 2)).relu())
         words = local + self.compose(local, inputs.lengths)
 
-        mean = (weight.transpose(1, 2) @ torch.cat([words, facts], 2))[:, 0] / (
-            weight.sum(1) + 1e-6
-        )
-        summary = torch.cat([(words + mask.log()).amax(1), mean], 1)
+        total = (weight.transpose(1, 2) @ torch.cat([words, facts], 2))[:, 0]
+        summary = torch.cat([(words + mask.log()).amax(1), total / (weight.sum(1) + 1e-6)], 1)
         kinds, partners = self.kinds(words), choices.argmax(2) - 1
         return Aligned(summary, torch.cat([words, *told], 2), mask, kinds, partners)
 

@@ -37,13 +37,11 @@ def regrouped(x: Tensor, *sizes: int) -> Tensor:
 
 
 def take(x: Tensor, index: Tensor) -> Tensor:
-    """x[b, index[b, i]]. x: (batch, words, width); index: (batch, n, 1) → (batch, n, width)."""
+    """x[b, index[b]]. x: (batch, words, width); index: (batch, ..., 1) → (batch, ..., width)."""
     if torch.jit.is_tracing():
         return onnx_node("GatherND", (*index.shape[:-1], x.shape[2]), x, index, batch_dims_i=1)
-    rows = torch.arange(len(x), device=x.device)[:, None] * x.shape[1]
-    return torch.nn.functional.embedding(
-        (index.flatten(1) + rows).view(index.shape[:-1]), x.flatten(0, 1)
-    )
+    places = index.flatten(1) + x.shape[1] * torch.arange(len(x), device=x.device)[:, None]
+    return torch.nn.functional.embedding(places.view(index.shape[:-1]), x.flatten(0, 1))
 
 
 def positions(x: Tensor) -> Tensor:
@@ -59,8 +57,3 @@ def word_mask(x: Tensor, lengths: Tensor) -> Tensor:
 def other_sides(x: Tensor) -> Tensor:
     """For each row of x, the row of the pair's other side: 1, 0, 3, 2, ..."""
     return torch.arange(x.shape[0], device=x.device).view(-1, 2).flip(1).view(-1)
-
-
-def count_up_to(ascending: Tensor, limits: Tensor) -> Tensor:
-    """How many entries of each row are at most each limit: (batch, n), (m,) → (batch, m)."""
-    return (ascending[:, None, :] <= limits[:, None]).sum(2)

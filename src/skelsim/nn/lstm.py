@@ -1,4 +1,8 @@
-"""LSTMs over padded batches."""
+"""LSTMs over padded batches, and over many short windows of each sentence at once.
+
+A row's windows are laid end to end, with a reset between them, and read in one pass: that wastes
+far less than padding each to the longest.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -16,9 +20,6 @@ class Lstm(nn.Module):
     size: how large the input's entries are expected to be, which scales the first weights.
     """
 
-    mean_state: Tensor
-    draws: Tensor
-
     def __init__(self, inputs: int, width: int, noise: float = 0.0, size: float = 1.0) -> None:
         super().__init__()
         self.width, self.noise = width, noise
@@ -27,8 +28,8 @@ class Lstm(nn.Module):
         self.input_weight = nn.Parameter(torch.randn(4 * width, inputs) * inputs**-0.5 / size)
         self.state_weight = nn.Parameter(torch.empty(4 * width, width).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.tensor([0.0, 1, 0, 0]).repeat_interleave(width))
-        self.register_buffer("mean_state", torch.zeros(width))
-        self.register_buffer("draws", torch.zeros((), dtype=torch.long))
+        self.mean_state: Tensor = nn.Buffer(torch.zeros(width))
+        self.draws: Tensor = nn.Buffer(torch.zeros((), dtype=torch.long))
 
     def forward(self, x: Tensor, reset: Tensor | None = None) -> Tensor:
         """x: (batch, steps, inputs) → (batch, steps, width).
@@ -104,3 +105,37 @@ class BiLstm(nn.Module):
         shape = x.shape[1], 2, x.shape[0], width
         states = onnx_node("LSTM", shape, *inputs, direction_s="bidirectional", hidden_size_i=width)
         return regrouped(states.permute(2, 0, 1, 3), -1)
+
+
+def read_windows(lstm: Lstm, x: Tensor, first: Tensor, last: Tensor, live: Tensor) -> Tensor:
+    """The last state over the words from first[b, i] to last[b, i]. The windows may overlap.
+
+    x: (batch, words, inputs); first, last, live: (batch, windows). Returns (batch, windows, width).
+    """
+    sizes = (last - first + 2) * live
+    ends = sizes.cumsum(1)
+    steps = torch.arange(ends.max() - 1, device=x.device)  # type: ignore[call-overload]
+    window = (ends[:, None, :-1] <= steps[:, None]).sum(2)
+    source = (first - ends + sizes).gather(1, window) + steps
+    is_word = steps < (ends - 1).gather(1, window)
+    laid_out = take(x, (source * is_word)[..., None])
+    return take(lstm(laid_out, ~is_word[..., None] * 1.0), ends[..., None] - 2)
+
+
+def read_stretches(lstm: BiLstm, x: Tensor, stretch: Tensor, count: Tensor) -> Tensor:
+    """The last state of each direction, over each of a row's first `count` stretches.
+
+    x: (batch, words, inputs). stretch: (batch, words), the ascending number of each word's one.
+    Returns (batch, count, width).
+    """
+    stretch = stretch[:, None]
+    steps = torch.arange(x.shape[1] + count, device=x.device)  # type: ignore[call-overload]
+    placed = (steps[:, None] == stretch + positions(x)).float()
+    states = lstm.between_resets(placed @ x, 1 - placed.sum(2, keepdim=True))
+    # Each direction's last step follows from the words and resets before the stretch, or up to it.
+    numbers = torch.arange(count, device=x.device).view(-1, 1, 1)  # type: ignore[call-overload]
+    numbers = numbers + stretch.new_tensor([[0], [-1]])
+    passed = (stretch[:, None] <= numbers).sum(3, keepdim=True) + numbers
+    lasts = take(states, passed + stretch.new_tensor([[-1], [1]]))
+    halves = (torch.ones(half.width, device=x.device) for half in (lstm.ahead, lstm.back))
+    return (lasts * torch.block_diag(*halves)).sum(2)

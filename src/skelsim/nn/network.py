@@ -7,13 +7,13 @@ from torch import Tensor, nn
 
 from skelsim.config import ModelConfig, NetworkConfig
 from skelsim.nn.alignment import Alignment
-from skelsim.nn.arbiter import Arbiter, reconsidered
+from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.pnet import PNet, with_a_skeleton
 from skelsim.nn.relations import RelationScm
 from skelsim.nn.scm import Manhattan, Scm
 from skelsim.nn.srm import Parallel
-from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
+from skelsim.nn.tensors import Encoded, Inputs, Judgement, by_name
 from skelsim.results import ROLES
 from skelsim.runtime.readers import Reader, SubwordReader
 
@@ -34,22 +34,12 @@ class Policy(NamedTuple):
         return with_a_skeleton(self.log_policy.argmax(2), self.log_policy, self.mask)
 
 
-class PairDropout(nn.Dropout):
-    """One mask for all the words of both sides: with more, dropout would look like a difference."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        if not self.training:
-            return x
-        masks = super().forward(x.new_ones((len(x) + 1) // 2, 1, x.shape[2]))
-        return x * masks.repeat_interleave(2, 0)[: len(x)]
-
-
 class WordInput(nn.Module):
     """The reader's vectors with dropout; with a lexicon, joined by it and projected."""
 
     def __init__(self, config: NetworkConfig, reader: Reader, dropout: float) -> None:
         super().__init__()
-        self.dropout = PairDropout(dropout)
+        self.dropout = nn.Dropout(dropout)
         self.width = reader.width
         self.lexicon = None
         if config.lexicon and isinstance(reader, SubwordReader):
@@ -64,7 +54,11 @@ class WordInput(nn.Module):
         x = inputs.vectors
         if self.lexicon is not None:
             x = self.projection(torch.cat([self.lexicon(inputs.pieces).sum(2), x], 2))
-        return self.dropout(x)
+        if not self.training:
+            return x
+        # One mask for all the words of both sides: with more, dropout would look like a difference.
+        masks = self.dropout(x.new_ones((len(x) + 1) // 2, 1, x.shape[2]))
+        return x * masks.repeat_interleave(2, 0)[: len(x)]
 
 
 class Encoder(nn.Module):
@@ -115,29 +109,33 @@ class Network(nn.Module):
         self, config: ModelConfig, reader: Reader, dropout: float = 0, hidden_dropout: float = 0
     ) -> None:
         super().__init__()
-        shape = config.network
+        self.config, shape = config, config.network
         self.encoder = Encoder(shape, reader, dropout)
-        sizes = sum(shape.widths), shape.scm_width, config.levels
         self.comparer: nn.Module
         if shape.relations and isinstance(reader, SubwordReader):
             alignment = Alignment(shape.alignment, reader.static_width, hidden_dropout)
-            self.comparer = RelationScm(*sizes, alignment, hidden_dropout, config.score)
+            self.comparer = RelationScm(config, alignment, hidden_dropout)
         elif shape.encoder == "malstm":
             self.comparer = Manhattan()
         else:
-            self.comparer = Scm(*sizes, hidden_dropout)
+            self.comparer = Scm(sum(shape.widths), shape.scm_width, config.levels, hidden_dropout)
         self.arbiter = Arbiter(config.doubt) if config.judge else None
-        self.calibration = config.calibration
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def reconfigure(self, **changes: object) -> None:
+        """Change settings that the weights' shapes don't depend on."""
+        self.config = self.config.model_copy(update=changes)
+        if isinstance(self.comparer, RelationScm):
+            self.comparer.score = self.config.score
+
     def judge(self, inputs: Inputs, encoded: Encoded) -> Judgement:
-        judged = self.comparer(inputs, encoded)
+        judged, lines = self.comparer(inputs, encoded), self.config.calibration
         if self.arbiter:
-            judged = reconsidered(judged, self.arbiter(inputs, judged))
-        return calibrated(judged, self.calibration.entails, self.calibration.contradicts)
+            judged = judged._replace(**by_name(self.arbiter(inputs, judged)))
+        return calibrated(judged, lines.entails, lines.contradicts)
 
     def forward(self, inputs: Inputs) -> Judgement:
         return self.judge(inputs, self.encoder(inputs))
@@ -145,11 +143,10 @@ class Network(nn.Module):
 
 def calibrated(judged: Judgement, entails: Line, contradicts: Line) -> Judgement:
     """The judgement with each of its logits scaled and shifted."""
-    lines = {"entails": entails, "contradicts": contradicts}
-    for name, (scale, shift) in lines.items():
-        if (logits := getattr(judged, name)) is not ABSENT:
-            judged = judged._replace(**{name: scale * logits + shift})
-    return judged
+    return judged._replace(
+        entails=entails[0] * judged.entails + entails[1],
+        contradicts=contradicts[0] * judged.contradicts + contradicts[1],
+    )
 
 
 def fixed_policy(chance: Tensor) -> Tensor:

@@ -2,13 +2,13 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
+from torch.nn.functional import logsigmoid
 
-from skelsim.config import ScoreConfig
+from skelsim.config import ModelConfig, ScoreConfig
 from skelsim.nn.alignment import Alignment
 from skelsim.nn.indexing import other_sides
 from skelsim.nn.scm import level_values, product_and_difference, scored
-from skelsim.nn.tensors import ABSENT, Encoded, Inputs, Judgement
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
 
 _TALLY = 24
 
@@ -20,23 +20,16 @@ class RelationScm(nn.Module):
     cosine sets a first score, and a learned gate says how much of the levels' correction to take.
     """
 
-    def __init__(
-        self,
-        inputs: int,
-        width: int,
-        levels: int,
-        alignment: Alignment,
-        dropout: float,
-        score: ScoreConfig,
-    ) -> None:
+    def __init__(self, config: ModelConfig, alignment: Alignment, dropout: float) -> None:
         super().__init__()
-        self.alignment, self.score = alignment, score
+        self.alignment, self.score = alignment, config.score
+        inputs, width = sum(config.network.widths), config.network.scm_width
         self.tally = nn.Linear(alignment.word_width, _TALLY)
         self.hidden = nn.Linear(2 * inputs + 2 * alignment.width + 1, width)
         self.directed = nn.Linear(alignment.width + 2 * _TALLY, width, bias=False)
         self.expand, self.shrink = nn.Linear(width, width), nn.Linear(width, width)
         self.dropout = nn.Dropout(dropout)
-        self.output = nn.Linear(width, levels)
+        self.output = nn.Linear(width, config.levels)
         self.entails = nn.Linear(width, 1)
         self.contradicts = nn.Linear(width, 1)
         self.gate = nn.Linear(width, 1)
@@ -55,10 +48,8 @@ class RelationScm(nn.Module):
             inputs.cosines,
         ]
         added = self.directed(torch.cat([own - theirs, tally, tally[other]], 1))
-        hidden = self.hidden(torch.cat(shared, 1))[:, None] + added.view(
-            -1, 2, self.directed.out_features
-        )
-        hidden = self.dropout(hidden.relu())
+        added = added.view(-1, 2, self.directed.out_features)
+        hidden = self.dropout((self.hidden(torch.cat(shared, 1))[:, None] + added).relu())
         hidden = hidden + self.shrink(self.expand(hidden).relu())
         pair = hidden.mean(1)
 
@@ -77,9 +68,9 @@ class RelationScm(nn.Module):
         )
         if self.score.entailment_gain:
             judged = leaning_on_score(judged, self.score)
-        return (
-            _with_careful_rise(judged, first, self.score) if self.score.rise_share < 1 else judged
-        )
+        if self.score.rise_share < 1:
+            judged = _with_careful_rise(judged, first, self.score)
+        return judged
 
 
 def _with_careful_rise(judged: Judgement, first: Tensor, config: ScoreConfig) -> Judgement:
@@ -105,18 +96,10 @@ def weaker_share(entails: Tensor) -> Tensor:
 
 def entailment_log_chances(judged: Judgement) -> Tensor:
     """log P(a entails b) and log P(b entails a): (pairs, 2)."""
-    return (
-        functional.logsigmoid(judged.entails) + functional.logsigmoid(-judged.contradicts)[:, None]
-    )
+    return logsigmoid(judged.entails) + logsigmoid(-judged.contradicts)[:, None]
 
 
-def same_logits(judged: Judgement) -> Tensor:
-    """The logit of `same`, (pairs,): that of the weaker entailment."""
-    if judged.entails is ABSENT:
-        return ABSENT
-    return as_logits(entailment_log_chances(judged).amin(1))
-
-
-def as_logits(log_chances: Tensor) -> Tensor:
-    """log p → log(p / (1 - p))."""
+def entailment_logits(judged: Judgement) -> Tensor:
+    """log(p / (1 - p)) of those two chances. The lower one is the logit of `same`."""
+    log_chances = entailment_log_chances(judged)
     return log_chances - (-log_chances.clamp(max=-1e-6).expm1()).log()

@@ -1,20 +1,34 @@
 """SRM, the sentence representation models: CC-LSTM, AS-LSTM and the baselines.
 
-Each takes x (batch, words, inputs), the skeleton as booleans (batch, words) and the lengths. Each
-returns the sentence vectors (batch, width) and a state for each word (batch, words, width).
+Each model takes x (batch, words, inputs), the skeleton as booleans (batch, words) and the lengths.
+It returns the sentence vectors (batch, width) and a state for each word (batch, words, width).
 """
 
 import torch
 from torch import Tensor, nn
 
-from skelsim.nn.attention import Attention
-from skelsim.nn.indexing import count_up_to, positions, take, word_mask
-from skelsim.nn.lstm import BiLstm, Lstm
-from skelsim.nn.windows import read_stretches, read_windows
+from skelsim.nn.indexing import positions, take, word_mask
+from skelsim.nn.lstm import BiLstm, Lstm, read_stretches, read_windows
 
 # An LSTM's states are small. A second layer that does not allow for it starts out nearly mute.
 _STATE_SIZE = 0.25
 _NO_SLOT = 1 << 30
+
+
+class Attention(nn.Module):
+    """A = tanh(O), α = softmax(wᵀA), S = tanh(O αᵀ) (eq. 5-7)."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.w = nn.Parameter(torch.randn(width) * width**-0.5)
+
+    def forward(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
+        """states: (..., n, width); mask: (..., n). Returns (..., width)."""
+        # As a matrix, w costs ONNX Runtime one product, and not one for each row.
+        logits = (states.tanh() @ self.w[:, None])[..., 0]
+        if mask is not None:
+            logits = logits.where(mask, -1e4)
+        return (logits.softmax(-1)[..., None] * states).sum(-2).tanh()
 
 
 class BiLstmEncoder(nn.Module):
@@ -54,11 +68,9 @@ class CcLstm(nn.Module):
         self.sentence = BiLstmEncoder(2 * context, width, noise, _STATE_SIZE)
 
     def forward(self, x: Tensor, skeleton: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        seen = skeleton.long().cumsum(1)
-        places = _skeleton_places(seen, lengths)
-        previous = places.gather(1, seen - skeleton.long()).clamp(min=0)
-        following = torch.minimum(places.gather(1, seen + 1), lengths[:, None] - 1)
-        mask, here = word_mask(x, lengths), positions(x) + torch.zeros_like(seen)
+        here, mask, last = positions(x), word_mask(x, lengths), lengths.view(-1, 1, 1) - 1
+        previous = here.where(skeleton[:, None] & (here < here[:, None]), 0).amax(2)
+        following = here.where(skeleton[:, None] & (here > here[:, None]), last).amin(2)
         before = read_windows(self.before, x, previous, here, mask)
         after = read_windows(self.after, x, here, following, mask)
         return self.sentence(torch.cat([before, after], 2), None, lengths)
@@ -83,10 +95,12 @@ class AsLstm(nn.Module):
         count = chosen.sum(1)
         # Padding gets a slot that is never read.
         seen = chosen.cumsum(1).where(word_mask(x, lengths), _NO_SLOT)
-        leads_to, follows = seen - chosen, seen - 1
-        both, most = (torch.cat([x, x]), torch.cat([leads_to, follows])), count.max()
-        width = self.attention.w.numel()
-        halves = read_stretches(self.modifiers, *both, most).view(2, -1, int(width)).transpose(0, 1)
+        leads_to = seen - chosen
+        most, width = count.max(), int(self.attention.w.numel())
+        # Each sentence is read twice: with its qualifiers as pre-modifiers, and as post-modifiers.
+        stretches = torch.cat([leads_to, seen - 1])
+        both = read_stretches(self.modifiers, torch.cat([x, x]), stretches, most)
+        halves = both.view(2, -1, width).transpose(0, 1)
         sentence, slots = self.sentence(self.attention(halves).view(-1, most, width), None, count)
         return sentence, take(slots, torch.minimum(leads_to, count[:, None] - 1)[..., None])
 
@@ -110,10 +124,3 @@ class Parallel(nn.Module):
         for net in self.networks:
             for lstm in getattr(net, "window_lstms", ()):
                 lstm.bias.chunk(4)[1].fill_(bias)
-
-
-def _skeleton_places(seen: Tensor, lengths: Tensor) -> Tensor:
-    """Each row's -1, the positions of its skeleton words, and then its length, once or more."""
-    ranks = torch.arange(seen.max() + 1, device=seen.device)  # type: ignore[call-overload]
-    places = torch.minimum(count_up_to(seen, ranks), lengths[:, None])
-    return nn.functional.pad(places, (1, 0), value=-1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-# In place of what a reader or a network does not give.
+# In place of what a reader or a network does not give. It is known by having no rows.
 ABSENT = torch.empty(0)
 
 
@@ -53,3 +53,9 @@ class Judgement(NamedTuple):
     contradicts: Tensor = ABSENT  # (pairs,), a logit
     gate: Tensor = ABSENT  # (pairs,), the share of the levels' correction that the score took
     doubt: Tensor = ABSENT  # (pairs,), from 0 to 1: how far a second opinion counts
+
+
+def by_name(*groups: Inputs | Encoded | Judgement) -> dict[str, Tensor]:
+    """The fields that are present, but for those that only training reads."""
+    fields = (field for group in groups for field in group._asdict().items())
+    return {name: t for name, t in fields if len(t) and name not in ("levels", "gate")}

@@ -3,7 +3,6 @@
 import random
 import sys
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +11,11 @@ import pooch
 from skelsim.errors import InputError
 from skelsim.runtime.arrays import Keys
 from skelsim.tables import read_labelled
-from skelsim.training.inputs.examples import Example, keys_of
+from skelsim.text.analysis import Text
+from skelsim.training.inputs.examples import Example
 
 SOURCES = tomllib.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
+SKELETONS = Path(__file__).with_name("sick_skeletons.tsv")
 
 
 class Pair(NamedTuple):
@@ -26,8 +27,7 @@ class Pair(NamedTuple):
     id: int
 
 
-@dataclass(frozen=True)
-class Dataset:
+class Dataset(NamedTuple):
     """A benchmark's three splits, and its lowest score. The highest is 5."""
 
     train: list[Pair]
@@ -37,11 +37,11 @@ class Dataset:
 
     def examples(self, pairs: list[Pair]) -> list[Example]:
         """The pairs as a network learns from them."""
-        span = 5 - self.lowest
-        return [Example(keys_of(a), keys_of(b), (y - self.lowest) / span) for a, b, y, _ in pairs]
+        low, span = self.lowest, 5 - self.lowest
+        return [Example(Text(a).keys, Text(b).keys, (y - low) / span) for a, b, y, _ in pairs]
 
 
-def read_dataset(data: Path, name: str, most: int | None = None) -> Dataset:
+def read_dataset(data: Path, name: str, most: int = 0) -> Dataset:
     """The splits; with `most`, a seeded sample of that many pairs from each."""
     fetch(data / name, SOURCES[name])
     files = [file["name"] for file in SOURCES[name]["files"]]
@@ -59,13 +59,17 @@ def read_dataset(data: Path, name: str, most: int | None = None) -> Dataset:
 
 def sentences(pairs: list[Pair]) -> list[Keys]:
     """Both texts of each pair, as the networks read them."""
-    return [keys_of(text) for pair in pairs for text in pair[:2]]
+    return [Text(text).keys for pair in pairs for text in pair[:2]]
 
 
 def role_pairs() -> list[Pair]:
     """Passives, labelled 1, and role swaps, labelled 0: those of labels/validation.tsv."""
-    pairs = read_labelled(Path(__file__).with_name("role_pairs.tsv"), "text_a", "text_b", "verdict")
-    return [Pair(*row, 0) for row in zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)]
+    return _read(Path(__file__).with_name("role_pairs.tsv"), "verdict")
+
+
+def reference_skeletons() -> dict[int, tuple[str, str]]:
+    """By pair id, for SICK trial and test: each side's model-labelled skeleton, as 0s and 1s."""
+    return {int(pair): (a, b) for pair, a, b in map(str.split, SKELETONS.read_text().splitlines())}
 
 
 def fetch(folder: Path, source: dict[str, Any]) -> None:
@@ -81,7 +85,7 @@ def fetch(folder: Path, source: dict[str, Any]) -> None:
             raise InputError(f"can't download {url} ({error}). Put a copy at {path}.") from None
 
 
-def _read(path: Path) -> list[Pair]:
-    pairs = read_labelled(path)
+def _read(path: Path, label: str | None = None) -> list[Pair]:
+    pairs = read_labelled(path, label=label)
     ids = map(int, pairs.ids or ["0"] * len(pairs.labels))
     return list(map(Pair, pairs.texts_a, pairs.texts_b, pairs.labels, ids))

@@ -1,7 +1,8 @@
 """What an experiment's runs say: their figures, their differences, and which claims hold."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,8 @@ METRICS["MSE"] = lambda predictions, labels: np.mean((predictions - labels) ** 2
 _RESAMPLES = 1000
 
 
-class Difference(NamedTuple):
+@dataclass(frozen=True)
+class Difference:
     """A difference with its 95% interval, which is a point for a plain count."""
 
     what: str

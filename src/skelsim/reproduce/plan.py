@@ -26,9 +26,6 @@ class Run(NamedTuple):
     setup: str
     seed: int
 
-    def __str__(self) -> str:
-        return f"{self.setup} on {self.dataset}, seed {self.seed}"
-
 
 @dataclass(frozen=True)
 class Plan:

@@ -4,11 +4,12 @@ import sys
 from collections import defaultdict
 from typing import Any
 
-from skelsim.reproduce.figures import FIGURES
-from skelsim.reproduce.outcome import Difference, Outcome, verdict
+from matplotlib.figure import Figure
+
+from skelsim.reproduce.exhibits import FIGURES, TABLES, Row
+from skelsim.reproduce.outcome import Outcome, verdict
 from skelsim.reproduce.plan import EXPERIMENTS, Plan
 from skelsim.reproduce.runs import Runner
-from skelsim.reproduce.tables import TABLES, Row
 from skelsim.results import to_json
 from skelsim.text.templates import rendered
 from skelsim.training.train import make_folder
@@ -23,19 +24,15 @@ def reproduce(plan: Plan) -> dict[str, Any]:
     to_go = f"{len(left)} of {len(plan.all_runs)} runs to go"
     print(f"{to_go}: about {minutes:,.0f} minutes.", file=sys.stderr)
     for number, run in enumerate(left, 1):
-        print(f"Run {number} of {len(left)}: {run}", file=sys.stderr)
+        name = f"{run.setup} on {run.dataset}, seed {run.seed}"
+        print(f"Run {number} of {len(left)}: {name}", file=sys.stderr)
         runner.result(run)
 
     results = _results(runner)
     (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
-    values = results | {"experiments": EXPERIMENTS}
-    page = rendered(__file__, "report.md.jinja", values, difference=_difference)
+    page = rendered(__file__, "report.md.jinja", results | {"experiments": EXPERIMENTS})
     (plan.output / "report.md").write_text(page, encoding="utf-8")
     return results
-
-
-def _difference(gap: dict[str, Any]) -> str:
-    return f"{gap['what']}: {Difference(**gap).text}"
 
 
 def _results(runner: Runner) -> dict[str, Any]:
@@ -46,11 +43,12 @@ def _results(runner: Runner) -> dict[str, Any]:
         if "table" in outcome.listed:
             tables[name] = list(TABLES[outcome.listed["table"]](outcome))
         if name in FIGURES:
-            FIGURES[name](outcome).savefig(plan.output / f"{name}.png", dpi=120)
+            figure = Figure(figsize=(7, 4.2), layout="constrained")
+            FIGURES[name](outcome, figure.subplots())
+            figure.savefig(plan.output / f"{name}.png", dpi=120)
         for claim in outcome.listed.get("claims", ()):
             gaps = outcome.differences(claim, tables[name])
-            listed = [gap._asdict() for gap in gaps]
-            claims.append({"claim": claim["text"], "verdict": verdict(gaps), "differences": listed})
+            claims.append({"claim": claim["text"], "verdict": verdict(gaps), "differences": gaps})
     return {
         "size": plan.size,
         "vectors": runner.vectors_name,

@@ -6,21 +6,21 @@ import random
 import re
 import tempfile
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
-from skelsim.reproduce.datasets import Dataset, Pair, read_dataset, role_pairs, sentences
+from skelsim.reproduce.datasets import Pair, read_dataset, role_pairs, sentences
 from skelsim.reproduce.plan import COMPARED, ESTIMATORS, SETUPS, Plan, Run
 from skelsim.runtime.readers import WordReader
 from skelsim.saving import save_bytes
 from skelsim.training.fit import Trainer
 from skelsim.training.inputs.examples import pair_targets
 from skelsim.training.inputs.word_input import word_reader
+from skelsim.training.losses import gradient_variance
 from skelsim.training.recipe import InputSettings, Recipe
-from skelsim.training.reinforce import gradient_variance
 from skelsim.training.train import choose_device, new_network
 from skelsim.training.validation import choose_actions, judge
 
@@ -38,7 +38,7 @@ class Runner:
         self.plan, self.device = plan, choose_device(plan.device)
         self.vectors = "base" if plan.quick else plan.vectors
         self.vectors_name = Path(self.vectors or "GloVe").name
-        self.dataset = cache(self._dataset)
+        self.dataset = cache(partial(read_dataset, plan.data, most=_QUICK_PAIRS * plan.quick))
         self._reader = cache(self._word_reader)
         self._seconds: dict[str, float] = {}
 
@@ -56,7 +56,6 @@ class Runner:
         recipe = self.plan.recipe(run).model_dump(mode="json")
         made_by = {"format": RUN_FORMAT, "recipe": recipe, "vectors": self.vectors_name}
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
             save_bytes(path, json.dumps(made_by | self._train(run)).encode())
             path.with_suffix(".pt").unlink()
         try:
@@ -90,9 +89,8 @@ class Runner:
         dataset, recipe = self.dataset(run.dataset), self.plan.recipe(run)
         if plain := SETUPS[run.setup].get("plain"):
             chosen = self.result(run._replace(setup=plain))["best_epoch"]
-            recipe = self.plan.recipe(
-                run, f"training.epochs={chosen - recipe.training.pretrain_epochs}"
-            )
+            epochs = chosen - recipe.training.pretrain_epochs
+            recipe = self.plan.recipe(run, f"training.epochs={epochs}")
         trainer = self._trainer(run, recipe, self.path(run).with_suffix(".pt"))
         if plain:
             trainer.pairs, trainer.dev = [*trainer.pairs, *trainer.dev], ()
@@ -143,9 +141,6 @@ class Runner:
             pairs = random.Random(run.seed).sample(pairs, round(share * len(pairs)))
             pairs = [replace(pair, repeat=round(1 / 3 / share)) for pair in pairs]
         return Trainer(network, reader, recipe, checkpoint, pairs, dataset.examples(dataset.dev))
-
-    def _dataset(self, name: str) -> Dataset:
-        return read_dataset(self.plan.data, name, _QUICK_PAIRS if self.plan.quick else None)
 
     def _word_reader(self, name: str, settings: InputSettings) -> WordReader:
         """word2vec sees SICK and STS-B (4.1.3); but STS-B holds MSRvid's test sentences."""

@@ -3,8 +3,9 @@
 import copy
 import hashlib
 import time
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +13,44 @@ import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import track
+from torch import Tensor, nn
+from torch.optim import Adam
 
-from skelsim.errors import InputError
+from skelsim.errors import InputError, StorageError
 from skelsim.nn.network import Network
 from skelsim.nn.tensors import Inputs, Judgement
 from skelsim.runtime.readers import Reader
-from skelsim.training.checkpoint import Progress, resume, save_checkpoint
+from skelsim.saving import remove_drafts, whole_file
 from skelsim.training.inputs.examples import Example, epoch_batches, pair_batch, pair_targets
+from skelsim.training.losses import Step, reinforce_step, supervised_step
 from skelsim.training.recipe import Recipe
-from skelsim.training.reinforce import Step, reinforce_step, supervised_step
 from skelsim.training.validation import Figures, judge, merit, pair_figures
 
+CHECKPOINT_FORMAT = 2
 _SAVE_EVERY_SECONDS = 60
 _WARM_UP = 0.03
 _MAX_GRADIENT_NORM = 5.0
+
+
+@dataclass
+class Progress:
+    """Where a run stands. No random state is kept: each step seeds its own.
+
+    run: a digest of the recipe and the data. sums: this epoch's terms so far.
+    history, judgements: each finished epoch's figures, and its answers on the validation pairs.
+    best: the chosen epoch's weights. mean: their running mean, if the recipe asks for one.
+    """
+
+    run: str
+    epoch: int = 0
+    step: int = 0
+    sums: Counter[str] = field(default_factory=Counter)
+    history: list[dict[str, float]] = field(default_factory=list)
+    judgements: list[Judgement] = field(default_factory=list)
+    best_epoch: int = 0
+    best_figures: dict[str, float] = field(default_factory=dict)
+    best: dict[str, Tensor] = field(default_factory=dict)
+    mean: dict[str, Tensor] = field(default_factory=dict)
 
 
 @dataclass
@@ -53,15 +78,15 @@ class Trainer:
             console.print(f"Resuming in epoch {progress.epoch + 1}, from {self.checkpoint}.")
         elif self.keep_start:
             self._validate(progress)
-        last = settings.pretrain_epochs + settings.epochs
-        while progress.epoch < last and not 0 < settings.patience <= progress.waited:
+        while progress.epoch < settings.pretrain_epochs + settings.epochs:
+            if progress.best and 0 < settings.patience <= progress.epoch - progress.best_epoch:
+                break
             self._epoch(progress, optimiser, console)
             self._validate(progress)
             save_checkpoint(self.checkpoint, progress, self.network, optimiser)
             figures = "  ".join(f"{k} {v:.4g}" for k, v in progress.history[-1].items())
             console.print(figures, soft_wrap=True)
-        self.network.load_state_dict(progress.best)
-        self.network.eval()
+        self.network.eval().load_state_dict(progress.best)
         return progress
 
     def batches(self, epoch: int) -> list[Any]:
@@ -97,7 +122,7 @@ class Trainer:
         losses = [record["loss"] for record in progress.history if record["epoch"] in epochs]
         return sum(losses) / len(losses) if losses else 1.0
 
-    def _optimiser(self) -> torch.optim.Optimizer:
+    def _optimiser(self) -> Adam:
         """Adam, whose weight decay is the gradient of eq. 23's L2 term."""
         settings, weights = self.recipe.training, dict(self.network.named_parameters())
         for name, weight in weights.items():
@@ -106,13 +131,11 @@ class Trainer:
             raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
         # The lexicon has no L2: under Adam, it would wipe out the rows of rare words.
         lexicon = [weights.pop(name) for name in list(weights) if "lexicon" in name]
-        optimiser = torch.optim.Adam(weights.values(), weight_decay=settings.l2, fused=True)
+        optimiser = Adam(weights.values(), weight_decay=settings.l2, fused=True)
         optimiser.add_param_group({"params": lexicon, "weight_decay": 0})
         return optimiser
 
-    def _epoch(
-        self, progress: Progress, optimiser: torch.optim.Optimizer, console: Console
-    ) -> None:
+    def _epoch(self, progress: Progress, optimiser: Adam, console: Console) -> None:
         settings, batches = self.recipe.training, self.batches(progress.epoch)
         self.network.train()
         saved = time.monotonic()
@@ -127,7 +150,7 @@ class Trainer:
             step = self.step(batch, progress)
             optimiser.zero_grad()
             step.loss.backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
+            nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
             if settings.average:
                 self._average(progress.mean, min(1 / (settings.average * len(batches)), 1))
@@ -145,10 +168,9 @@ class Trainer:
         done = (epoch + part) / (settings.pretrain_epochs + settings.epochs)
         return rate * min(done / _WARM_UP, 1, 1.5 * (1 - done)) if settings.anneal else rate
 
-    def _average(self, mean: dict[str, torch.Tensor], share: float) -> None:
+    def _average(self, mean: dict[str, Tensor], share: float) -> None:
         for name, weight in self.network.named_parameters():
-            kept = mean[name].to(weight.device) if name in mean else weight.detach().clone()
-            mean[name] = kept.lerp_(weight.detach(), share)
+            mean[name] = mean.get(name, weight).to(weight.device).lerp(weight, share).detach()
 
     def _validate(self, progress: Progress) -> None:
         """Record the epoch, and keep its weights if they are the best. Pre-training's never are."""
@@ -170,3 +192,31 @@ class Trainer:
         for _, array in sorted((self.reader.tables | self.network.state_dict()).items()):
             digest.update(torch.as_tensor(array).cpu().numpy().tobytes())
         return digest.hexdigest()
+
+
+def save_checkpoint(path: Path, progress: Progress, network: nn.Module, optimiser: Adam) -> None:
+    """Write the checkpoint whole or not at all."""
+    state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with whole_file(path) as file:
+        torch.save({"format": CHECKPOINT_FORMAT, "progress": vars(progress)} | state, file)
+
+
+def resume(path: Path, run: str, network: nn.Module, optimiser: Adam) -> Progress:
+    """Load the checkpoint into the network and the optimiser, if there is one."""
+    remove_drafts(path)
+    if not path.exists():
+        return Progress(run)
+    try:
+        with torch.serialization.safe_globals([Judgement]):
+            state = torch.load(path, map_location="cpu", weights_only=True)
+    except Exception:  # A broken file fails in as many ways as it can be broken.
+        raise StorageError(f"{path} is damaged. Delete it to train from the start.") from None
+    if state.get("format") != CHECKPOINT_FORMAT or state["progress"]["run"] != run:
+        raise InputError(
+            f"{path} is from another release, or a run with another recipe or other data. "
+            "Repeat that run's command to finish it, choose another folder, or delete the file."
+        )
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    return Progress(**state["progress"])

@@ -1,12 +1,22 @@
-"""What training minimises. The rewards grow as things get worse, so they are costs too."""
+"""What training minimises: each term, and a batch's sum on given skeletons or with REINFORCE.
+
+The rewards grow as things get worse, so they are costs too.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils import parameters_to_vector
 
-from skelsim.nn.relations import as_logits, entailment_log_chances
-from skelsim.nn.tensors import ABSENT, Judgement
+from skelsim.nn.network import Network, Policy, fixed_policy
+from skelsim.nn.pnet import with_a_skeleton
+from skelsim.nn.relations import entailment_logits
+from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.training.inputs.examples import Targets
 from skelsim.training.recipe import PolicySettings
 
@@ -16,6 +26,7 @@ _SCORE_WEIGHT = 8.0
 # it sound on domains that training does not cover.
 _GATE_COST = 0.05
 _ENTAILMENT_WEIGHT = 0.8
+_VARIANCE_DRAWS = 8
 
 
 def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Tensor:
@@ -28,7 +39,7 @@ def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Ten
 
 def length_curve(length: ArrayLike, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
     """Eq. 3's count of skeleton words among n, ln(α n²) + β n, and the band's two edges."""
-    n = torch.as_tensor(length)
+    n = length if isinstance(length, Tensor) else torch.tensor(length)
     low, high = (slope * n + intercept for slope, intercept in (settings.low, settings.high))
     return (settings.alpha * n**2).log() + settings.beta * n, low, high
 
@@ -58,11 +69,11 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
     MaLSTM has no levels, and takes the squared error. Unknown targets cost nothing.
     """
     known, score = _known(targets.score)
-    if judged.levels is ABSENT:
+    if not len(judged.levels):
         return known * (judged.score - score) ** 2
     target = sparse_target(score, judged.levels.shape[1])
     loss = known * functional.kl_div(judged.levels, target, reduction="none").sum(1)
-    if judged.gate is ABSENT:
+    if not len(judged.gate):
         return loss
     loss = loss + known * (_SCORE_WEIGHT * (judged.score - score) ** 2 + _GATE_COST * judged.gate)
     return loss + verdict_loss(judged, targets)
@@ -70,12 +81,94 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
 
 def verdict_loss(judged: Judgement, targets: Targets) -> Tensor:
     """Each pair's cross-entropies of `same`, of entailment each way and of contradiction."""
-    entails = as_logits(entailment_log_chances(judged))
+    entails = entailment_logits(judged)
     return (
         _ENTAILMENT_WEIGHT * _cross_entropy(entails, targets.entails).sum(1)
         + _cross_entropy(entails.amin(1), targets.same)
         + _ENTAILMENT_WEIGHT * _cross_entropy(judged.contradicts, targets.contradicts)
     )
+
+
+class Step(NamedTuple):
+    """A batch's loss, the means of its terms for the log, and the answers that it rests on."""
+
+    loss: Tensor
+    terms: dict[str, float]
+    judged: Judgement
+
+
+def supervised_step(
+    network: Network, inputs: Inputs, targets: Targets, by_rule: bool, warm_policy: bool = False
+) -> Step:
+    """The loss with no sampling: on the skeletons of the rule λ > 0.5, or on PNet's own.
+
+    warm_policy: with the rule, add PNet's cross-entropy against each word's λ.
+    """
+    own = network.encoder.policy(inputs)
+    policy = own._replace(log_policy=fixed_policy(inputs.prior)) if by_rule else own
+    encoded = network.encoder.represent(policy, policy.greedy(), inputs.lengths)
+    judged = network.judge(inputs, encoded)
+    loss = similarity_loss(judged, targets).mean()
+    terms = {"loss": loss.item()}
+    if by_rule and warm_policy:
+        loss = loss - (policy.log_policy.exp() * own.log_policy).sum(2)[own.mask].mean()
+    return Step(loss, terms, judged)
+
+
+def reinforce_step(
+    network: Network, inputs: Inputs, targets: Targets, settings: PolicySettings, delta: float
+) -> Step:
+    """Sample, reward, baseline, update: PNet minimises Rpos + Reward_L + KL (eq. 4).
+
+    Rpos and Reward_L need no network, so each is taken over all the samples, with the others' mean
+    as the baseline. The KL is taken on the scored samples. SRM and SCM learn from the first.
+    """
+    policy = network.encoder.policy(inputs)
+    mask, log_policy = policy.mask, policy.log_policy
+    drawn = torch.multinomial(log_policy.detach().exp().flatten(0, 1), settings.samples, True)
+    drawn = drawn.T.view(settings.samples, *mask.shape)
+    log_chance = (log_policy.permute(2, 0, 1).gather(0, drawn) * mask).sum(2)
+
+    skeleton = (drawn > 0).float() * mask
+    costs = {
+        "pos": pos_cost(skeleton, inputs.prior, mask, delta),
+        "length": length_cost(skeleton.sum(2), inputs.lengths.float(), settings),
+    }
+    cost = sum((costs[name] for name in costs if name in settings.rewards), 0 * costs["pos"])
+    excess = _excess(cost, "none" if settings.baseline == "none" else "others")
+
+    actions, *rivals = with_a_skeleton(drawn[: settings.scored_samples], log_policy, mask)
+    if settings.baseline == "greedy":
+        rivals.append(policy.greedy())
+    rivals = rivals if "loss" in settings.rewards else []
+    judged, *others = _judged(network, inputs, policy, actions, rivals)
+    pair_losses = torch.stack([similarity_loss(each, targets) for each in (judged, *others)])
+    if "loss" in settings.rewards:
+        of_pairs = _excess(pair_losses.detach(), settings.baseline)
+        excess[: settings.scored_samples] += of_pairs.repeat_interleave(2, 1)
+
+    policy_loss = (excess * log_chance).sum(0).mean()
+    if settings.entropy:
+        entropy = -(log_policy.exp() * log_policy).sum(2)[mask].mean()
+        policy_loss = policy_loss - settings.entropy * entropy
+    loss = pair_losses[0].mean() + settings.weight * policy_loss
+    terms = {"loss": pair_losses[0]} | costs
+    return Step(loss, {name: term.mean().item() for name, term in terms.items()}, judged)
+
+
+def gradient_variance(
+    network: Network, batches: list[tuple[Inputs, Targets]], settings: PolicySettings, delta: float
+) -> float:
+    """The variance of PNet's gradient over draws of the actions: summed over its weights, and
+    averaged over the batches. Dropout is off, so nothing else varies.
+    """
+    torch.manual_seed(0)
+    weights, total = list(network.eval().get_submodule("encoder.pnet").parameters()), 0.0
+    for batch in batches:
+        steps = (reinforce_step(network, *batch, settings, delta) for _ in range(_VARIANCE_DRAWS))
+        gradients = [parameters_to_vector(torch.autograd.grad(s.loss, weights)) for s in steps]
+        total += torch.stack(gradients).var(0).sum().item()
+    return total / len(batches)
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
@@ -85,3 +178,41 @@ def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
 
 def _known(target: Tensor) -> tuple[Tensor, Tensor]:
     return ~target.isnan(), target.nan_to_num()
+
+
+def _excess(costs: Tensor, baseline: str) -> Tensor:
+    """Each sample's cost above its baseline, over the number of samples.
+
+    costs: (samples, batch), and for the baseline "greedy", one more row with that of its actions.
+    """
+    if baseline == "greedy":
+        return (costs[:-1] - costs[-1]) / (len(costs) - 1)
+    if baseline == "others":
+        return (costs - costs.mean(0)) / (len(costs) - 1)
+    return costs / len(costs)
+
+
+def _judged(
+    network: Network, inputs: Inputs, policy: Policy, actions: Tensor, rivals: Sequence[Tensor]
+) -> list[Judgement]:
+    """The answers under the actions, and under each rival's. A rival meets the same random draws,
+    and only its other rows are encoded.
+    """
+    same_draws = partial(torch.random.fork_rng, [actions.device] if actions.is_cuda else [])
+    with same_draws():
+        encoded = network.encoder.represent(policy, actions, inputs.lengths)
+        judged = network.judge(inputs, encoded)
+
+    def under(rival: Tensor) -> Judgement:
+        if not len(rows := (actions != rival).any(1).nonzero()[:, 0]):
+            return judged
+        with same_draws(), torch.no_grad():
+            part = Policy._make(tensor[rows] for tensor in policy)
+            changed = network.encoder.represent(part, rival[rows], inputs.lengths[rows])
+            mixed = Encoded._make(
+                whole.index_put((rows,), some) if len(whole) else whole
+                for whole, some in zip(encoded, changed, strict=True)
+            )
+            return network.judge(inputs, mixed)
+
+    return [judged, *map(under, rivals)]

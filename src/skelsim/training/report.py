@@ -47,12 +47,9 @@ def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> Non
     figures, curve, readme = (path / name for name in REPORT_FILES)
     record = {"recipe": recipe.model_dump()} | asdict(report)
     figures.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    _learning_curve(report).savefig(curve, dpi=120)
     card = rendered(__file__, "card.md.jinja", record | {"origin": origin, "names": _FIGURES})
     readme.write_text(card, encoding="utf-8")
 
-
-def _learning_curve(report: Report) -> Figure:
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     panels = {"Training": _COSTS, "Validation": _FIGURES}
     for axes, (title, names) in zip(figure.subplots(1, 2), panels.items(), strict=True):
@@ -63,4 +60,4 @@ def _learning_curve(report: Report) -> Figure:
         axes.set(title=title, xlabel="epoch")
         axes.locator_params("x", integer=True)
         axes.legend()
-    return figure
+    figure.savefig(curve, dpi=120)

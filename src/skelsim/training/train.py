@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isnan
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +12,15 @@ from skelsim.config import ModelConfig
 from skelsim.errors import InputError
 from skelsim.model.loading import load, locate
 from skelsim.nn.network import Network
-from skelsim.nn.relations import RelationScm
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.folder import CONFIG, FILES, JUDGE, Folder, read_folder
 from skelsim.runtime.forms import FormReader, Opinions
 from skelsim.runtime.network import open_reader
 from skelsim.runtime.readers import Reader
 from skelsim.tables import cell_text, open_table
+from skelsim.text.analysis import Text
 from skelsim.training.export import export, load_weights
 from skelsim.training.fit import Trainer
-from skelsim.training.inputs.examples import keys_of
 from skelsim.training.inputs.labelled import read_pairs
 from skelsim.training.inputs.split import Split, split_pairs
 from skelsim.training.inputs.word_input import word_reader
@@ -96,7 +95,7 @@ def train(
     trainer = Trainer(network, reader, plan, checkpoint, split.train, split.dev)
     run, sizes = trainer.fit(), (len(split.train), len(split.dev))
     report = Report(*sizes, split.label_range, run.best_epoch, None, run.best_figures, run.history)
-    return _finish(trainer, report, config, f"the recipe `{Path(recipe).stem}`")
+    return _finish(trainer, report, f"the recipe `{Path(recipe).stem}`")
 
 
 def fine_tune(model: str | Path, job: Job) -> Report:
@@ -127,15 +126,8 @@ def fine_tune(model: str | Path, job: Job) -> Report:
     network, reader = stored_network(folder, plan)
     checkpoint = Path(job.output, CHECKPOINT)
     trainer = Trainer(network.to(device), reader, plan, checkpoint, split.train, split.dev)
-    report = tune(trainer, split)
-    changes: dict[str, object] = {"calibration": network.calibration}
-    if isinstance(network.comparer, RelationScm):
-        changes["score"] = network.comparer.score
-    if not isnan(split.train[0].score):
-        changes["label_range"] = split.label_range
-    config = folder.config.model_copy(update=changes)
     origin = f"the model `{Path(model).name}`"
-    return _finish(trainer, report, config, origin, folder.graphs.get(JUDGE, b""))
+    return _finish(trainer, tune(trainer, split), origin, folder.graphs.get(JUDGE, b""))
 
 
 def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
@@ -164,9 +156,7 @@ def choose_device(name: str | None) -> torch.device:
         torch.ones(1, device=name).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).splitlines()[0][:120]
-        raise InputError(
-            f'the device "{name}" can\'t be used ({cause}). Try --device cpu.'
-        ) from None
+        raise InputError(f"can't use the device {name} ({cause}). Try --device cpu.") from None
     return torch.device(name)
 
 
@@ -191,14 +181,10 @@ def _prepare(
     if job.threads:
         torch.set_num_threads(job.threads)
     device = choose_device(job.device)
-
-    def encode(texts: Sequence[str]) -> np.ndarray:
-        return load(model, threads=job.threads).encode(texts)
-
-    files = []
+    files, open_model = [], partial(load, model, threads=job.threads)
     for path in filter(None, (job.train, job.dev)):
         with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
-            files.append(read_pairs(table, job.a, job.b, job.label, encode, settings.seed))
+            files.append(read_pairs(table, job.a, job.b, job.label, open_model, settings.seed))
     split = split_pairs(files, recipe.network, settings.label_range, cross_validate, settings.seed)
     make_folder(output)
     return device, split
@@ -208,7 +194,7 @@ def _sentences_in(path: str | Path) -> list[Keys]:
     """Every cell of two words or more, so that a file of pairs serves as well as one of lines."""
     with open_table(path) as table:
         cells = [cell_text(cell) for row in table for cell in row.cells]
-    return [keys_of(cell) for cell in cells if " " in cell.strip()]
+    return [Text(cell).keys for cell in cells if " " in cell.strip()]
 
 
 def _asked_once(ask: Opinions) -> Opinions:
@@ -223,12 +209,10 @@ def _asked_once(ask: Opinions) -> Opinions:
     return opinions
 
 
-def _finish(
-    trainer: Trainer, report: Report, config: ModelConfig, origin: str, judge_graph: bytes = b""
-) -> Report:
+def _finish(trainer: Trainer, report: Report, origin: str, judge: bytes = b"") -> Report:
     output, checks = trainer.checkpoint.parent, trainer.pairs[:_PARITY_PAIRS]
     write_report(output, report, trainer.recipe, origin)
-    export(trainer.network, trainer.reader, config, output, checks, judge_graph)
+    export(trainer.network, trainer.reader, output, checks, judge)
     for name in (CHECKPOINT, *FOLD_CHECKPOINTS):
         (output / name).unlink(missing_ok=True)
     return report

@@ -12,12 +12,13 @@ from torch import Tensor
 
 from skelsim.config import Calibration
 from skelsim.nn.network import Network, calibrated
-from skelsim.nn.relations import RelationScm, entailment_log_chances
+from skelsim.nn.relations import entailment_log_chances
 from skelsim.nn.tensors import Judgement
 from skelsim.runtime.readers import Reader
 from skelsim.tables import read_labelled
+from skelsim.text.analysis import Text
 from skelsim.training.fit import Trainer
-from skelsim.training.inputs.examples import Example, forms_of, pair_targets
+from skelsim.training.inputs.examples import Example, pair_targets
 from skelsim.training.inputs.labelled import FOLDS
 from skelsim.training.inputs.split import Split
 from skelsim.training.losses import verdict_loss
@@ -36,12 +37,13 @@ def tune(trainer: Trainer, split: Split) -> Report:
     network, reader, held = trainer.network, trainer.reader, split.dev or split.train
     graded, general = not isnan(held[0].score), None
     before = pair_figures(judge(network, reader, held), held)
-    if isinstance(network.comparer, RelationScm):
+    if network.config.network.relations:
         general = _general_accuracy(network, reader)
         trainer = replace(trainer, pairs=_anchored(network, reader, split.train))
-        if graded:
-            # The user's own grades now say how far the score may rise above the cosine.
-            network.comparer.score = network.comparer.score.model_copy(update={"rise_share": 1.0})
+    if graded:
+        # The user's own grades now say how far the score may rise above the cosine.
+        score = network.config.score.model_copy(update={"rise_share": 1.0})
+        network.reconfigure(score=score, label_range=split.label_range)
     if split.folds:
         epochs = _cross_validated(trainer, split.folds)
     else:
@@ -61,7 +63,7 @@ def tune(trainer: Trainer, split: Split) -> Report:
             _for_epochs(trainer, best).fit()
     else:
         best, history = progress.best_epoch, progress.history
-    network.calibration = network.calibration.then(changes[best])
+    network.reconfigure(calibration=network.config.calibration.then(changes[best]))
     kept = None if general is None else (general, _general_accuracy(network, reader))
     sizes = len(split.train), len(held)
     return Report(
@@ -136,5 +138,5 @@ def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list
 def _general_accuracy(network: Network, reader: Reader) -> float:
     pairs = read_labelled(_GENERAL, label="verdict")
     rows = zip(pairs.texts_a, pairs.texts_b, pairs.labels, strict=True)
-    examples = [Example(forms_of(a), forms_of(b), same=same) for a, b, same in rows]
+    examples = [Example(Text(a).forms, Text(b).forms, same=same) for a, b, same in rows]
     return pair_figures(judge(network, reader, examples), examples)["accuracy"]

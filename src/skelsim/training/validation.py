@@ -8,7 +8,7 @@ import torch
 
 from skelsim.metrics import auc, pearson, spearman
 from skelsim.nn.network import Network
-from skelsim.nn.relations import entailment_log_chances, same_logits
+from skelsim.nn.relations import entailment_logits
 from skelsim.nn.tensors import ABSENT, Judgement
 from skelsim.runtime.arrays import Keys, length_batches
 from skelsim.runtime.readers import Reader
@@ -46,15 +46,15 @@ def pair_figures(judged: Judgement, examples: Sequence[Example]) -> Figures:
     if (graded := ~np.isnan(scores)).any():
         figures["pearson"] = pearson(judged.score.numpy()[graded], scores[graded])
         figures["spearman"] = spearman(judged.score.numpy()[graded], scores[graded])
-    logits = same_logits(judged)
-    if logits is not ABSENT and (known := ~np.isnan(same)).any():
-        figures["auc"] = auc(logits.numpy()[known], same[known] > 0.5)
-        figures["accuracy"] = float(((logits.numpy() >= 0) == (same > 0.5))[known].mean())
-    if judged.entails is not ABSENT and (known := ~np.isnan(entails + contradicts)).any():
-        ours = (
-            entailment_log_chances(judged)[:, 0].exp().numpy(),
-            judged.contradicts.sigmoid().numpy(),
-        )
+    if not len(judged.entails):
+        return figures
+    logits = entailment_logits(judged)
+    if (known := ~np.isnan(same)).any():
+        weaker, is_same = logits.amin(1).numpy()[known], same[known] > 0.5
+        figures["auc"] = auc(weaker, is_same)
+        figures["accuracy"] = float(np.mean((weaker >= 0) == is_same))
+    if (known := ~np.isnan(entails + contradicts)).any():
+        ours = logits[:, 0].sigmoid().numpy(), judged.contradicts.sigmoid().numpy()
         said, wanted = (np.argmax([e, c, 1 - e - c], 0) for e, c in (ours, (entails, contradicts)))
         figures["entailment"] = float((said == wanted)[known].mean())
     return figures

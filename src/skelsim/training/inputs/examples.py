@@ -15,7 +15,6 @@ from skelsim.runtime.folder import Arrays
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.readers import Reader
 from skelsim.text.analysis import Text
-from skelsim.text.words import word_keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +42,6 @@ class Targets(NamedTuple):
     same: Tensor  # (pairs,)
     entails: Tensor  # (pairs, 2)
     contradicts: Tensor  # (pairs,)
-
-
-def keys_of(text: str) -> Keys:
-    """A text as the networks read it."""
-    return tuple(word_keys(text))
-
-
-def forms_of(text: str) -> Keys:
-    """A text as a network with the relation head reads it."""
-    return Text(text).forms
 
 
 def epoch_batches(

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from skelsim.errors import InputError
+from skelsim.model.model import Model
 from skelsim.tables import Row, Table, cell_text, names, pair_columns, read_labelled, text_column
 from skelsim.tables.cells import is_blank
 from skelsim.tables.texts import required_text
@@ -22,9 +23,9 @@ _ALSO_ANSWERS = {"same", "related", "unrelated"}
 _GROUP_COLUMNS = LEXICON.entry("tables.groups")
 # The nearest text of another group is looked for among this many.
 _MOST_RIVALS = 4000
-Encode = Callable[[Sequence[str]], np.ndarray]
 # A row's number in the file, two texts and a label; a relation's is its place in RELATION_TARGETS.
 Pair = tuple[int, str, str, float]
+Loader = Callable[[], Model]
 
 
 class Labelled(NamedTuple):
@@ -45,11 +46,11 @@ class Labelled(NamedTuple):
 
 
 def read_pairs(
-    table: Table, a: str | None, b: str | None, label: str | None, encode: Encode, seed: int
+    table: Table, a: str | None, b: str | None, label: str | None, model: Loader, seed: int
 ) -> Labelled:
-    """a, b, label: the columns that the user named. encode: finds the nearest of other groups."""
+    """a, b, label: the columns that the user named. model: opens one, for grouped texts."""
     if b is None and (columns := _group_columns(table, a, label)):
-        parts = _group_pairs(_read(table, columns), encode, Random(seed))
+        parts = _group_pairs(_read(table, columns), model(), Random(seed))
         places = list(starmap(range, pairwise(accumulate(map(len, parts), initial=0))))
         return Labelled(table.name, "yes/no labels", list(chain(*parts)), parts=places)
     if (column := _relation_column(table, label)) is not None:
@@ -101,11 +102,11 @@ def _group_columns(table: Table, a: str | None, label: str | None) -> tuple[int,
     return 1 - group if len(plain) == 2 and a is None else text_column(table, a, "-a"), group
 
 
-def _group_pairs(rows: list[Row], encode: Encode, rng: Random) -> list[list[Pair]]:
+def _group_pairs(rows: list[Row], model: Model, rng: Random) -> list[list[Pair]]:
     """Each text with one of its group and the nearest of another, in parts that share no text."""
     number_of = {text: number for number, (text, _) in rows}
     group_of = {text: group.casefold() for _, (text, group) in rows}
-    vector_of = dict(zip(group_of, encode(list(group_of)), strict=True))
+    vector_of = dict(zip(group_of, model.encode(list(group_of)), strict=True))
 
     def labelled(a: str, b: str) -> Pair:
         return number_of[max(a, b, key=len)], a, b, float(group_of[a] == group_of[b])

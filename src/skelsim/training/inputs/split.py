@@ -1,14 +1,15 @@
 """A user's labelled pairs, as examples to train on and to hold out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from skelsim.config import NetworkConfig
 from skelsim.errors import InputError
-from skelsim.training.inputs.examples import Example, forms_of, keys_of
+from skelsim.text.analysis import Text
+from skelsim.training.inputs.examples import Example
 from skelsim.training.inputs.labelled import FOLDS, RELATION_TARGETS, Labelled
 
 # Alignment and CC-LSTM grow with the square of the length.
@@ -19,8 +20,7 @@ _FEWEST_PAIRS = 10
 _LEVELS = 6
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     """Examples, and the labels that scores of 0 and 1 stand for.
 
     folds: in place of `dev`, the positions in `train` that cross-validation holds out in turn.
@@ -88,10 +88,9 @@ def _check(files: Sequence[Labelled], network: NetworkConfig) -> None:
 
 
 def _examples(file: Labelled, network: NetworkConfig, low: float, high: float) -> list[Example]:
-    examples = []
-    words, relations = forms_of if network.relations else keys_of, list(RELATION_TARGETS.values())
-    for row, text_a, text_b, label in file.pairs:
-        a, b = words(text_a), words(text_b)
+    examples, relations = [], list(RELATION_TARGETS.values())
+    for row, *texts, label in file.pairs:
+        a, b = (text.forms if network.relations else text.keys for text in map(Text, texts))
         if (count := max(len(a), len(b))) > LONGEST_TEXT:
             raise InputError(
                 f"{file.path}, row {row}: a text has {count} words; training takes {LONGEST_TEXT}."

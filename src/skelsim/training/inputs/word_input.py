@@ -1,20 +1,31 @@
-"""The paper's word input (4.1.3): the frozen tables that its reader holds."""
+"""The paper's word input (4.1.3): frozen tables of pretrained vectors, word2vec and λ."""
 
+import gzip
 import json
-from collections.abc import Collection, Sequence
-from functools import partial
+import zipfile
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
+import pooch
 
+from skelsim.errors import InputError
 from skelsim.model.loading import locate
 from skelsim.runtime.arrays import Keys, norms, quantised, unit
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.readers import SubwordReader, WordReader
 from skelsim.text.tagger import tag
-from skelsim.training.inputs.skeletons import skeleton_rates
-from skelsim.training.inputs.vectors import load_vectors
+from skelsim.text.words import word_keys
 from skelsim.training.recipe import InputSettings
+
+GLOVE_URL = "https://nlp.stanford.edu/data/glove.840B.300d.zip"
+_OPTIONS = "--vectors takes a GloVe or word2vec file, a spaCy package's folder, or base."
+# A word, and its numbers. Those of a text file are parsed only if the word is kept.
+Entry = tuple[str, bytes | np.ndarray]
+RATES = Path(__file__).with_name("skeleton_rates.json")
 
 
 def word_reader(
@@ -22,8 +33,7 @@ def word_reader(
 ) -> WordReader:
     """The paper's input: `vectors`, and word2vec on the sentences and on their tags."""
     needed = {key for keys in sentences for key in keys}
-    load = _base_vectors if vectors == "base" else partial(load_vectors, vectors)
-    pretrained = load(needed, settings.common_words)
+    pretrained = load_vectors(vectors, needed, settings.common_words)
     trained = train_word2vec(sentences, settings.word2vec, seed)
     tags, tag_vectors = train_word2vec(list(map(tag, sentences)), settings.pos, seed)
     rates = skeleton_rates()
@@ -37,6 +47,11 @@ def word_reader(
         "prior": np.array([0, *(rates.get(name, 0) for name in tags_in_all)], np.float32),
     }
     return WordReader(json.dumps({"words": words, "tags": tags_in_all}), tables)
+
+
+def skeleton_rates() -> dict[str, float]:
+    """λ (eq. 2): the share of each tag's words that are in model-labelled skeletons."""
+    return json.loads(RATES.read_bytes())
 
 
 def train_word2vec(
@@ -60,10 +75,104 @@ def _spread(names: list[str], known: list[str], rows: np.ndarray, size: float) -
     return table
 
 
+def load_vectors(
+    source: str | None, needed: Collection[str], common: int = 100_000
+) -> tuple[list[str], np.ndarray]:
+    """Word keys and their float32 rows: those of `needed` in the source, and its `common` first.
+
+    `source` is a GloVe or word2vec text file (also .gz or .zip), a binary word2vec file (.bin or
+    .bin.gz) or a spaCy package's folder, all of which list the commonest words first; or "base".
+    None downloads GloVe, once.
+    """
+    if source == "base":
+        return _base_vectors(needed, common)
+    path = _download_glove() if source is None else Path(source)
+    read = _binary_entries if path.name.endswith((".bin", ".bin.gz")) else _text_entries
+    entries = _spacy_entries(path) if path.is_dir() else read(path)
+    try:
+        rows = _choose(entries, set(needed), common)
+        table = np.stack(list(rows.values()))
+    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"can't read word vectors from {path}: {error}. {_OPTIONS}") from error
+    if not np.isfinite(table).all():
+        raise InputError(f"{path} holds numbers that are not finite. {_OPTIONS}")
+    return list(rows), table
+
+
 def _base_vectors(needed: Collection[str], common: int) -> tuple[list[str], np.ndarray]:
     folder = read_folder(locate("base"))
-    reader = SubwordReader(folder.vocabulary, folder.section("input"), None)
-    vocabulary = Tokenizer.from_str(folder.vocabulary).get_vocab()
-    whole = [word for word in sorted(vocabulary, key=vocabulary.__getitem__) if word.isalnum()]
+    reader = SubwordReader(folder.vocabulary, folder.section("input"))
+    whole = list(filter(str.isalnum, json.loads(folder.vocabulary)["model"]["vocab"]))
     words = list(dict.fromkeys([*sorted(needed), *whole[:common]]))
-    return words, unit(reader.embed([(word,) for word in words]))
+    return words, unit(reader.word_vectors(words))
+
+
+def _choose(entries: Iterable[Entry], needed: set[str], common: int) -> dict[str, np.ndarray]:
+    """Each key's lower-case entry, or failing that its first."""
+    rows: dict[str, np.ndarray] = {}
+    settled = set()
+    for word, row in entries:
+        key = word.lower() if word.isascii() else " ".join(word_keys(word))
+        if key in rows:
+            wanted = word == word.lower() and key not in settled
+        else:
+            # "e-mail" is three words to us, so its vector would never be looked up.
+            wanted = key in needed or (len(rows) < common and word_keys(key) == [key])
+        if wanted:
+            rows[key] = np.array(row.split() if isinstance(row, bytes) else row, np.float32)
+            if word == word.lower():
+                settled.add(key)
+    return rows
+
+
+def _open(path: Path) -> Any:
+    if path.suffix != ".zip":
+        return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
+    with zipfile.ZipFile(path) as archive:
+        # An archive may hold several widths: the widest is the largest.
+        return archive.open(max(archive.infolist(), key=lambda member: member.file_size))
+
+
+def _text_entries(path: Path) -> Iterator[Entry]:
+    width = 0
+    with _open(path) as file:
+        for number, line in enumerate(file, 1):
+            word, _, row = line.rstrip().partition(b" ")
+            if not line.strip() or (number == 1 and word.isdigit() and row.isdigit()):
+                continue
+            found = row.count(b" ") + 1
+            width = width or found
+            if found < width or not row:
+                raise ValueError(f"line {number} is not a word and {width} numbers")
+            # More fields mean a phrase, such as ". . ." in GloVe 840B.
+            if found == width:
+                yield word.decode(errors="replace"), row
+
+
+def _binary_entries(path: Path) -> Iterator[Entry]:
+    from gensim.models import KeyedVectors
+
+    loaded = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
+    yield from zip(loaded.index_to_key, loaded.vectors, strict=True)
+
+
+def _spacy_entries(path: Path) -> Iterator[Entry]:
+    index = next(path.glob("**/vocab/key2row"), None)
+    if index is None:
+        raise ValueError("it holds no vocab/key2row")
+    if find_spec("spacy") is None:
+        raise ValueError("reading it needs spaCy (pip install spacy)")
+    from spacy.vocab import Vocab
+
+    vocab = Vocab().from_disk(index.parent, exclude=["lookups"])
+    for key, row in vocab.vectors.items():
+        if key in vocab.strings:
+            yield vocab.strings[key], row
+
+
+def _download_glove() -> Path:
+    name, cache = GLOVE_URL.rpartition("/")[2], pooch.os_cache("skelsim")
+    try:
+        return Path(pooch.retrieve(GLOVE_URL, None, name, cache, progressbar=True))
+    except OSError as error:
+        raise InputError(f"can't download GloVe from {GLOVE_URL} ({error}). {_OPTIONS}") from error

@@ -1,15 +1,18 @@
-"""The kinds of table that experiments.toml asks for, as rows of named figures."""
+"""The kinds of table that experiments.toml asks for, as rows of named figures; and the pictures."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from skelsim.reproduce.datasets import sentences
+from skelsim.reproduce.datasets import reference_skeletons, sentences
 from skelsim.reproduce.outcome import Outcome
 from skelsim.reproduce.plan import COMPARED
 from skelsim.text.tagger import tag
-from skelsim.training.inputs.skeletons import reference_skeletons, skeleton_rates
+from skelsim.training.inputs.word_input import skeleton_rates
+from skelsim.training.losses import length_curve
+from skelsim.training.recipe import PolicySettings
 
 Row = dict[str, Any]
 _FEWEST_OF_A_TAG = 0.002
@@ -69,6 +72,34 @@ def tags(outcome: Outcome) -> Iterator[Row]:
         yield {"tag": name, "words": int(kept.sum())} | shares
 
 
+def skeleton_counts(outcome: Outcome, axes: Axes) -> None:
+    """Figure 6: the reference skeletons of SICK's validation sentences, and eq. 3's lines."""
+    references = reference_skeletons()
+    skeletons = [bits for pair in outcome.dataset.dev for bits in references[pair.id]]
+    points = np.array([(len(bits), bits.count("1")) for bits in skeletons], float)
+    n = np.linspace(2, points[:, 0].max())
+    x, y = (points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T
+    axes.scatter(x, y, s=5, alpha=0.5)
+    usual, low, high = length_curve(n, PolicySettings())
+    axes.plot(n, usual, "k", label="the curve of eq. 3")
+    axes.fill_between(n, low, high, color="grey", alpha=0.15, label="its band")
+    axes.set(xlabel="words in the sentence", ylabel="skeleton words")
+    axes.legend()
+
+
+def learning_curves(outcome: Outcome, axes: Axes) -> None:
+    """Figure 7: validation Pearson by epoch after pre-training, one line a seed."""
+    for colour, (setup, results) in enumerate(outcome.results.items()):
+        for seed, result in enumerate(results):
+            joint = result["history"][result["recipe"]["training"]["pretrain_epochs"] :]
+            label = None if seed else setup
+            curve = np.array([(record["epoch"], record["pearson"]) for record in joint])
+            axes.plot(*curve.T, color=f"C{colour}", alpha=0.7, label=label)
+    axes.set(xlabel="epoch", ylabel="validation Pearson")
+    axes.locator_params("x", integer=True)
+    axes.legend()
+
+
 def _titled(outcome: Outcome, name: str, measure: dict[str, str]) -> str:
     return name.format(pairs=len(outcome.labels(measure.get("subset", "all"))))
 
@@ -78,3 +109,4 @@ def _bits(strings: list[str]) -> np.ndarray:
 
 
 TABLES = {"scores": scores, "spreads": spreads, "gains": gains, "tags": tags}
+FIGURES = {"figure6": skeleton_counts, "figure7": learning_curves}

@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 from skelsim.errors import InputError
-from skelsim.training.inputs import vectors
-from skelsim.training.inputs.vectors import load_vectors
-from skelsim.training.inputs.word_input import train_word2vec
+from skelsim.training.inputs import word_input
+from skelsim.training.inputs.word_input import load_vectors, train_word2vec
 
 WORDS = ["The", "e-mail", "Paris", "the", "dog", "cat", "Café"]
 TABLE = np.arange(14, dtype=np.float32).reshape(7, 2) / 2
@@ -81,7 +80,7 @@ def test_glove_is_downloaded_once_and_a_failure_names_the_flag(tmp_path, monkeyp
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
-        monkeypatch.setattr(vectors, "GLOVE_URL", f"http://127.0.0.1:{server.server_port}/v.zip")
+        monkeypatch.setattr(word_input, "GLOVE_URL", f"http://127.0.0.1:{server.server_port}/v.zip")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             with pytest.raises(InputError, match=r"404.*--vectors"):

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from skelsim.text.analysis import Text
+from skelsim.text.sentences import sentence_spans
 
 LABELS = Path(__file__).parents[2] / "labels"
 _NUMBER = re.compile(r"(?<=[^\W\d][ ,] |[a-z] [$£€]|[a-z]{2} )\d+(?![\w\]]| words)")
@@ -181,7 +181,7 @@ def padded(cases: list[Case], random: Random) -> Iterator[Case]:
     for case in cases:
         other = random.choice(cases)
         if case.supported and other.source != case.source:
-            added = other.claim[slice(*random.choice(Text(other.claim).sentences))]
+            added = other.claim[slice(*random.choice(sentence_spans(other.claim)))]
             if added.endswith(".") and len(added) > 30:
                 claim = f"{case.claim}\n\n{added}"
                 yield Case(

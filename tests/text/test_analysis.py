@@ -5,13 +5,12 @@ from hypothesis import strategies as st
 from skelsim.text.analysis import Text
 
 
-def test_a_text_has_its_words_stems_sentences_values_and_signs():
+def test_a_text_has_its_words_stems_values_and_signs():
     text = Text("The Cafés can't take over 5 kg. Take vitamin A!")
     assert text.keys[:4] == ("the", "cafés", "can", "not")
     assert text.forms[:4] == ("The", "Cafés", "can", "not")
     assert text.written[:4] == ["The", "Cafés", "ca", "n't"]
     assert [text.stems[i] for i in text.content] == "cafe not take over 5 kg take vitamin a".split()
-    assert [text.text[start:end] for start, end in text.sentences][1:] == ["Take vitamin A!"]
     assert [text.keys[value.start : value.end] for value in text.values] == [("5", "kg")]
     assert text.signs == {5: "more"}
 

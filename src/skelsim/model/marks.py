@@ -89,8 +89,6 @@ def find_marks(a: Side, b: Side, score: float, decisions: Decisions) -> list[Mar
 def _only_place(a: Text, b: Text, longest: int) -> tuple[range, range] | None:
     """Where the texts differ, if that is in one word, or in a few words added."""
     ours, theirs = [text.keys[:-1] if text.keys[-1] in ".?!" else text.keys for text in (a, b)]
-    if min(len(ours), len(theirs)) > 1 and ours[0] != theirs[0] and ours[-1] != theirs[-1]:
-        return None
     start = Prefix.similarity(ours, theirs)
     tail = Postfix.similarity(ours[start:], theirs[start:])
     # ">" against ">=" is one sign for another, and no added "=".
@@ -187,8 +185,6 @@ def _denials(side: Side, other: Side) -> list[int]:
 
 def _without_vague(marks: list[Mark]) -> list[Mark]:
     """Without a `content` whose every word has a more telling reason."""
-    if len(marks) < 2:
-        return marks
     telling = [mark for mark in marks if mark.kind != "content"]
     named = Mark("", [i for mark in telling for i in mark.a], [j for m in telling for j in m.b])
     return [mark for mark in marks if mark.kind != "content" or not named.holds(mark)]

@@ -124,12 +124,7 @@ def _connected(links: Links) -> list[Links]:
 def _stretches(links: Links) -> list[Links]:
     """The links, cut only where all before the cut come first in both texts."""
     links = sorted(links)
-    lowest_after = [*accumulate((j for _, j in reversed(links)), min)][::-1]
-    stretches: list[Links] = []
-    highest = -1
-    for place, (i, j) in enumerate(links):
-        if not place or (i > links[place - 1][0] and lowest_after[place] > highest):
-            stretches.append([])
-        stretches[-1].append((i, j))
-        highest = max(highest, j)
-    return stretches
+    in_a, in_b = np.transpose(links)
+    highest, lowest = np.maximum.accumulate(in_b), np.minimum.accumulate(in_b[::-1])[::-1]
+    cuts = 1 + np.flatnonzero((in_a[:-1] < in_a[1:]) & (highest[:-1] < lowest[1:]))
+    return [links[start:end] for start, end in pairwise([0, *cuts, len(links)])]

@@ -11,7 +11,6 @@ from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.likeness import stem
 from skelsim.text.literals import Literal, find_literals
 from skelsim.text.negation import Negation, find_negations
-from skelsim.text.sentences import sentence_spans
 from skelsim.text.signs import sign_meanings
 from skelsim.text.values import Value, find_values
 from skelsim.text.words import Span, word_keys, word_spans, written_form
@@ -88,11 +87,6 @@ class Text:
         """The `words` that are no function words. Negations are among them."""
         function_words = self.lexicon.words("english.function_words")
         return [i for i in self.words if self.keys[i] not in function_words or self.is_letter_a(i)]
-
-    @_lazy
-    def sentences(self) -> list[Span]:
-        """Where each sentence starts and ends in `text`."""
-        return sentence_spans(self.text, self.lexicon)
 
     @_lazy
     def values(self) -> tuple[Value, ...]:

@@ -48,10 +48,8 @@ def _units_clash(a: str, b: str, lexicon: Lexicon) -> bool:
     if a[0] in "mMpP" and {a[1:], b[1:]} <= lexicon.words("case.prefixed_units"):
         return a[0] != b[0]
     data_a, data_b = _DATA_UNIT(a), _DATA_UNIT(b)
-    if not (data_a and data_b):
-        return False
     # "kb" is in lower case, and so may be anything.
-    return data_a[1] != data_b[1] and not (a.islower() or b.islower())
+    return bool(data_a and data_b and data_a[1] != data_b[1]) and not (a.islower() or b.islower())
 
 
 def _formulas_clash(a: str, b: str, lexicon: Lexicon) -> bool:

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Postfix, Prefix
 from rapidfuzz.process import cdist
+from Stemmer import Stemmer
 
 from skelsim.text.lexicon import LEXICON, Lexicon
 
@@ -32,11 +33,9 @@ def likeness(a: Sequence[str], b: Sequence[str]) -> np.ndarray:
 @lru_cache(maxsize=1 << 16)
 def stem(key: str) -> str:
     """The word without its accents and its ending: "cafés" and "cafe" have one stem."""
-    from snowballstemmer.english_stemmer import EnglishStemmer
-
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     # A stemmer keeps the word that it works on, so threads can't share one.
-    return str(EnglishStemmer().stemWord(plain or key))
+    return str(Stemmer("english", 0).stemWord(plain or key))
 
 
 def is_misspelling(a: str, b: str) -> bool:
@@ -56,16 +55,8 @@ def is_slip(a: str, b: str, lexicon: Lexicon) -> bool:
 
 def unreversed(key: str, lexicon: Lexicon) -> tuple[str, ...]:
     """What the word would be without a prefix that may reverse it: "lock" for "unlock"."""
-    prefixes = _reversing(lexicon)
-    if not key.startswith(prefixes):
-        return ()
-    stems = (key[len(prefix) :] for prefix in prefixes if key.startswith(prefix))
-    return tuple(stem for stem in stems if len(stem) > 2)
-
-
-@cache
-def _reversing(lexicon: Lexicon) -> tuple[str, ...]:
-    return tuple(lexicon.words("english.reversing_prefixes"))
+    prefixes = filter(key.startswith, lexicon.words("english.reversing_prefixes"))
+    return tuple([key[len(prefix) :] for prefix in prefixes if len(key) > len(prefix) + 2])
 
 
 def written_apart(key: str, others: Sequence[str]) -> range | None:

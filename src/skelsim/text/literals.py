@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from skelsim.text.lexicon import Lexicon
@@ -76,14 +76,11 @@ def _amounts(
 ) -> Iterator[Literal]:
     """An amount's sign, its unit, and whether it has one; a date's year, and a time's zone."""
     keys = (*keys, ".", ":")
-    ranges = [
-        (low, high)
-        for low, high in pairwise(values)
-        if low.end + 1 == high.start and keys[low.end] in lexicon.words("literals.range_marks")
-    ]
-    in_range = {value.start for value in chain(*ranges)}
+    gaps = {low.end for low, high in pairwise(values) if low.end + 1 == high.start}
+    range_marks = {i for i in gaps if keys[i] in lexicon.words("literals.range_marks")}
     for value in values:
-        if value.kind in ("date", "time") and value.start not in in_range:
+        in_range = value.end in range_marks or value.start - 1 in range_marks
+        if value.kind in ("date", "time") and not in_range:
             part = str(value.year or value.zone)
             named = [i for i in range(value.start, value.end) if keys[i] == part] or [value.end - 1]
             words = range(named[0], named[0] + bool(part))
@@ -99,29 +96,26 @@ def _amounts(
         if (keys[value.start - 1], keys[value.end]) == ("(", ")"):
             negative |= keys[value.start - 2] in lexicon.words("literals.before_negative")
         yield Literal(f"sign of {size}", str(negative), words, kind="number")
-        if unit := _marked_unit(text, start, end, lexicon) or _unit(value):
+        if unit := _unit(value, text, start, end, lexicon):
             yield Literal(f"unit of {size}", unit, words, kind="number")
         # A bare number may have its unit at a range's other end, or in a word that we don't know.
         after = keys[value.end + (keys[value.end] in "\"'")]
         if after in ".,;:?!" or after in lexicon.words("english.function_words"):
             after = ""
-        if value.start not in in_range:
+        if not in_range:
             has_unit = bool(unit) or value.kind == "quantity"
             yield Literal(f"{size} before {after}", str(has_unit), words, kind="number")
 
 
-def _marked_unit(text: str, start: int, end: int, lexicon: Lexicon) -> str | None:
-    """The unit that the scanner passed over, such as the A of A$5, or a prime."""
-    marks = lexicon.entry("literals.units")
-    prefix, suffix = _PREFIX(text[max(start - 5, 0) : end]), _SUFFIX(text, end)
-    # After an opening quote, the mark is a closing one.
-    if suffix and not re.search(rf"(?<!\w){suffix[1]}[^{suffix[1]}]*$", text[:start][-200:]):
-        return marks.get(suffix[1])
-    return marks.get(prefix[1]) if prefix else None
-
-
-def _unit(value: Value) -> str | None:
+def _unit(value: Value, text: str, start: int, end: int, lexicon: Lexicon) -> str | None:
     """Its scale and size, if it has only one. A plain dollar is an American one."""
+    # The scanner passes over some marks, such as the A of A$5, or a prime.
+    mark = _SUFFIX(text, end)
+    # After an opening quote, the mark is a closing one.
+    if not mark or re.search(rf"(?<!\w){mark[1]}[^{mark[1]}]*$", text[max(start - 200, 0) : start]):
+        mark = _PREFIX(text[max(start - 5, 0) : end])
+    if mark and mark[1] in lexicon.entry("literals.units"):
+        return lexicon.entry("literals.units")[mark[1]]
     scale, amount, _ = value.readings[0]
     if value.kind == "quantity" and value.number and (len(value.readings) == 1 or scale == "usd"):
         return f"{scale} {float(amount) / value.number:.6g}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.words import Span
@@ -16,6 +16,9 @@ LIST_LABEL = re.compile(
 )
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 
+# Lines with no empty one between them.
+_BLOCK = re.compile(r"(?:\S[^\r\n]*+(?:\r\n|\r|\n)?[^\S\r\n]*+)++")
+_STRIPPED_LINE, _STRIPPED = re.compile(r"\S(?:[^\r\n]*\S)?"), re.compile(r"(?s)\S(?:.*\S)?")
 _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})+\s+[A-Z]")
 _UNFINISHED = re.compile(r"(?:[a-z]|\s[A-Z]\.)$")
 _RULE = re.compile(r"[-=_*~]{3,}$|\|")
@@ -49,23 +52,15 @@ def sentence_spans(text: str, lexicon: Lexicon = LEXICON) -> list[Span]:
 
 def paragraph_spans(text: str) -> Iterator[Span]:
     """Where each paragraph, heading and list item starts and ends."""
-    lines = [_stripped(text, *line.span()) for line in LINE.finditer(text) if line[0]]
-    for has_words, block in groupby(lines, lambda line: line[0] < line[1]):
-        if has_words:
-            yield from _unwrapped(text, list(block))
-
-
-def _unwrapped(text: str, lines: list[Span]) -> Iterator[Span]:
-    """Lines with no empty one between them, joined where the break only wraps them."""
-    width = max(_NARROWEST, *(end - start for start, end in lines))
-    first = lines[0][0]
-    for above, below in pairwise(lines):
-        upper, lower = text[slice(*above)], text[slice(*below)]
-        had_room = len(upper) + len(lower.split(maxsplit=1)[0]) < 0.75 * width
-        if not is_wrapped(upper, lower, had_room):
-            yield first, above[1]
-            first = below[0]
-    yield first, lines[-1][1]
+    for block in _BLOCK.finditer(text):
+        lines, start = list(_STRIPPED_LINE.finditer(text, *block.span())), block.start()
+        width = max(_NARROWEST, *(len(line[0]) for line in lines))
+        for above, below in pairwise(lines):
+            had_room = len(above[0]) + len(below[0].split(maxsplit=1)[0]) < 0.75 * width
+            if not is_wrapped(above[0], below[0], had_room):
+                yield start, above.end()
+                start = below.start()
+        yield start, lines[-1].end()
 
 
 def is_wrapped(above: str, below: str, had_room: bool) -> bool:
@@ -97,8 +92,8 @@ def _ends_a_sentence(before: str, stop: re.Match[str], is_cased: bool, lexicon: 
         # "'Why?' she asked" goes on; "why? because" in a text without capitals does not.
         return not next_word[:1].islower() or (before.islower() and (mark in "!?" or not is_cased))
     *_, earlier, word = "", "", *(word.lstrip(_OPENERS) for word in before.split())
-    key = word.lower()
-    if key in lexicon.words("sentences.titles") or _is_label(before):
+    is_label = LIST_LABEL.sub("", before.lstrip("#*_- ") + ". ", count=1) == " "
+    if is_label or (key := word.lower()) in lexicon.words("sentences.titles"):
         return False
     is_initial = len(next_word) == 1 and next_stop
     opens = next_word in lexicon.words("sentences.openers") and not is_initial
@@ -115,28 +110,14 @@ def _ends_a_sentence(before: str, stop: re.Match[str], is_cased: bool, lexicon: 
     return not (is_cased and may_be_cut_short and next_word.islower())
 
 
-def _is_label(opening: str) -> bool:
-    """Whether a paragraph that opens with these characters and a full stop has only a number."""
-    label = LIST_LABEL.match(opening.lstrip("#*_- ") + ". ")
-    return label is not None and label.end() == len(label.string) - 1
-
-
 def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
-    """The span, cut where it must be: after a semicolon, a comma or else a word."""
-    start, end = _stripped(text, start, end)
-    while end - start > LONGEST_SENTENCE:
-        earliest, latest = start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE
-        found = (text.rfind(mark, earliest, latest) for mark in ("; ", ", ", " ", "\n"))
-        cut = next((position + 1 for position in found if position >= 0), latest)
-        yield _stripped(text, start, cut)
+    """The span, stripped, and cut where it must be: after a semicolon, a comma or else a word."""
+    while rest := _STRIPPED.search(text, start, end):
+        start, end = rest.span()
+        cut, latest = end, start + LONGEST_SENTENCE
+        if end > latest:
+            earliest = start + LONGEST_SENTENCE // 3
+            found = (text.rfind(mark, earliest, latest) for mark in ("; ", ", ", " ", "\n"))
+            cut = next((position + 1 for position in found if position >= 0), latest)
+        yield start, start + len(text[start:cut].rstrip())
         start = cut
-        while text[start].isspace():
-            start += 1
-    if start < end:
-        yield start, end
-
-
-def _stripped(text: str, start: int, end: int) -> Span:
-    part = text[start:end]
-    start += len(part) - len(part.lstrip())
-    return start, start + len(part.strip())

@@ -1,7 +1,5 @@
 """What a request refuses, and whether it wants something ended or kept."""
 
-from functools import cache
-
 from skelsim.text.analysis import Text
 from skelsim.text.likeness import stem
 from skelsim.text.negation import Negation
@@ -43,7 +41,7 @@ class Wishes:
     def _listed(self, name: str, by_stem: bool = False) -> set[int]:
         """The positions of the words on one of the lexicon's lists."""
         words = self.text.lexicon.words(f"requests.{name}")
-        own, wanted = (self.text.stems, _stems(words)) if by_stem else (self.text.keys, words)
+        own, wanted = (self.text.stems, {*map(stem, words)}) if by_stem else (self.text.keys, words)
         return {i for i, word in enumerate(own) if word in wanted}
 
     def _is_refusal(self, negation: Negation) -> bool:
@@ -60,8 +58,3 @@ class Wishes:
         around = (keys[max(at - back, 0) : at + on] for back in (0, 1, 2) for on in (1, 2))
         is_listed = not self.text.lexicon.phrases("requests.refusals").isdisjoint(around)
         return is_wish or is_order or is_plea or is_listed
-
-
-@cache
-def _stems(words: frozenset[str]) -> frozenset[str]:
-    return frozenset(map(stem, words))

@@ -13,6 +13,8 @@ from itertools import accumulate
 Span = tuple[int, int]
 
 _LOOKALIKES = str.maketrans("‘’‚‛′ʼ`“”„‟‐‑‒–—―−⁄", "'''''''\"\"\"\"-------/")
+# By category, what stands for a format character, a control character and half a surrogate pair.
+_UNSEEN = {"Cf": "", "Cc": " ", "Cs": "\ufffd"}
 # `\w` leaves out combining marks, which would cut accented and Indic words into pieces.
 _LETTER = (
     r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a])"
@@ -77,13 +79,9 @@ def written_form(word: str, key: str) -> str:
 
 def runs(positions: Sequence[int]) -> list[range]:
     """Ascending positions, as stretches of neighbours."""
-    edges: list[int] = []
-    for position in positions:
-        if edges and edges[-1] == position:
-            edges[-1] += 1
-        else:
-            edges += position, position + 1
-    return list(map(range, edges[::2], edges[1::2]))
+    held = set(positions)
+    stops = [i + 1 for i in positions if i + 1 not in held]
+    return list(map(range, [i for i in positions if i - 1 not in held], stops))
 
 
 def absent(keys: Sequence[str], others: Sequence[str]) -> list[int]:
@@ -105,13 +103,8 @@ def _folded(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _fold(char: str) -> str:
-    category = unicodedata.category(char)
-    if category == "Cf" or "\ufe00" <= char <= "\ufe0f":
-        return ""
-    if category == "Cc":
-        return " "
-    if category == "Cs":
-        return "\ufffd"
+    if (category := unicodedata.category(char)) in _UNSEEN or "\ufe00" <= char <= "\ufe0f":
+        return _UNSEEN.get(category, "")
     if char == "´":
         return "'"
     # Plain NFKD would read 1½ as 11/2 and 10² as 102.

@@ -1,10 +1,10 @@
 """The rules after the network: for literals, for unreadable text, and for what format 1 misses."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from skelsim.config import Decisions
-from skelsim.model.outcome import Chances, Mark, Outcome
+from skelsim.model.outcome import SAME_FROM, Chances, Mark, Outcome
 from skelsim.model.rules import languages, unreadable
 from skelsim.model.rules.literals import differing_literals
 from skelsim.runtime.clues import Entry
@@ -37,25 +37,23 @@ class RelationRules:
 
     def applied(self, outcome: Outcome, a: Text, b: Text, strange: bool) -> Outcome:
         """The outcome of two texts, of which one may be `strange`, after the rules."""
-        unread = unreadable.any_difference if strange else unreadable.unread_words
-        if a.keys != b.keys and (words := unread(a.keys, b.keys)):
-            most = unreadable.letter_score(a.keys, b.keys) if all(words) else outcome.score
-            ahead, back = (self._share if own else 1 for own in reversed(words))
-            outcome = _marked(outcome.overruled(ahead, back), words, most, strange)
         assert outcome.chances
         entails, entailed_by, contradicts = outcome.chances
-        if max(entails, entailed_by) <= self._share or not (marks := differing_literals(a, b)):
-            return outcome
-        # What only one text holds is a detail: that text may still entail the other.
-        entails = min(entails, self._share) if any(mark.b for mark in marks) else entails
-        entailed_by = min(entailed_by, self._share) if any(m.a for m in marks) else entailed_by
-        clashes = outcome.verdict == "same" or any(mark.a and mark.b for mark in marks)
-        return outcome._replace(
-            score=min(outcome.score, _CLASH_SCORE) if clashes else outcome.score,
-            same=min(entails, entailed_by),
-            chances=Chances(entails, entailed_by, contradicts),
-            marks=reduce(_with_mark, marks, outcome.marks),
-        )
+        unread = unreadable.any_difference if strange else unreadable.unread_words
+        if a.keys != b.keys and (words := unread(a.keys, b.keys)):
+            entails *= self._share if words[1] else 1
+            entailed_by *= self._share if words[0] else 1
+            most = unreadable.letter_score(a.keys, b.keys) if all(words) else outcome.score
+            outcome = _marked(outcome, Mark("content", *words), most, strange)
+        seems_same = min(entails, entailed_by) >= SAME_FROM
+        for mark in differing_literals(a, b) if max(entails, entailed_by) > self._share else ():
+            # What only one text holds is a detail: that text may still entail the other.
+            entails = min(entails, self._share) if mark.b else entails
+            entailed_by = min(entailed_by, self._share) if mark.a else entailed_by
+            most = _CLASH_SCORE if seems_same or (mark.a and mark.b) else outcome.score
+            outcome = _marked(outcome, mark, most)
+        same, chances = min(entails, entailed_by), Chances(entails, entailed_by, contradicts)
+        return Outcome(outcome.score, same, chances, outcome.marks, outcome.links)
 
     def relation(self, outcome: Outcome, a: Text, b: Text) -> str | None:
         """One word in another's place says more only if it is narrower, or the model is sure."""
@@ -89,7 +87,7 @@ class Format1Rules:
         else:
             return outcome
         same = outcome.same and min(outcome.same, _OVERRULED_SAME)
-        return _marked(outcome._replace(same=same), words, most, strange)
+        return _marked(outcome._replace(same=same), Mark("content", *words), most, strange)
 
     def relation(self, outcome: Outcome, a: Text, b: Text) -> None:
         return None
@@ -111,15 +109,10 @@ def _is_foreign(text: Text) -> bool:
     return sum(map(unreadable.telling, keys)) >= _STRANGE_FROM or unreadable.only_signs(keys)
 
 
-def _marked(outcome: Outcome, words: unreadable.Positions, most: float, strange: bool) -> Outcome:
-    """With the words as a reason, and a score of at `most` that much."""
+def _marked(outcome: Outcome, new: Mark, most: float, strange: bool = False) -> Outcome:
+    """With a score of at `most` that much, and the mark in place of any that lies within it."""
     # In another language, the network's own reasons mean nothing.
-    marks = _with_mark([] if strange else outcome.marks, Mark("content", *words))
-    has_verdict = outcome.same is not None
-    return outcome._replace(score=min(outcome.score, most), marks=marks if has_verdict else ())
-
-
-def _with_mark(marks: Sequence[Mark], new: Mark) -> Sequence[Mark]:
-    """The marks, and the new one in place of any that lies within it."""
-    others = [mark for mark in marks if not new.holds(mark)]
-    return others if any(mark.holds(new) for mark in others) else [*others, new]
+    marks = [] if strange else [mark for mark in outcome.marks if not new.holds(mark)]
+    if outcome.verdict and not any(mark.holds(new) for mark in marks):
+        marks.append(new)
+    return outcome._replace(score=min(outcome.score, most), marks=marks)

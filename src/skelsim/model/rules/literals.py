@@ -41,12 +41,9 @@ def _unmatched(text: Text, other: Text) -> dict[str, list[Literal]]:
 
 def _lacking(literals: list[Literal], text: Text, other: Text) -> list[Literal]:
     """The firm ones, but for those that the other text has as plain words."""
-    plain = " ".join(["", *other.keys, ""]) if literals else ""
-    return [
-        literal
-        for literal in literals
-        if literal.firm and " ".join(["", *(text.keys[i] for i in literal.words), ""]) not in plain
-    ]
+    firm = [literal for literal in literals if literal.firm]
+    plain = f" {' '.join(other.keys)} " if firm else ""
+    return [one for one in firm if f" {' '.join(text.keys[i] for i in one.words)} " not in plain]
 
 
 def _operands(words: list[int], text: Text) -> tuple[str, str] | None:

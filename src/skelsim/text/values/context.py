@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import count
 from typing import Any
 
 from skelsim.text.lexicon import Lexicon
@@ -20,9 +21,9 @@ class Lists:
         self.determiners = words("values.determiners")
         self.phrase_ends = self.determiners | words("values.phrase_ends")
 
-        tens = _counted(entry("values.tens"), 20, 10)
-        self.cardinals = _counted(entry("values.cardinals"), 0) | tens
-        self.ordinals = _counted(entry("values.ordinals"), 1)
+        tens = dict(zip(entry("values.tens").split(), count(20, 10)))
+        self.cardinals = dict(zip(entry("values.cardinals").split(), count())) | tens
+        self.ordinals = dict(zip(entry("values.ordinals").split(), count(1)))
         self.ordinals |= {word[:-1] + "ieth": n for word, n in tens.items()}
         self.scales: dict[str, int] = entry("values.scales")
         self.ordinal_scales: dict[str, int] = entry("values.ordinal_scales")
@@ -58,10 +59,6 @@ class Lists:
 
 
 lists_of = cache(Lists)
-
-
-def _counted(words: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * i for i, word in enumerate(words.split())}
 
 
 class Words(list[str]):

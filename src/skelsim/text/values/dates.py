@@ -9,6 +9,8 @@ from skelsim.text.values.value import Reading, Value
 
 _CLOCK = re.compile(r"(\d\d?)(?:([:.])([0-5]\d)(?::([0-5]\d))?)?([ap]m)?").fullmatch
 _UTC_OFFSET = re.compile(r"([01]?\d):?([0-5]\d)?").fullmatch
+# "In sun" names no day.
+_BEFORE_MONTHS_ONLY = ("in", "of", "from", "for")
 
 
 def read_date(words: Words, i: int) -> Value | None:
@@ -19,12 +21,7 @@ def read_date(words: Words, i: int) -> Value | None:
     if key not in words.lists.days:
         is_numeric = words[i + 1] in ("/", "-") or "." in key
         return (_numeric(words, i) if is_numeric else None) or _day_first(words, i)
-    dated = words.is_listed(i - 1, "before_dates") and words[i - 1] not in (
-        "in",
-        "of",
-        "from",
-        "for",
-    )
+    dated = words.is_listed(i - 1, "before_dates") and words[i - 1] not in _BEFORE_MONTHS_ONLY
     if words.is_listed(i, "wordlike_dates") and not dated:
         return None
     return Value(i, i + 1, "date", (Reading("weekday", words.lists.days[key]),))
@@ -161,9 +158,8 @@ def _offset(words: Words, i: int) -> tuple[int, float]:
     at = words.skip(i, "a")
     if words[at] == "quarter" and words[at + 1] in ("past", "after", "to"):
         return at + 2, -15 if words[at + 1] == "to" else 15
-    if "past" not in words[i + 1 : i + 5]:
-        return i, 0
-    if (number := _small(words, i)) and words[at := words.skip(number[0], "minutes")] == "past":
+    number = _small(words, i) if "past" in words[i + 1 : i + 5] else None
+    if number and words[at := words.skip(number[0], "minutes")] == "past":
         return at + 1, number[1]
     return (i + 2, 30) if words[i : i + 2] == ["half", "past"] else (i, 0)
 
@@ -196,9 +192,8 @@ def read_zone(words: Words, i: int, after_time: bool) -> tuple[int, str] | None:
     end = i + 1 + (" ".join(words[i : i + 2]) in names)
     zone = names.get(" ".join(words[i:end]))
     end += words[end] in ("standard", "daylight", "summer")
-    return (
-        (words.skip(end, "time"), zone) if zone and (after_time or words[end] == "time") else None
-    )
+    is_meant = after_time or words[end] == "time"
+    return (words.skip(end, "time"), zone) if zone and is_meant else None
 
 
 def with_zone(words: Words, value: Value) -> Value:

@@ -61,6 +61,15 @@ def read_number(words: Words, i: int) -> Number | None:
     return Number(end, amount)
 
 
+def read_count(words: Words, i: int, notations: bool) -> Number | None:
+    """Also a decimal such as ".5", where the point can't be a full stop, and maybe `notations`."""
+    if words[i] != ".":
+        return (read_notation(words, i) if notations else None) or read_number(words, i)
+    amount = parse_digits("0." + words[i + 1])
+    is_point = not i or words[i - 1] in {*words.lists.phrase_ends, *"$-=("}
+    return Number(i + 2, amount) if amount is not None and is_point else None
+
+
 def read_whole(words: Words, i: int) -> Number | None:
     """A number in digits, or a cardinal or ordinal in words; no fraction."""
     if i not in words.wholes:

@@ -64,9 +64,8 @@ def _with_respaced(
         first = ours.offsets[code.start]
         text = ours.text[first : ours.offsets[code.end]]
         for at, start in theirs.starts.items():
-            if not theirs.text.startswith(text, at):
-                continue
-            if not (length := _shared_length(ours, theirs, first, at, len(text))):
+            is_there = theirs.text.startswith(text, at)
+            if not (is_there and (length := _shared_length(ours, theirs, first, at, len(text)))):
                 continue
             here, there = (code.start, ours.ends[first + length]), (start, theirs.ends[at + length])
             whole = ours.text[first : first + length]

@@ -4,13 +4,7 @@ import re
 
 from skelsim.text.values.context import Words
 from skelsim.text.values.dates import numeric_days
-from skelsim.text.values.numbers import (
-    Number,
-    added_fraction,
-    parse_digits,
-    read_notation,
-    read_number,
-)
+from skelsim.text.values.numbers import Number, added_fraction, read_count, read_number
 from skelsim.text.values.units import KELVIN, Unit, read_unit, unit_named
 from skelsim.text.values.value import PLAIN, Reading, Value
 
@@ -104,9 +98,7 @@ def _amount(words: Words, i: int) -> tuple[Number, Unit] | None:
         return _money(words, i)
     if name := words.lists.periods.get(words[i]):
         return Number(i + 1, 1), unit_named(name, words.lexicon, False)
-    number = read_notation(words, i) if words.extended else None
-    number = number or _leading_point(words, i) or read_number(words, i) or _article(words, i)
-    if number is None:
+    if not (number := read_count(words, i, words.extended) or _article(words, i)):
         return None
     if number.ordinal or (found := unit_after(words, number)) is None:
         refused = number.suffix or (number.end == i + 1 and _is_pronoun(words, i))
@@ -120,7 +112,7 @@ def _amount(words: Words, i: int) -> tuple[Number, Unit] | None:
 def _money(words: Words, i: int) -> tuple[Number, Unit] | None:
     at, unit = read_unit(words, i) or (i, ())
     sign, at = -1 if words[at] == "-" else 1, words.skip(at, "-")
-    number = _leading_point(words, at) or read_number(words, at)
+    number = read_count(words, at, notations=False)
     if number is None or number.ordinal or number.suffix not in _MONEY_SCALES:
         return None
     end = number.end
@@ -128,14 +120,6 @@ def _money(words: Words, i: int) -> tuple[Number, Unit] | None:
     if (named := read_unit(words, end)) and set(named[1]) <= set(unit) and words[end].isalpha():
         end, unit = named
     return Number(end, sign * number.amount * _MONEY_SCALES[number.suffix]), unit
-
-
-def _leading_point(words: Words, i: int) -> Number | None:
-    """A decimal such as ".5", where the point can't be a full stop."""
-    amount = parse_digits("0." + words[i + 1]) if words[i] == "." else None
-    if amount is None or (i and words[i - 1] not in {*words.lists.phrase_ends, *"$-=("}):
-        return None
-    return Number(i + 2, amount)
 
 
 def _article(words: Words, i: int) -> Number | None:

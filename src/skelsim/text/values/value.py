@@ -55,9 +55,7 @@ def same_value(a: Value, b: Value) -> bool:
 
 
 def _agree(a: Reading, b: Reading) -> bool:
-    if a.scale != b.scale:
-        return False
-    if isinstance(a.amount, str) or isinstance(b.amount, str):
-        return a.amount == b.amount
+    if a.scale != b.scale or isinstance(a.amount, str) or isinstance(b.amount, str):
+        return a.scale == b.scale and a.amount == b.amount
     slack = 0 if a.slack and b.slack else a.slack + b.slack
     return isclose(a.amount, b.amount, rel_tol=_EXACT, abs_tol=slack)

@@ -1,4 +1,4 @@
-"""The part of py3langid's model that `model.rules.languages` needs, as a table that opens at once.
+"""The part of py3langid's model that `model.rules.unreadable` needs, as a quick table.
 
 py3langid finds byte sequences with an automaton, which takes half a second and 100 MB to load.
 """

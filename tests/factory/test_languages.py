@@ -3,7 +3,7 @@ import py3langid
 import pytest
 
 from factory.languages import ENGLISH, OTHERS, write_language_table
-from skelsim.model.rules.languages import TABLE, foreign_lead
+from skelsim.model.rules.unreadable import TABLE, foreign_lead
 
 
 def test_the_shipped_table_is_what_the_factory_writes(tmp_path):

@@ -3,14 +3,14 @@ from functools import partial
 import pytest
 
 import skelsim
-from skelsim.model.rules import languages
+from skelsim.model.rules import unreadable
 from skelsim.text.analysis import Text
 
 
 @pytest.fixture(scope="module")
 def is_foreign():
-    oddness = partial(languages.word_oddness, skelsim.load()._runtime.reader.knows)
-    return lambda text: languages.is_foreign(Text(text), oddness)
+    oddness = partial(unreadable.word_oddness, skelsim.load()._runtime.reader.knows)
+    return lambda text: unreadable.is_foreign(Text(text), oddness)
 
 
 @pytest.mark.parametrize(
@@ -59,5 +59,5 @@ def test_jargon_and_names_are_not_another_language(is_foreign, text):
 
 
 def test_plain_english_never_loads_the_detector(is_foreign, monkeypatch):
-    monkeypatch.delattr(languages, "_table")
+    monkeypatch.delattr(unreadable, "_table")
     assert not is_foreign("cancel my order")

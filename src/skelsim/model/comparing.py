@@ -10,10 +10,10 @@ import numpy as np
 from skelsim.config import ModelConfig
 from skelsim.errors import warn
 from skelsim.model.batching import BATCH_WORDS, in_batches
+from skelsim.model.marks import reasons
 from skelsim.model.outcome import Chances, Outcome, joined
 from skelsim.model.outputs import read_outcomes
 from skelsim.model.passages import passages
-from skelsim.model.quoting import reasons
 from skelsim.model.rules import Format1Rules, RelationRules
 from skelsim.results import Comparison
 from skelsim.runtime.arrays import Keys

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from skelsim.config import Decisions
 from skelsim.model.outcome import SAME_FROM, Chances, Mark, Outcome
-from skelsim.model.rules import languages, unreadable
+from skelsim.model.rules import unreadable
 from skelsim.model.rules.literals import differing_literals
 from skelsim.runtime.clues import Entry
 from skelsim.runtime.thesaurus import Kinship
@@ -27,13 +27,13 @@ class RelationRules:
     def __init__(
         self, knows: Callable[[str], bool], entry: Callable[[str], Entry], decisions: Decisions
     ) -> None:
-        self._oddness = lru_cache(maxsize=1 << 17)(partial(languages.word_oddness, knows))
+        self._oddness = lru_cache(maxsize=1 << 17)(partial(unreadable.word_oddness, knows))
         self._entry = entry
         self._share, self._related_from = decisions.overruled_share, decisions.related_from
 
     def is_strange(self, text: Text) -> bool:
         """Whether the model can't be trusted to read the text."""
-        return languages.is_foreign(text, self._oddness) or unreadable.only_signs(text.keys)
+        return unreadable.is_foreign(text, self._oddness) or unreadable.only_signs(text.keys)
 
     def applied(self, outcome: Outcome, a: Text, b: Text, strange: bool) -> Outcome:
         """The outcome of two texts, of which one may be `strange`, after the rules."""

@@ -202,3 +202,8 @@ def test_any_keys_give_ordered_values_in_either_order(a, b):
 def test_a_word_that_is_also_a_unit_may_start_a_date(extended):
     (value,) = find_values(word_keys("second of May"), extended)
     assert same_value(value, only("2 May"))
+
+
+@pytest.mark.parametrize("amount", ["one thousand", "zero million"])
+def test_an_endless_list_of_amounts_in_words_is_read_one_by_one(amount):
+    assert len(find_values(word_keys(f"{amount}, " * 1400), extended=True)) == 1400

@@ -1,6 +1,7 @@
 """Numbers, in digits or words: cardinals, ordinals, fractions and powers."""
 
 import re
+from math import inf
 from typing import NamedTuple
 
 from skelsim.text.values.context import Words
@@ -149,7 +150,7 @@ def _fraction(words: Words, i: int) -> Number | None:
 
 def _in_words(words: Words, i: int) -> Number | None:
     number = group = _group(words, i) if words[words.skip(i, "a")] in words.lists.numbers else None
-    total, largest = 0.0, float("inf")
+    total, largest = 0.0, inf
     # Each round takes a group and a smaller scale than the last: "two million | five thousand".
     while group:
         key = words[group.end]
@@ -204,14 +205,14 @@ def _below_hundred(words: Words, i: int) -> Number | None:
     return Number(i + 1, tens)
 
 
-def _with_commas(words: Words, i: int) -> Number | None:
+def _with_commas(words: Words, i: int, below: float = inf) -> Number | None:
     """As on a cheque: "one thousand, five hundred". But "a thousand, five of them ill" is two."""
     head = read_whole(words, i)
-    scale = _GROUP_SCALES.get(words[head.end - 1]) if head else None
-    if not (head and scale and words[head.end] == "," and words[head.end + 1].isalpha()):
+    scale = _GROUP_SCALES.get(words[head.end - 1], inf) if head else inf
+    if not (head and scale < below and words[head.end] == "," and words[head.end + 1].isalpha()):
         return None
     at = words.skip(head.end + 1, "and")
-    rest = _with_commas(words, at) or read_whole(words, at)
+    rest = _with_commas(words, at, scale) or read_whole(words, at)
     if rest and not rest.ordinal and max(100, scale / 1000) <= rest.amount < scale:
         return Number(rest.end, head.amount + rest.amount)
     return None

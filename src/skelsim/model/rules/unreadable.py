@@ -1,30 +1,21 @@
-"""Text that an English model can't read: telling it from jargon and names, and comparing it.
-
-`languages.npz` is the part of py3langid's model that `factory.languages` takes. Its terms are in
-`languages.license`.
-"""
+"""Text that an English model can't read: telling it from jargon and names, and comparing it."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
-
-import numpy as np
 
 from skelsim.runtime.arrays import Keys
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
 from skelsim.text.words import absent
 
-TABLE = Path(__file__).with_name("languages.npz")
 _CODE_MARKS = frozenset("_/\\=<>@#`[]{}")
 _PAST_LATIN = re.compile(r"[^\x00-\u036f\u1e00-\u1eff]{2}|[\u2e80-\ud7ff]").search
 # How far, in log likelihood, a likely language must lead both English and Latin.
 _MARGIN = 6
-_ENOUGH_WORDS, _LONGEST_GRAM = 200, 6
+_ENOUGH_WORDS = 200
 # Past this, a word is a sequence or a key, in which every letter counts.
 _LONGEST_WORD = 60
 
@@ -52,7 +43,7 @@ def is_foreign(text: Text, oddness: Callable[[str], int]) -> bool:
         return True
     plain = _plain_words(text.keys, text.forms)
     is_doubtful = len(plain) >= 2 and sum(map(oddness, plain)) >= 2
-    return is_doubtful and foreign_lead(" ".join(plain[:_ENOUGH_WORDS]).encode()) > _MARGIN
+    return is_doubtful and _foreign_lead(" ".join(plain[:_ENOUGH_WORDS])) > _MARGIN
 
 
 def _is_other_script(key: str) -> bool:
@@ -77,26 +68,13 @@ def _plain_words(keys: Keys, forms: Keys) -> list[str]:
     return words
 
 
-def foreign_lead(text: bytes) -> float:
-    """By naive Bayes, over the longest listed sequence that ends at each byte."""
-    rows, weights, priors = _table()
-    found = []
-    for end in range(len(text) + 1):
-        for start in range(max(end - _LONGEST_GRAM, 0), end):
-            if (gram := text[start:end]) in rows:
-                found.append(rows[gram])
-                break
-    counts = Counter(found)
-    scores = np.log1p([*counts.values()], dtype=np.float32) @ weights[[*counts]] + priors
-    english, latin, *others = scores.tolist()
-    return max(others) - max(english, latin)
+def _foreign_lead(text: str) -> float:
+    # Its model takes a third of a second to load, which plain English never has to wait for.
+    import py3langid
 
-
-@cache
-def _table() -> tuple[dict[bytes, int], np.ndarray, np.ndarray]:
-    with np.load(TABLE) as table:
-        rows = {gram: row for row, gram in enumerate(table["grams"].tolist())}
-        return rows, table["weights"], table["priors"]
+    scores = dict(py3langid.rank(text))
+    likely = max(scores[language] for language in LEXICON.words("languages.likely"))
+    return likely - max(scores["en"], scores["la"])
 
 
 def any_difference(a: Keys, b: Keys) -> Positions | None:

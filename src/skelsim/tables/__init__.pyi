@@ -2,13 +2,13 @@ from .cells import cell_text as cell_text
 from .choice import label_column as label_column
 from .choice import pair_columns as pair_columns
 from .choice import text_column as text_column
-from .names import with_added as with_added
 from .reading import open_table as open_table
 from .table import SAME as SAME
 from .table import SCORE as SCORE
 from .table import Column as Column
 from .table import Row as Row
 from .table import Table as Table
+from .table import with_added as with_added
 from .texts import LabelledPairs as LabelledPairs
 from .texts import column_texts as column_texts
 from .texts import read_labelled as read_labelled

@@ -1,15 +1,23 @@
-"""Choose the columns that hold the texts and the labels."""
+"""Choose the columns that hold the texts and the labels, by their names and their cells."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from skelsim.errors import InputError
-from skelsim.tables import names
 from skelsim.tables.cells import cell_answer, cell_number, cell_text
 from skelsim.tables.table import Table
+from skelsim.text.lexicon import LEXICON
 
+# As `plain` spells them, the likeliest first.
+_STEMS, _SIDES, _NAMED_PAIRS, _LOOSE_PAIRS, _TEXTS, LABELS = (
+    LEXICON.entry(f"tables.{name}")
+    for name in ("stems", "sides", "pairs", "loose_pairs", "texts", "labels")
+)
+_PAIRS = [(stem + a, stem + b) for stem in _STEMS for a, b in _SIDES] + _NAMED_PAIRS
+_KNOWN = {"id", *_TEXTS, *LABELS, *chain(*_PAIRS, *_LOOSE_PAIRS)} - {"a", "b"}
+_IDENTIFIER = re.compile(r"(^q?|[\W_])(id|idx|index|no|nr|row|key|year|unnamed)[\W\d]*$", re.I)
 _TWO_WORDS = re.compile(r"[^\W\d_]\S*\s.*?[^\W\d_]", re.S)
 _WORD = re.compile(r"[^\W\d_][^\d@/]*")
 
@@ -46,7 +54,7 @@ def text_column(table: Table, name: str | None = None, flag: str = "-c") -> int:
         return _named(table, name, flag)
     if len(table.columns) == 1:
         return 0
-    texts = _known(table, names.TEXTS) or _text_columns(table, 1)
+    texts = _known(table, _TEXTS) or _text_columns(table, 1)
     if len(texts) != 1:
         raise _refusal(table, "has no obvious text column", f"one with {flag}")
     return texts[0]
@@ -56,15 +64,34 @@ def label_column(table: Table, name: str | None = None) -> int:
     """The position, from 0, of a table's labels. Arguments and errors are `text_column`'s."""
     if name is not None:
         return _named(table, name, "--label")
-    labels = _known(table, names.LABELS) or _columns_of(table, _is_label)
+    labels = _known(table, LABELS) or _columns_of(table, _is_label)
     if len(labels) != 1:
         raise _refusal(table, "has no obvious label column", "one with --label")
     return labels[0]
 
 
+def plain(name: str) -> str:
+    """A name without its case, spaces and punctuation: "Text A" is "texta"."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def is_known(name: str) -> bool:
+    return plain(name) in _KNOWN and not name.endswith((".", "!", "?"))
+
+
+def is_explanation(name: str) -> bool:
+    """Whether the column holds the words that scoring the file added."""
+    return bool(re.fullmatch("(input_)*(verdict|reasons)", name))
+
+
+def is_identifier(name: str) -> bool:
+    """Whether the column, by its name, numbers the rows. pandas leaves its index unnamed."""
+    return not name.strip() or name.endswith(("Id", "ID")) or bool(_IDENTIFIER.search(name))
+
+
 def _named(table: Table, name: str, flag: str) -> int:
     name = str(name)
-    for spell in (str, lambda text: text.strip().casefold(), names.plain):
+    for spell in (str, lambda text: text.strip().casefold(), plain):
         found = [i for i, column in enumerate(table.columns) if spell(column) == spell(name)]
         if len(found) == 1 and spell(name):
             return found[0]
@@ -78,20 +105,20 @@ def _named(table: Table, name: str, flag: str) -> int:
 
 def _known(table: Table, wanted: Iterable[str]) -> list[int]:
     """The position of the first of `wanted` that the table has, if it has it once."""
-    columns = list(map(names.plain, table.columns))
+    columns = list(map(plain, table.columns))
     present = [name for name in wanted if name in columns]
     return [columns.index(name) for name in present[:1] if columns.count(name) == 1]
 
 
 def _likely_pairs(table: Table) -> Iterator[tuple[int, int]]:
-    columns = list(map(names.plain, table.columns))
+    columns = list(map(plain, table.columns))
 
     def present(pairs: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
         once = ((a, b) for a, b in pairs if columns.count(a) == columns.count(b) == 1)
         return [(columns.index(a), columns.index(b)) for a, b in once]
 
-    yield from present(names.PAIRS)
-    texts, loose = _text_columns(table, 2), present(names.LOOSE_PAIRS)
+    yield from present(_PAIRS)
+    texts, loose = _text_columns(table, 2), present(_LOOSE_PAIRS)
     yield from (pair for pair in loose if set(pair) <= set(texts) or len(columns) == 2)
     if len(texts) == 2:
         yield texts[0], texts[1]
@@ -121,7 +148,7 @@ def _columns_of(table: Table, test: Callable[[Any], bool]) -> list[int]:
     rows = [row.cells for row in islice(table, 200)]
     found = []
     for position, column in enumerate(table.columns):
-        if names.is_identifier(column) or names.is_explanation(column):
+        if is_identifier(column) or is_explanation(column):
             continue
         cells = [row[position] for row in rows if cell_text(row[position]).strip()]
         if cells and 2 * sum(map(test, cells)) >= len(cells):

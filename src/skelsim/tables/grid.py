@@ -7,8 +7,8 @@ from typing import Any
 
 from skelsim.errors import InputError, warn
 from skelsim.tables.cells import cell_answer, cell_text, filled, is_blank, used_width
-from skelsim.tables.names import is_known, numbered
-from skelsim.tables.table import Row, Table, check_width
+from skelsim.tables.choice import is_known
+from skelsim.tables.table import Row, Table, check_width, numbered
 
 _MAX_TITLE_ROWS = 20
 _NUMERIC = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")

@@ -1,6 +1,7 @@
-"""A table, its rows and its columns, and how large it may be before it would fill the memory."""
+"""A table, its rows and its columns: how many it may have, and their names where they clash."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -63,8 +64,52 @@ class Table(AbstractContextManager["Table"]):
 
 
 def check_width(name: str, columns: int) -> None:
-    """Refuse the table `name` if it has too many columns."""
     if columns > MAX_COLUMNS:
         raise InputError(
             f"{name} has over {MAX_COLUMNS:,} columns, the limit. Keep only those that you need."
         )
+
+
+def renamed(column: str, name: str) -> Column:
+    """`name`, with whatever type `column` carries."""
+    return Column(name, getattr(column, "digits", None), getattr(column, "arrow_type", None))
+
+
+def numbered(position: int) -> str:
+    """The name of a column that has none."""
+    return f"column{position + 1}"
+
+
+def with_added(columns: Sequence[str], added: Sequence[str]) -> list[str]:
+    """`columns`, then `added`. An input column that clashes becomes `input_score` and so on."""
+    ours = {name.casefold() for name in added}
+    taken = ours | {name.strip().casefold() for name in columns}
+    kept = []
+    copies = Counter[str]()
+    for column in columns:
+        name = column.strip()
+        if name.casefold() in ours:
+            copies[name.casefold()] += 1
+            # Numbered from the third on: a thousand copies would need a thousand prefixes.
+            if copies[name.casefold()] > 2:
+                name = f"input_{name}_{copies[name.casefold()]}"
+            while name.casefold() in taken:
+                name = f"input_{name}"
+            taken.add(name.casefold())
+            column = renamed(column, name)
+        kept.append(column)
+    return [*kept, *added]
+
+
+def distinct(columns: Sequence[str]) -> list[str]:
+    """Names for formats that look cells up by name: a second `note` becomes `note_2`."""
+    given = set(columns)
+    names: dict[str, None] = {}
+    last_copy: dict[str, int] = {}
+    for position, column in enumerate(columns):
+        name = stem = str(column) or numbered(position)
+        while name in names or (name != column and name in given):
+            last_copy[stem] = last_copy.get(stem, 1) + 1
+            name = f"{stem}_{last_copy[stem]}"
+        names[name] = None
+    return list(names)

@@ -16,9 +16,8 @@ from skelsim.errors import InputError, require_extra, warn
 from skelsim.saving import whole_file
 from skelsim.tables.cells import cell_json, cell_text, is_formula
 from skelsim.tables.formats.workbooks import check_replaceable, check_size, write_xlsx
-from skelsim.tables.names import distinct, renamed
 from skelsim.tables.source import check_not_protected
-from skelsim.tables.table import Column, Table
+from skelsim.tables.table import Column, Table, distinct, renamed
 from skelsim.text.terminal import printable
 
 # A format's writer. It takes the batches of rows that are sent to it, until None is.

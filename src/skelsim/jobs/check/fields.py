@@ -12,8 +12,9 @@ from skelsim.jobs.check.checking import Task
 from skelsim.jobs.check.source import as_json, given_passages
 from skelsim.jobs.check.statements import words
 from skelsim.model.texts import checked_text
-from skelsim.tables import Row, Table, cell_text, label_column, names, text_column
+from skelsim.tables import Row, Table, cell_text, label_column, text_column
 from skelsim.tables.cells import cell_answer, cell_number, unmarked
+from skelsim.tables.choice import plain
 from skelsim.tables.texts import warn_of_empty_texts
 from skelsim.text.lexicon import LEXICON
 from skelsim.text.words import is_blank
@@ -149,10 +150,10 @@ def _filled_fields(table: Table) -> Iterator[tuple[str, Field]]:
     for field in found:
         outer, _, last = field.name.rpartition(".")
         # An answer among a run's inputs is a reference, and not what the run produced.
-        is_own = outer in ("", *_PRODUCED) or (outer in _GIVEN and names.plain(last) not in _CLAIMS)
+        is_own = outer in ("", *_PRODUCED) or (outer in _GIVEN and plain(last) not in _CLAIMS)
         # DeepEval writes null for each field that a test case does not use.
         if is_own and not (rows and all(field.value(row) is None for row in rows)):
-            yield names.plain(last), field
+            yield plain(last), field
 
 
 def _named(table: Table, path: str, flag: str) -> Field:

@@ -18,7 +18,7 @@ from skelsim.model import ModelLike, as_model
 from skelsim.model.batching import batches
 from skelsim.model.texts import Texts, checked_text, checked_texts
 from skelsim.tables import Table, text_column
-from skelsim.tables.names import distinct
+from skelsim.tables.table import distinct
 from skelsim.tables.texts import column_texts
 
 _QUERIES_AT_ONCE = 256

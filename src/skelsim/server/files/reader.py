@@ -20,9 +20,10 @@ from skelsim.errors import InputError, SkelsimError, hushed
 from skelsim.results import to_json
 from skelsim.tables import Row, Table, cell_text, open_table, pair_columns, text_column
 from skelsim.tables.cells import is_blank
+from skelsim.tables.choice import is_explanation, is_identifier
 from skelsim.tables.formatted import formatted_rows
-from skelsim.tables.names import is_explanation, is_identifier, numbered
 from skelsim.tables.source import Source
+from skelsim.tables.table import numbered
 
 ORDER = "order"
 _PREVIEW_ROWS, _TOP_ROWS, _SAMPLE_ROWS = 5, 20, 200

@@ -10,9 +10,8 @@ from itertools import chain, filterfalse
 from typing import Any
 
 from skelsim.errors import InputError, warn
-from skelsim.tables.names import distinct, numbered
 from skelsim.tables.source import Source
-from skelsim.tables.table import MAX_LINE, Row, Table, check_width
+from skelsim.tables.table import MAX_LINE, Row, Table, check_width, distinct, numbered
 
 _MAX_DEPTH = 100  # lists and objects, one inside another
 

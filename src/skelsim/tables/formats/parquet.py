@@ -15,9 +15,8 @@ import pyarrow.parquet as pq
 
 from skelsim.errors import InputError
 from skelsim.tables.cells import cell_text, duration_text
-from skelsim.tables.names import distinct
 from skelsim.tables.source import Source
-from skelsim.tables.table import MAX_LINE, Column, Row, Table, check_width
+from skelsim.tables.table import MAX_LINE, Column, Row, Table, check_width, distinct
 
 _GROUP_ROWS = 16_384
 _MAX_NESTING = 32  # Readers refuse a schema that is much deeper.

@@ -14,8 +14,8 @@ from itertools import islice
 
 from skelsim.errors import InputError, warn
 from skelsim.tables.cells import used_width
+from skelsim.tables.choice import is_identifier, is_known
 from skelsim.tables.grid import grid_table, is_sentence
-from skelsim.tables.names import is_identifier, is_known
 from skelsim.tables.source import Source
 from skelsim.tables.table import MAX_LINE, Row, Table
 

@@ -19,9 +19,9 @@ from zipfile import BadZipFile, ZipFile
 
 from skelsim.errors import InputError, warn
 from skelsim.tables.cells import filled
+from skelsim.tables.choice import is_known
 from skelsim.tables.formatted import Formatted, in_a_sheet
 from skelsim.tables.grid import grid_table
-from skelsim.tables.names import is_known
 from skelsim.tables.source import Source
 from skelsim.tables.table import MAX_COLUMNS, MAX_LINE, Table
 

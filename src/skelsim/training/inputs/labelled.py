@@ -11,7 +11,7 @@ import numpy as np
 
 from skelsim.errors import InputError
 from skelsim.model.model import Model
-from skelsim.tables import Row, Table, cell_text, names, pair_columns, read_labelled, text_column
+from skelsim.tables import Row, Table, cell_text, choice, pair_columns, read_labelled, text_column
 from skelsim.tables.cells import is_blank
 from skelsim.tables.texts import required_text
 from skelsim.text.lexicon import LEXICON
@@ -66,7 +66,7 @@ def _relation_column(table: Table, label: str | None) -> int | None:
     rows, likely = list(islice((row for row in table if not is_blank(row.cells)), 200)), []
     named = [] if label is None else [text_column(table, label, "--label")]
     for column in named or range(len(table.columns)):
-        labels = (names.plain(cell_text(row.cells[column])) for row in rows)
+        labels = (choice.plain(cell_text(row.cells[column])) for row in rows)
         known = [name for name in labels if name in RELATION_TARGETS]
         if 2 * len(known) > len(rows) and not _ALSO_ANSWERS.issuperset(known):
             likely.append(column)
@@ -79,17 +79,17 @@ def _relation_column(table: Table, label: str | None) -> int | None:
 
 def _related(table: Table, row: Row) -> Pair:
     a, b, relation = row.cells
-    if names.plain(relation) not in RELATION_TARGETS:
+    if choice.plain(relation) not in RELATION_TARGETS:
         raise InputError(
             f'{table.name}, row {row.number}: "{relation[:60]}" is no relation. Use '
             "entailment, neutral and contradiction, or the six relations that compare gives."
         )
-    return row.number, a, b, list(RELATION_TARGETS).index(names.plain(relation))
+    return row.number, a, b, list(RELATION_TARGETS).index(choice.plain(relation))
 
 
 def _group_columns(table: Table, a: str | None, label: str | None) -> tuple[int, int] | None:
     """The text's column and its group's, unless the table is one of pairs."""
-    plain = [names.plain(column) for column in table.columns]
+    plain = [choice.plain(column) for column in table.columns]
     if not (name := label or next((name for name in _GROUP_COLUMNS if name in plain), None)):
         return None
     group = text_column(table, name, "--label")
@@ -145,7 +145,7 @@ def _dealt(group_of: dict[str, str], rng: Random) -> list[list[list[str]]]:
 
 def _has_other_label(table: Table, columns: Sequence[int]) -> bool:
     """Whether another column is named as the label, as SICK's score is beside its entailment."""
-    named = [i for i, column in enumerate(table.columns) if names.plain(column) in names.LABELS]
+    named = [i for i, column in enumerate(table.columns) if choice.plain(column) in choice.LABELS]
     return bool(named) and set(named).isdisjoint(columns)
 
 

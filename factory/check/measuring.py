@@ -16,7 +16,6 @@ from skelsim.jobs.check.reading import read_claims
 from skelsim.jobs.check.source import Source, given_passages
 from skelsim.jobs.run import HERE
 from skelsim.model import Model
-from skelsim.model.word_vectors import word_vectors
 from skelsim.saving import save_bytes
 from skelsim.text.analysis import Text
 
@@ -43,7 +42,7 @@ def measure(cases: list[Case], names: Sequence[str], model: Model, cache: Path) 
     code = [package / "jobs" / "check" / f"{name}.py" for name in _READERS]
     code.append(package / "text" / "lexicon" / "check.toml")
     # Of the model, only its word table counts here.
-    table = word_vectors(model, ["the", "table"]).tobytes()
+    table = model._word_vectors(["the", "table"]).tobytes()
     key = repr((cases, names, table, [path.read_bytes() for path in code]))
     stored = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.pickle"
     if not stored.exists():

@@ -18,7 +18,7 @@ import skelsim
 from factory.heads import write_head
 from factory.search.shops import INTENT_SETS, Labelled, indexed, read, shop_like
 from skelsim.config import Head
-from skelsim.jobs.search.confidence import Signals, signals
+from skelsim.jobs.search.confidence import signals
 from skelsim.jobs.search.options import SearchOptions
 from skelsim.jobs.search.ranking import shortlists
 from skelsim.model.loading import locate
@@ -26,7 +26,7 @@ from skelsim.model.loading import locate
 # Each head, and the column that its searches group by.
 _HEADS = {"loose": None, "loose_grouped": "group"}
 # A head's name, a row's signals, and whether the row is right.
-Example = tuple[str, np.ndarray, bool]
+Example = tuple[str, dict[str, float], bool]
 
 
 def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[Example]:
@@ -37,16 +37,18 @@ def best_rows(index: skelsim.Index, queries: Labelled) -> Iterator[Example]:
         for name, group_by in _HEADS.items():
             found, records = signals(near, group_by, index.model), near.records
             if group_by is None:
-                found = found._replace(vote=0 * found.vote)
-            order = np.argsort(-(found.contrast + found.letters + 2 * found.vote))
+                found["vote"] *= 0
+            order = np.argsort(-(found["contrast"] + found["letters"] + 2 * found["vote"]))
             answers = {records[i].fields["group"] if group_by else i: i for i in order[::-1]}
             for i in sorted(answers.values(), key=order.tolist().index)[:2]:
-                yield name, np.array(found)[:, i], records[i].fields["group"] == wanted
+                row = {signal: values[i] for signal, values in found.items()}
+                yield name, row, records[i].fields["group"] == wanted
 
 
-def fitted(rows: list[np.ndarray], right: list[bool]) -> Head:
-    regression = LogisticRegression(C=0.5, max_iter=1000).fit(rows, right)
-    weights = dict(zip(Signals._fields, regression.coef_[0].round(1).tolist(), strict=True))
+def fitted(rows: list[dict[str, float]], right: list[bool]) -> Head:
+    table = [list(row.values()) for row in rows]
+    regression = LogisticRegression(C=0.5, max_iter=1000).fit(table, right)
+    weights = dict(zip(rows[0], regression.coef_[0].round(1).tolist(), strict=True))
     return Head(weights=weights, bias=regression.intercept_[0].round(1))
 
 

@@ -94,7 +94,7 @@ class Builder:
     def calibrated(self, stage: Path) -> Path:
         """The stage's network, with the constants that held-out pairs choose."""
         folder = read_folder(stage)
-        reader = FormReader(folder.vocabulary, folder.section("input"), None, folder.lexicon)
+        reader = FormReader(folder.vocabulary, folder.section("input"), folder.lexicon)
         sets = choosing_sets(self.sources)
         config = settled_config(
             folder.config, _network(folder, folder.config, reader), reader, sets
@@ -108,12 +108,8 @@ class Builder:
         folder = read_folder(base)
         judge = "@".join(NLI_MODEL)
         config = folder.config.model_copy(update={"backbone": BACKBONE, "judge": judge})
-        reader = FormReader(
-            folder.vocabulary,
-            folder.section("input"),
-            Backbone(backbone_file(BACKBONE)),
-            folder.lexicon,
-        )
+        reader = FormReader(folder.vocabulary, folder.section("input"), folder.lexicon)
+        reader.embedder = Backbone(backbone_file(BACKBONE))
         adapter = self.adapter()
         reader.adapter = {
             name: weight * (_ADAPTER_SHARE if name.endswith(".up") else 1)

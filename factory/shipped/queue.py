@@ -14,6 +14,7 @@ from factory.shipped.sources import Sources
 from skelsim.model.loading import load
 from skelsim.runtime.arrays import unit
 from skelsim.runtime.forms import FormReader
+from skelsim.text.case import folded
 
 Texts = tuple[str, str]
 _FIRST_SENTENCES, _LATER_SENTENCES = 50_000, 40_000
@@ -55,4 +56,4 @@ def _edits(sources: Sources, reader: FormReader, count: int, seed: int) -> list[
 
 
 def _encode(reader: FormReader, texts: list[str]) -> np.ndarray:
-    return unit(reader.embed([forms(text) or (text,) for text in texts]))
+    return unit(reader.embed([folded(forms(text) or (text,)) for text in texts]))

@@ -50,7 +50,7 @@ class StageTrainer(Trainer):
         if not (self.data.prior and self.recipe.policy.rewards):
             return inputs
         rates = [self.data.prior(keys) for pair in pairs for keys in (pair.a, pair.b)]
-        prior = torch.tensor(padded(rates, np.float32)[0], device=self.network.device)
+        prior = torch.tensor(padded(rates)[0].astype(np.float32), device=self.network.device)
         return inputs._replace(prior=prior)
 
     def step(self, batch: Batch, progress: Progress) -> Step:

@@ -23,7 +23,6 @@ class Overlap:
     """
 
     threads, has_relation = 1, True
-    _runtime = SimpleNamespace(reader=None)
     _folder = SimpleNamespace(config=SimpleNamespace(heads={}))
 
     def __init__(self, fingerprint="overlap-1", has_verdict=True):
@@ -36,8 +35,8 @@ class Overlap:
         vectors = np.array(sums, np.float32).reshape(-1, 256)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def _embed(self, sentences):
-        return np.array([sum(map(word_vector, keys)) for keys in sentences])
+    def _word_vectors(self, keys):
+        return np.array(list(map(word_vector, keys)))
 
     def compare(self, a, b):
         left, right = set(a.lower().split()), set(b.lower().split())

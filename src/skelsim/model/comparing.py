@@ -112,13 +112,12 @@ class Comparer:
         return max(len(a.keys), len(b.keys)) <= READ_WHOLE or self._are_equal(a, b)
 
     def _judged(self, batch: Sequence[Pair], explain: bool) -> list[Outcome]:
-        known = [self._equal(a, explain) if self._are_equal(a, b) else None for a, b in batch]
-        unknown = (pair for pair, found in zip(batch, known, strict=True) if not found)
-        if not (texts := list(chain(*unknown))):
-            return list(filter(None, known))
-        outputs = self._runtime.compare(texts)
-        outcomes = iter(read_outcomes(outputs, texts, self._config.decisions, explain))
-        return [found or next(outcomes) for found in known]
+        found = {pair: self._equal(pair[0], explain) for pair in batch if self._are_equal(*pair)}
+        if unequal := [pair for pair in batch if pair not in found]:
+            texts, decisions = list(chain(*unequal)), self._config.decisions
+            outcomes = read_outcomes(self._runtime.compare(texts), texts, decisions, explain)
+            found.update(zip(unequal, outcomes, strict=True))
+        return [found[pair] for pair in batch]
 
     def _finished(
         self, pair: Pair, outcome: Outcome, strange: set[str], explain: bool

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import nan
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,20 +12,14 @@ from skelsim.errors import InputError
 from skelsim.model.batching import in_batches
 from skelsim.model.comparing import Comparer
 from skelsim.model.frames import frame_maker
-from skelsim.model.options import Pace, check_options, one_of
+from skelsim.model.options import checked_input, steps, unzipped_pairs
 from skelsim.model.passages import readings
-from skelsim.model.texts import (
-    Missing,
-    Texts,
-    checked_pairs,
-    checked_text,
-    checked_texts,
-    unzipped_pairs,
-)
+from skelsim.model.texts import Missing, Texts, checked_pairs, checked_text, checked_texts
 from skelsim.results import ROLES, Comparison, Skeleton, Word
 from skelsim.runtime.arrays import Keys, unit
 from skelsim.runtime.folder import Folder
 from skelsim.runtime.network import Runtime, open_reader
+from skelsim.runtime.readers import SubwordReader
 
 
 class Model:
@@ -77,7 +71,7 @@ class Model:
             >>> skelsim.load().score(["It rains.", None], ["it rains.", "Hi."], missing="nan")
             array([ 5., nan], dtype=float32)
         """
-        return self._scores(*checked_pairs(texts_a, texts_b, missing), Pace())
+        return _scores(self.compare_many(texts_a, texts_b, explain=False, missing=missing))
 
     def compare(self, a: str, b: str) -> Comparison:
         """How two texts stand to each other.
@@ -123,7 +117,8 @@ class Model:
             >>> [result.verdict for result in results]
             ['same', 'different']
         """
-        return self._compare(*checked_pairs(texts_a, texts_b, missing), explain, Pace())
+        a, b = checked_pairs(texts_a, texts_b, missing)
+        return self._compare(a, b, explain, most=None, bar=False)
 
     def compare_frame(self, texts_a: Texts, texts_b: Texts, *, missing: Missing = "error") -> Any:
         """`compare_many` for two columns of a data frame.
@@ -182,10 +177,8 @@ class Model:
             >>> skelsim.load().predict([("It rains.", "it rains.")])
             array([1.], dtype=float32)
         """
-        pairs = one_of("predict", pairs=pairs, **_take_input_names(options))
-        check_options("predict", options)
-        a, b, single = unzipped_pairs(pairs, missing)
-        scores = self._scores(a, b, Pace(batch_size, show_progress_bar)) / 5
+        a, b, single = unzipped_pairs(checked_input("predict", pairs, options), missing)
+        scores = _scores(self._compare(a, b, False, batch_size, show_progress_bar)) / 5
         return scores[0] if single else scores
 
     def rank(
@@ -223,18 +216,16 @@ class Model:
             >>> best["corpus_id"], best["score"]
             (1, 5.0)
         """
-        given = one_of("rank", texts=texts, documents=options.pop("documents", None))
-        check_options("rank", options)
+        given = checked_input("rank", texts, options)
         if top_k is not None and top_k < 1:
             raise InputError(f"top_k must be 1 or more, not {top_k}.")
         query, texts = checked_text(query, "the query"), checked_texts(given)
-        pace = Pace(batch_size, show_progress_bar)
-        results = enumerate(self._compare([query] * len(texts), texts, True, pace))
+        results = self._compare([query] * len(texts), texts, True, batch_size, show_progress_bar)
         return [
             {"corpus_id": i, "score": result.score}
             | ({"text": texts[i]} if return_documents else {})
             | {"same": result.same, "verdict": result.verdict, "reasons": result.reasons}
-            for i, result in sorted(results, key=lambda item: -item[1].score)[:top_k]
+            for i, result in sorted(enumerate(results), key=lambda item: -item[1].score)[:top_k]
         ]
 
     def encode(
@@ -268,13 +259,12 @@ class Model:
             >>> skelsim.load().encode(["It rains.", "It pours."]).shape
             (2, 256)
         """
-        texts = one_of("encode", texts=texts, **_take_input_names(options))
-        check_options("encode", options)
+        texts = checked_input("encode", texts, options)
         checked = checked_texts(texts, missing=missing)
         places = [place for place, text in enumerate(checked) if text]
         present = [checked[place] for place in places]
         vectors = np.full((len(checked), self._width), nan, np.float32)
-        for rows in Pace(batch_size, show_progress_bar).steps(present):
+        for rows in steps(present, batch_size=batch_size, bar=show_progress_bar):
             vectors[places[rows]] = self._encode(present[rows])
         return vectors[0] if isinstance(texts, str) else vectors
 
@@ -372,31 +362,31 @@ class Model:
 
     @cached_property
     def _width(self) -> int:
-        return self._embed([("a",)]).shape[1]
+        return self._comparer.embed([("a",)]).shape[1]
 
-    def _scores(self, a: list[str], b: list[str], pace: Pace) -> np.ndarray:
-        return np.array([result.score for result in self._compare(a, b, False, pace)], np.float32)
-
-    def _compare(self, a: list[str], b: list[str], explain: bool, pace: Pace) -> list[Comparison]:
+    def _compare(
+        self, a: list[str], b: list[str], explain: bool, most: int | None, bar: bool | None
+    ) -> list[Comparison]:
         """An empty text stands for a missing one."""
         places = [place for place in range(len(a)) if a[place] and b[place]]
         firsts, seconds = [a[place] for place in places], [b[place] for place in places]
         results: list[Comparison] = []
-        for rows in pace.steps(firsts, seconds):
+        for rows in steps(firsts, seconds, batch_size=most, bar=bar):
             results += self._comparer.compare(firsts[rows], seconds[rows], explain)
         found = iter(results)
         return [next(found) if x and y else _unscored(x, y) for x, y in zip(a, b, strict=True)]
 
-    def _embed(self, sentences: Sequence[Keys]) -> np.ndarray:
-        return self._comparer.embed(sentences)
+    def _word_vectors(self, keys: Sequence[str]) -> np.ndarray:
+        """For a model with a verdict. A vector's length is the word's weight: 0.2 for "the"."""
+        return cast(SubwordReader, self._runtime.reader).word_vectors(keys)
 
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
         analysed, _ = self._comparer.analyse(texts)
         wholes = [analysed[text] for text in texts]
         if self._runtime.sums_words:
-            return unit(self._embed([text.keys for text in wholes]))
+            return unit(self._comparer.embed([text.keys for text in wholes]))
         split = [[text.keys[part.start : part.stop] for part in readings(text)] for text in wholes]
-        vectors = self._embed([words for sentences in split for words in sentences])
+        vectors = self._comparer.embed([words for sentences in split for words in sentences])
         return unit(np.add.reduceat(vectors, np.cumsum([0, *map(len, split[:-1])])))
 
 
@@ -405,9 +395,8 @@ def _unscored(a: str, b: str) -> Comparison:
     return Comparison(nan, None, None, (), (), warnings=warned)
 
 
-def _take_input_names(options: dict[str, Any]) -> dict[str, Any]:
-    """Removes sentence-transformers' names for the first argument from `options`."""
-    return {name: options.pop(name, None) for name in ("inputs", "sentences")}
+def _scores(results: list[Comparison]) -> np.ndarray:
+    return np.array([result.score for result in results], np.float32)
 
 
 def _unit_rows(method: str, a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

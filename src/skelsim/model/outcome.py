@@ -65,14 +65,6 @@ class Outcome(NamedTuple):
         links = sorted([(j, i) for i, j in self.links])
         return Outcome(self.score, self.same, chances, marks, links)
 
-    def overruled(self, ahead: float, back: float) -> "Outcome":
-        """With only these shares of `entails` and of `entailed_by` left."""
-        if self.chances is None:
-            return self
-        entails, entailed_by, contradicts = self.chances
-        chances = Chances(ahead * entails, back * entailed_by, contradicts)
-        return self._replace(same=min(chances[:2]), chances=chances)
-
 
 def joined(parts: Sequence[tuple[Passage, Outcome]]) -> Outcome:
     """The outcome for two long texts: the mean score by length. Each passage must follow for the

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any, Literal
+from typing import Literal
 
 from skelsim.errors import InputError
 from skelsim.text.limits import MAX_CHARACTERS
@@ -50,25 +50,6 @@ def checked_pairs(
             "pair. To compare one text with many, use rank."
         )
     return a, b
-
-
-def unzipped_pairs(pairs: Any, missing: Missing) -> tuple[list[str], list[str], bool]:
-    """The first texts, the second texts, and whether `pairs` was itself one pair."""
-    if hasattr(pairs, "columns"):  # A data frame, which would iterate by column.
-        pairs = pairs.to_numpy()
-    if isinstance(pairs, str | bytes | Mapping) or not isinstance(pairs, Iterable):
-        raise InputError(f"pairs must be a sequence of pairs, not {type(pairs).__name__}.")
-    rows = list(pairs)
-    single = len(rows) == 2 and any(isinstance(row, str) for row in rows)
-    a, b = [], []
-    for position, row in enumerate([rows] if single else rows):
-        name = "pairs" if single else f"pairs[{position}]"
-        texts = checked_texts(row, name, missing)
-        if len(texts) != 2:
-            raise InputError(f"{name} must be two texts, not {len(texts)}.")
-        a.append(texts[0])
-        b.append(texts[1])
-    return a, b, single
 
 
 def _checked_or_empty(text: object, name: str) -> str:

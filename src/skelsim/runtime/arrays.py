@@ -18,14 +18,11 @@ def norms(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.vecdot(vectors, vectors))
 
 
-def padded(
-    rows: Sequence[Sequence[float]], dtype: type = np.int64
-) -> tuple[np.ndarray, np.ndarray]:
+def padded(rows: Sequence[Sequence[float]]) -> tuple[np.ndarray, np.ndarray]:
     """Ragged rows as one (rows, longest) array filled up with zeros, and their lengths."""
     lengths = list(map(len, rows))
     longest = max(lengths)
-    array: np.ndarray = np.array([[*row, *[0] * (longest - len(row))] for row in rows], dtype)
-    return array, np.array(lengths, np.int64)
+    return np.array([[*row, *[0] * (longest - len(row))] for row in rows]), np.array(lengths)
 
 
 def length_batches(lengths: Sequence[int], cells: int) -> Iterator[list[int]]:

@@ -123,9 +123,8 @@ class PairClues:
                 clues[1][j] |= clue
         for side in (0, 1):
             for value, clue in zip(values[side], clues[side], strict=True):
-                self._mark(
-                    side, _words(value), clue if clue & MATCHED_VALUE else clue | UNMATCHED_VALUE
-                )
+                unmatched = 0 if clue & MATCHED_VALUE else UNMATCHED_VALUE
+                self._mark(side, _words(value), clue | unmatched)
         a, b = self._sides
         for i, j in rivals:
             both_matched = clues[0][i] & clues[1][j] & MATCHED_VALUE
@@ -183,11 +182,8 @@ class PairClues:
             and may_be_initials
             and (parts := written_out(key, other_keys, self._lexicon))
         ):
-            telling = (
-                j
-                for j in parts
-                if other_keys[j] not in self._lexicon.words("english.function_words")
-            )
+            function_words = self._lexicon.words("english.function_words")
+            telling = (j for j in parts if other_keys[j] not in function_words)
             if all(j in others or other_keys[j] == "-" for j in telling):
                 self._twin(side, word, parts, INITIALS)
                 self.respellings.append(self.twins[-1])

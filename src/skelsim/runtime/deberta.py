@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from skelsim.errors import SkelsimError, StorageError
 from skelsim.runtime.folder import Arrays
-from skelsim.runtime.hub import derived_path, hub_folder
+from skelsim.runtime.hub import hub_folder
 from skelsim.runtime.sessions import Graph
 from skelsim.saving import save_bytes
 
@@ -90,8 +90,10 @@ def open_deberta(name: str, graph: bytes, adapter: Arrays) -> Deberta:
 
 def _kept_weights(name: str, folder: Path, adapter: Arrays) -> Arrays:
     """`graph_weights`, made once. Where they can't be kept, they are made at every start."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
     digest = hashlib.sha256(name.encode() + save(adapter)).hexdigest()[:16]
-    path = derived_path(f"judge-{_KEPT_FORMAT}-{digest}.safetensors")
+    path = Path(HF_ASSETS_CACHE, "skelsim", f"judge-{_KEPT_FORMAT}-{digest}.safetensors")
     with suppress(OSError, SafetensorError):
         return load_file(path)
     weights = graph_weights(folder, adapter)
@@ -125,9 +127,8 @@ def graph_weights(folder: Path, adapter: Arrays) -> Arrays:
     # Dividing the queries spares the graph a division of each of attention's three terms.
     damping = np.float32((3 * config["hidden_size"] / heads) ** -0.5)
     for layer in (f"encoder.layer.{i}" for i in range(config["num_hidden_layers"])):
-        query, key, value = (
-            dense(f"{layer}.attention.self.{part}_proj") for part in ("query", "key", "value")
-        )
+        attention = f"{layer}.attention.self"
+        query, key, value = (dense(f"{attention}.{p}_proj") for p in ("query", "key", "value"))
         query = query[0] * damping, query[1] * damping
         for name, (weight, bias) in (("queries", query), ("keys", key)):
             by_head = (table @ weight.T + bias).T.reshape(heads, -1, len(table))
@@ -140,10 +141,8 @@ def graph_weights(folder: Path, adapter: Arrays) -> Arrays:
         weights |= _in_int8(f"{layer}.shrink", weight, bias, floor=GELU_FLOOR)
     order = [config["label2id"][name] for name in CLASSES]
     weights["pooler.weight"], weights["pooler.bias"] = dense("pooler.dense")
-    weights["classifier.weight"], weights["classifier.bias"] = (
-        part[order] for part in dense("classifier")
-    )
-    return weights
+    weight, bias = dense("classifier")
+    return weights | {"classifier.weight": weight[order], "classifier.bias": bias[order]}
 
 
 def _in_int8(name: str, weight: np.ndarray, bias: np.ndarray, floor: float = 0) -> Arrays:

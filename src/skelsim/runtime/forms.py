@@ -10,13 +10,12 @@ from itertools import chain
 import numpy as np
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.clues import CLUES, MATCHED_VALUE, Entry, PairClues
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.readers import SubwordReader
 from skelsim.runtime.thesaurus import Thesaurus
 from skelsim.text.analysis import Text
-from skelsim.text.case import folded, name_parts
+from skelsim.text.case import name_parts
 from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.likeness import unreversed
 
@@ -24,23 +23,16 @@ Opinions = Callable[["FormReader", list[tuple[Keys, Keys]]], np.ndarray]
 
 
 class FormReader(SubwordReader):
-    """A code name is read as its parts. A backbone serves only `embed`, not the network.
+    """A code name is read as its parts. It has no backbone, but may be given an `embedder`.
 
     second_opinion: for a model that has a judge, as `runtime.opinions` gives it.
     adapter: the weights by which that judge differs from the hub's.
     """
 
-    def __init__(
-        self,
-        vocabulary: str,
-        tables: Arrays,
-        backbone: Backbone | None = None,
-        lexicon: Lexicon = LEXICON,
-    ) -> None:
-        super().__init__(vocabulary, tables, None, lexicon)
+    def __init__(self, vocabulary: str, tables: Arrays, lexicon: Lexicon = LEXICON) -> None:
+        super().__init__(vocabulary, tables, lexicon)
         self.adapter: Arrays = {}
         self.second_opinion: Opinions | None = None
-        self.embedder = backbone
         self._thesaurus = Thesaurus(tables)
         self.entry = lru_cache(maxsize=1 << 17)(self._new_entry)
 
@@ -58,10 +50,6 @@ class FormReader(SubwordReader):
 
     def _pieces_of(self, words: Sequence[str]) -> list[tuple[int, ...]]:
         return [entry.pieces for entry in map(self.entry, words)]
-
-    def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
-        """Each sentence's vector, whatever its letter case."""
-        return super().embed(list(map(folded, sentences)))
 
     def respelled(self, a: Keys, b: Keys) -> Keys:
         """`b`, with `a`'s spelling of each value, sign and name that the two spell differently."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from importlib.resources import files as package_files
 from pathlib import Path
 
 from skelsim.errors import StorageError
@@ -23,18 +22,11 @@ def hub_folder(name: str, files: Sequence[str], variable: str) -> Path:
     return paths[0].parents[files[0].count("/")]
 
 
-def derived_path(name: str) -> Path:
-    """Where a file that is made from a download is kept, beside the hub's cache."""
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    return Path(HF_ASSETS_CACHE, "skelsim", name)
-
-
 def _check_copy(name: str, folder: Path, file: str, variable: str) -> None:
     """Other weights would give other results under the same fingerprint."""
     if not (path := folder / file).is_file():
         raise StorageError(f"{variable} is set, but {path} does not exist.")
-    pinned = json.loads((package_files(__package__) / "pinned.json").read_bytes())
+    pinned = json.loads(Path(__file__).with_name("pinned.json").read_bytes())
     with path.open("rb") as stream:
         found = hashlib.file_digest(stream, "sha256").hexdigest()
     if found != pinned.get(name, {}).get(file):

@@ -30,8 +30,9 @@ def open_reader(folder: Folder, threads: int = 1) -> Reader:
         judge = config.judge and open_deberta(config.judge, folder.graphs[JUDGE], adapter)
     backbone = opening.result() if opening else None
     if not config.network.relations:
-        return SubwordReader(folder.vocabulary, tables, backbone, folder.lexicon)
-    reader = FormReader(folder.vocabulary, tables, backbone, folder.lexicon)
+        return SubwordReader(folder.vocabulary, tables, folder.lexicon, backbone)
+    reader = FormReader(folder.vocabulary, tables, folder.lexicon)
+    reader.embedder = backbone
     if judge:
         reader.adapter, reader.second_opinion = adapter, SecondOpinion(judge)
     return reader
@@ -64,7 +65,7 @@ class Runtime:
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """From its keys, a vector that grows with each sentence, so that they can be summed."""
         if isinstance(self.reader, SubwordReader):
-            return SubwordReader.embed(self.reader, sentences)
+            return self.reader.embed(sentences)
         encoded = self.encode(sentences)
         return encoded["sentence"] * encoded["lengths"][:, None].astype(np.float32)
 

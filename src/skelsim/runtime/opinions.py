@@ -26,14 +26,13 @@ class SecondOpinion:
         against neither, for a → b and for b → a; and 1. All 0 for a pair that is too long to be
         judged, or whose letter case matters.
         """
-        rows = {side: None for pair in pairs for side in pair}
-        vectors = dict(zip(rows, unit(reader.embed(list(rows))), strict=True))
+        sides = dict.fromkeys(side for pair in pairs for side in pair)
+        vectors = dict(zip(sides, unit(reader.embed(list(map(folded, sides)))), strict=True))
         opinions = np.zeros((len(pairs), OPINION_WIDTH), np.float32)
         for row, (a, b) in enumerate(pairs):
             texts = judged_texts(reader, a, b)
-            if self.judge.fits(*texts) and not case_clashes(
-                Text.of_forms(a, reader.lexicon), Text.of_forms(b, reader.lexicon)
-            ):
+            analysed = (Text.of_forms(side, reader.lexicon) for side in (a, b))
+            if self.judge.fits(*texts) and not case_clashes(*analysed):
                 logits = self.judge.both_ways(*texts)
                 odds = logits[:, [0, 2]] - logits[:, [1]]
                 opinions[row] = vectors[a] @ vectors[b], *odds.flatten(), 1

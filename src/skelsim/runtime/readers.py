@@ -67,11 +67,7 @@ class SubwordReader:
     """
 
     def __init__(
-        self,
-        vocabulary: str,
-        tables: Arrays,
-        backbone: Backbone | None = None,
-        lexicon: Lexicon = LEXICON,
+        self, vocabulary: str, tables: Arrays, lexicon: Lexicon, backbone: Backbone | None = None
     ) -> None:
         self.vocabulary, self.tables, self.lexicon = vocabulary, tables, lexicon
         self.backbone = self.embedder = backbone
@@ -185,11 +181,8 @@ class SubwordReader:
         states = self._states(backbone, [self._joined(keys) for keys in sentences])
         words = np.zeros((len(sentences), max(map(len, sentences)), backbone.width), np.float32)
         for row, keys in enumerate(sentences):
-            tokens = states[row][1:-1]
-            if len(tokens) > len(keys):
-                counts = [len(self.pieces(key)) for key in keys]
-                tokens = np.eye(len(keys), dtype=np.float32).repeat(counts, 1) @ tokens
-            words[row, : len(keys)] = tokens
+            starts = np.cumsum([0, *(len(self.pieces(key)) for key in keys[:-1])])
+            words[row, : len(keys)] = np.add.reduceat(states[row][1:-1], starts)
         return words, unit(np.stack([tokens.sum(0, dtype=np.float32) for tokens in states]))
 
 

@@ -1,21 +1,17 @@
 """ONNX Runtime, set up in one way for every graph, and the threads that share it."""
 
 import os
-import threading
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from skelsim.runtime.folder import Arrays
 
-
-class _Thread(threading.local):
-    turn: "threading.Lock | None" = None
-
-
-_this_thread = _Thread()
+_turn: ContextVar["Lock | None"] = ContextVar("turn", default=None)
 
 
 def in_turns(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -24,22 +20,22 @@ def in_turns(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
     NumPy gives the interpreter away at each small step. Threads that compete for it then spend
     their time waking each other, so here a thread keeps its turn until it starts a graph.
     """
-    turn = threading.Lock()
+    turn = Lock()
 
     def work_in_turn(given: Any) -> Any:
         with turn:
-            _this_thread.turn = turn
+            _turn.set(turn)
             try:
                 return work(given)
             finally:
-                _this_thread.turn = None
+                _turn.set(None)
 
     return work_in_turn
 
 
 def out_of_turn(work: Callable[..., Any], *arguments: Any) -> Any:
     """Do the work, and let another thread go on meanwhile if this one has a turn."""
-    if not (turn := _this_thread.turn):
+    if not (turn := _turn.get()):
         return work(*arguments)
     turn.release()
     try:

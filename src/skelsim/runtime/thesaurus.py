@@ -29,9 +29,8 @@ class Thesaurus:
     def __init__(self, tables: Arrays) -> None:
         self._roots, self._starts = tables["roots"], tables["relatives_from"]
         self._kinships = tables["kinships"].tobytes()
-        self._relatives = (
-            tables["relatives"].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        )
+        relatives = tables["relatives"].astype("<u4").tobytes()
+        self._relatives = relatives.decode("utf-32-le", "surrogatepass")
 
     def lookup(self, word: int) -> tuple[int, str, bytes]:
         """The word's root; that root and its relatives; and the Kinship bits of each of those.

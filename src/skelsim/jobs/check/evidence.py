@@ -9,7 +9,6 @@ import numpy as np
 
 from skelsim.jobs.check.statements import SAID, Statement
 from skelsim.model import Model
-from skelsim.model.word_vectors import word_vectors
 from skelsim.runtime.arrays import norms, unit
 from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
@@ -51,7 +50,7 @@ class Window:
         negating = [{negation.at for negation in own.text.negations} for own in statements]
         self.negations = np.array([at in negating[number] for number, at in self.places])
         self.capitals = np.array([form[0].isupper() for form in self.forms])
-        vectors = word_vectors(model, self.keys)
+        vectors = model._word_vectors(self.keys)
         self.weights, self.directions = np.maximum(norms(vectors), 1e-3), unit(vectors)
         self.entries = list(map(model._runtime.reader.entry, self.keys))  # type: ignore[union-attr]
         self.roots = np.array([entry.root for entry in self.entries])

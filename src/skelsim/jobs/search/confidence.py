@@ -9,7 +9,6 @@ import numpy as np
 from skelsim.jobs.search.contents import Contents
 from skelsim.jobs.search.matches import Record, answer_of
 from skelsim.model import Model
-from skelsim.model.word_vectors import word_vectors
 from skelsim.runtime.arrays import norms, unit
 from skelsim.text.words import word_keys
 
@@ -25,25 +24,14 @@ class Shortlist(NamedTuple):
     contents: Contents
 
 
-class Signals(NamedTuple):
-    """What speaks for each of a query's nearest rows. The model's heads weigh them.
+def signals(near: Shortlist, group_by: str | None, model: Model) -> dict[str, np.ndarray]:
+    """What speaks for each of a query's nearest rows, each (rows,). The model's heads weigh them.
 
     contrast: the cosine of the vectors, without what the whole index has in common.
     cosine: the plain one. Its weight is negative: what it adds to `contrast` fits every row.
     covered: how much of the row's words the query has, or has the like of.
     letters: the cosine of the letter n-grams, which sees rare names and survives typing errors.
     vote: how much of the query the rows with this row's answer explain.
-    """
-
-    contrast: np.ndarray
-    cosine: np.ndarray
-    covered: np.ndarray
-    letters: np.ndarray
-    vote: np.ndarray
-
-
-def signals(near: Shortlist, group_by: str | None, model: Model) -> Signals:
-    """Each signal: (rows,).
 
     The vote is kernel ridge regression from the rows to their answers, at the query. Unlike a
     count, it gains little from near copies, so a large group does not win by its size.
@@ -60,13 +48,13 @@ def signals(near: Shortlist, group_by: str | None, model: Model) -> Signals:
     shares = np.linalg.solve(kernel[1:, 1:] + _RIDGE * np.eye(len(records)), kernel[0, 1:])
     numbers: dict[str | int, int] = {}
     groups = [numbers.setdefault(answer_of(record, group_by), len(numbers)) for record in records]
-    return Signals(
-        contrast=centred[1:] @ centred[0],
-        cosine=cosines[0, 1:],
-        covered=_covered(words, model),
-        letters=letters[0, 1:],
-        vote=np.bincount(groups, shares)[groups],
-    )
+    return {
+        "contrast": centred[1:] @ centred[0],
+        "cosine": cosines[0, 1:],
+        "covered": _covered(words, model),
+        "letters": letters[0, 1:],
+        "vote": np.bincount(groups, shares)[groups],
+    }
 
 
 def _covered(texts: Sequence[list[str]], model: Model) -> np.ndarray:
@@ -75,7 +63,7 @@ def _covered(texts: Sequence[list[str]], model: Model) -> np.ndarray:
     if not query or not any(rows):
         return np.zeros(len(rows))
     keys, places = np.unique(np.array(list(chain(*texts)), object), return_inverse=True)
-    vectors = word_vectors(model, keys.tolist())
+    vectors = model._word_vectors(keys.tolist())
     asked, places = places[: len(query)], places[len(query) :]
     best = (unit(vectors) @ unit(vectors[np.unique(asked)]).T).max(1).clip(0)
     owners = np.repeat(np.arange(len(rows)), list(map(len, rows)))

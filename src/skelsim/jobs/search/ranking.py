@@ -110,9 +110,9 @@ def _by_confidence(
 def _candidates(near: Shortlist, model: Model, options: SearchOptions) -> list[_Candidate]:
     found = signals(near, options.group_by, model)
     head = head_of(model, "loose" if options.group_by is None else "loose_grouped")
-    chances = head.chance(found._asdict()).round(6)
+    chances = head.chance(found).round(6)
     best: dict[str | int, _Candidate] = {}
-    for i in np.argsort(-np.round(found.contrast + found.letters, 6), kind="stable"):
+    for i in np.argsort(-np.round(found["contrast"] + found["letters"], 6), kind="stable"):
         candidate = _Candidate(near.query, near.records[i], float(chances[i]))
         best.setdefault(answer_of(candidate.record, options.group_by), candidate)
     return list(best.values())

@@ -11,8 +11,6 @@ from skelsim.jobs.search.options import SearchOptions
 from skelsim.tables import Column, Row, Table, text_column, with_added
 from skelsim.tables.texts import check_texts, row_text
 
-CONFIDENCE = Column("confidence", ".6g")
-
 
 def search_table(
     queries: Table,
@@ -34,7 +32,8 @@ def search_table(
     others = index.columns
     names = with_added(others, ["row", "text"])[:-2]
     matched = [Column("match_row", "d"), "match_text", *(f"match_{name}" for name in names)]
-    added = [*matched, *[CONFIDENCE] * options.loose, *result_columns(index.model, details)]
+    confidence = [Column("confidence", ".6g")] * options.loose
+    added = [*matched, *confidence, *result_columns(index.model, details)]
     added += [Column("rejected_row", "d"), "rejected_text"] * options.filters
     check_texts(queries, position)
 

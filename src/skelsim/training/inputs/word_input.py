@@ -101,7 +101,7 @@ def load_vectors(
 
 def _base_vectors(needed: Collection[str], common: int) -> tuple[list[str], np.ndarray]:
     folder = read_folder(locate("base"))
-    reader = SubwordReader(folder.vocabulary, folder.section("input"))
+    reader = SubwordReader(folder.vocabulary, folder.section("input"), folder.lexicon)
     whole = list(filter(str.isalnum, json.loads(folder.vocabulary)["model"]["vocab"]))
     words = list(dict.fromkeys([*sorted(needed), *whole[:common]]))
     return words, unit(reader.word_vectors(words))

@@ -5,9 +5,10 @@ from numpy.typing import ArrayLike
 
 
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
-    """Pearson's r."""
+    """Rounded, so that a perfect correlation is exactly 1."""
     sides = np.array([x, y], np.float64)
-    return float(np.corrcoef(*sides)[0, 1]) if sides.size and np.ptp(sides, 1).all() else np.nan
+    both_vary = sides.size and np.ptp(sides, 1).all()
+    return round(float(np.corrcoef(sides)[0, 1]), 12) if both_vary else np.nan
 
 
 def spearman(x: ArrayLike, y: ArrayLike) -> float:

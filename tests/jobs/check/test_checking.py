@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from pathlib import Path
 from types import SimpleNamespace as Node
 
@@ -263,6 +264,22 @@ def test_any_texts_give_a_result_that_quotes_them(base, source, claim, question)
 def test_bad_input_is_refused_before_a_model_is_loaded(sources, claims, message):
     with pytest.raises(InputError, match=message):
         skelsim.check(sources, claims, "nowhere")
+
+
+@pytest.mark.parametrize(
+    ("claim", "question"),
+    [("Rivers flow. " * 200, None), ("Rome", "x" * 10_000 + " a b" * 2400)],
+    ids=["many sentences", "a long word in a question"],
+)
+def test_memory_stays_small(base, claim, question):
+    source = ("Rivers " + "stone cloud market " * 25 + "flow. ") * 30
+    skelsim.check(source, "Rivers flow.", base)
+    tracemalloc.start()
+    try:
+        skelsim.check(source, claim, base, questions=question)
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_model_without_a_relation_is_refused():

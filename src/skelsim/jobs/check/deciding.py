@@ -35,8 +35,8 @@ _LONGEST_PREMISE = 500
 _SURELY_CONTRADICTS = 3.0
 # A word is named if its log odds of being an error are this near to the worst word's.
 _NEAR_THE_WORST = 1.5
-# An answer with more cells than this in its alignments keeps none, and aligns what fails anew.
-_KEPT_CELLS = 1_000_000
+# Only so many alignments are kept, of so many cells each. Another that fails is aligned anew.
+_KEPT_ALIGNMENTS, _KEPT_CELLS = 20, 50_000
 
 
 class Trial(NamedTuple):
@@ -71,7 +71,7 @@ def tried(source: Source, claims: list[Statement], question: Text, run: Run) -> 
     for done, claim in enumerate(claims):
         run.report(_STAGE, done, len(claims))
         aligned = Alignment(claim, source.window(claim))
-        kept = aligned if aligned.firm.size * len(claims) < _KEPT_CELLS else None
+        kept = aligned if done < _KEPT_ALIGNMENTS and aligned.firm.size < _KEPT_CELLS else None
         trials.append(Trial(claim, aligned.statements, measured(aligned, question), kept))
     count = max(len(trials), 1)
     far = sum(trial.signals["share far"] for trial in trials) / count

@@ -92,8 +92,8 @@ def needed_terms(aligned: Alignment, question: Text) -> np.ndarray:
     """All but titles, what is in brackets, and the "Lake" that "Which lake ...?" gives away."""
     text = aligned.statement.text
     depths = np.cumsum([(key == "(") - (key == ")") for key in text.keys])
-    is_given = np.isin(text.stems, question.stems) | np.isin(text.keys, [*words("titles")])
-    needed = ((depths <= 0) & ~is_given)[aligned.positions]
+    is_new = np.array([stem not in question.stems for stem in text.stems])
+    needed = ((depths <= 0) & is_new & ~np.isin(text.keys, [*words("titles")]))[aligned.positions]
     return np.asarray(needed | (not needed.any()))
 
 

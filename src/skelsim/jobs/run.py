@@ -94,7 +94,9 @@ def require_verdict(model: Model, job: str, threshold: float | None) -> None:
             f"{job} needs a verdict, and the model {model.name} gives only a score. "
             "Use base or large."
         )
-    if threshold is not None and not 0 < threshold <= 1:
-        raise InputError(
-            f"the threshold is a value of `same`: above 0 and at most 1, not {threshold}."
-        )
+    check_share(threshold, "a threshold on `same`")
+
+
+def check_share(share: float | None, name: str) -> None:
+    if share is not None and not 0 < share <= 1:
+        raise InputError(f"{name} must be above 0 and at most 1, not {share}.")

@@ -13,7 +13,7 @@ from skelsim.jobs.check.grading import graded
 from skelsim.jobs.check.reading import read_claims, thinking
 from skelsim.jobs.check.results import Check
 from skelsim.jobs.check.source import Passages, Source, given_passages
-from skelsim.jobs.run import HERE, Run
+from skelsim.jobs.run import HERE, Run, check_share
 from skelsim.model import Model, ModelLike, as_model
 from skelsim.model.batching import in_batches
 from skelsim.model.texts import Texts, checked_texts
@@ -94,10 +94,7 @@ def kept_model(model: ModelLike | None) -> Model:
 
 
 def checked_threshold(threshold: float | None) -> float:
-    if threshold is not None and not 0 < threshold <= 1:
-        raise InputError(
-            f"the threshold is a value of `support`: above 0 and at most 1, not {threshold}."
-        )
+    check_share(threshold, "a threshold on `support`")
     return threshold or _DEFAULT_THRESHOLD
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 import numpy as np
 
 from skelsim import metrics
-from skelsim.errors import InputError, warn
+from skelsim.errors import warn
 from skelsim.results import Reason
 
 FOLDS = 5
@@ -111,12 +111,6 @@ def with_worst(
         a, b, reasons = explain(i)
         worst.append(Miss(i, a, b, labels[i].item(), values[i].item(), reasons))
     return replace(found, worst=tuple(worst))
-
-
-def check_precision(precision: float | None) -> None:
-    """Refuse a wanted precision that is no share."""
-    if precision is not None and not 0 < precision <= 1:
-        raise InputError(f"a precision is above 0 and at most 1, such as 0.95, not {precision}.")
 
 
 def curve(values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

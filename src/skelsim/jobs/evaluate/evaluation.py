@@ -10,8 +10,8 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from skelsim.errors import InputError, warn
 from skelsim.jobs.check.checking import check
-from skelsim.jobs.evaluate.agreement import Evaluation, check_precision, with_worst, yes_no
-from skelsim.jobs.run import HERE, Run
+from skelsim.jobs.evaluate.agreement import Evaluation, with_worst, yes_no
+from skelsim.jobs.run import HERE, Run, check_share
 from skelsim.jobs.search.index import Index
 from skelsim.jobs.search.matches import Match, Record, answer_key
 from skelsim.jobs.search.options import SearchOptions
@@ -64,7 +64,7 @@ def evaluate(
         scale = _checked_scale(gold, scale)
     if precision is not None and scale is not None:
         raise InputError("a wanted precision needs yes/no labels, and these are graded.")
-    check_precision(precision)
+    check_share(precision, "a precision")
     model = as_model(model)
     measure = "same" if scale is None and model.has_verdict else "score"
     values: list[float] = []
@@ -115,7 +115,7 @@ def evaluate_check(
     gold = _checked_labels(labels, len(texts))
     if not np.isin(gold, (0, 1)).all():
         raise InputError("a label says whether a claim is supported, so it is 0 or 1.")
-    check_precision(precision)
+    check_share(precision, "a precision")
     results = check(sources, texts, model, questions=questions, run=run)
 
     def explain(i: int) -> tuple[str, str, tuple[Reason, ...]]:
@@ -187,7 +187,7 @@ def evaluate_search(
         raise InputError(f"there are {len(texts)} queries and {len(wanted)} answers, not one each.")
     if not texts:
         raise InputError("there are no queries.")
-    check_precision(precision)
+    check_share(precision, "a precision")
     least = 0 if match == "loose" else _ANY_SAME
     options = SearchOptions(k=1, threshold=least, match=match, group_by=group_by)
     options.check(index.model)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skelsim.errors import InputError
 from skelsim.jobs.copies import first_copies
 from skelsim.jobs.group import communities
 from skelsim.jobs.group.splitting import Opposites, split
 from skelsim.jobs.nearest import positions, sums
-from skelsim.jobs.run import HERE, Run, encoded, require_verdict
+from skelsim.jobs.run import HERE, Run, check_share, encoded, require_verdict
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
 
@@ -79,8 +78,7 @@ def group(
         >>> found.labels, found.groups[0].rows
         ([0, 1, 0], (0, 2))
     """
-    if not 0 < threshold <= 1:
-        raise InputError(f"the threshold is a cosine: above 0 and at most 1, not {threshold}.")
+    check_share(threshold, "a threshold on the cosine")
     return Grouper(texts, model, run).at(threshold, run)
 
 

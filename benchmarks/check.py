@@ -46,7 +46,7 @@ def nli(cases: list[Case], base: skelsim.Model, large: skelsim.Model) -> tuple[l
     started, scores = time.process_time(), []
     for result in results:
         pairs = ((sentence.evidence[:1500], sentence.text[:500]) for sentence in result.sentences)
-        odds = [np.exp(judge.one_way(*pair)) for pair in pairs if judge.fits(*pair)]
+        odds = [np.exp(judge.logits(pair)[0]) for pair in pairs if judge.fits(*pair)]
         scores.append(min((own[0] / own.sum() for own in odds), default=0))
     return scores, time.process_time() - started
 

@@ -69,5 +69,5 @@ class Teacher:
         short = (row for row, ids in enumerate(tokens) if len(ids) <= MAX_TOKENS)
         odds = np.full((len(pairs), 3), nan)
         for batch in equal_batches(tokens, short, _BATCH):
-            odds[batch] = np.exp(self._judge.logits([tokens[row] for row in batch]))
+            odds[batch] = np.exp(self._judge.logits(*(pairs[row] for row in batch)))
         return odds / odds.sum(1, keepdims=True)

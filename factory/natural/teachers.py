@@ -46,6 +46,6 @@ class EntailmentTeacher:
 
     def __call__(self, premise: str, hypothesis: str) -> tuple[float, float]:
         """The chances that the premise entails, and that it contradicts, the hypothesis."""
-        odds = np.exp(self._deberta.one_way(premise, hypothesis) / _TEMPERATURE)
+        odds = np.exp(self._deberta.logits((premise, hypothesis))[0] / _TEMPERATURE)
         entailment, _, contradiction = (odds / odds.sum()).tolist()
         return entailment, contradiction

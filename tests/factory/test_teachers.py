@@ -92,9 +92,9 @@ def test_deberta_in_int8_reads_far_positions_and_both_ways_as_transformers_does(
     pairs = [pair for a, b in pairwise(texts) for pair in ((a, b), (b, a))]
     logits = reference(tmp_path, transformers.AutoModelForSequenceClassification, DEBERTA, pairs)
     judge = Deberta(tmp_path, deberta_graph(tmp_path), graph_weights(tmp_path, {}))
-    found = torch.cat([torch.tensor(judge.both_ways(*pair)) for pair in pairs[::2]])
+    found = torch.cat([torch.tensor(judge.logits(pair, pair[::-1])) for pair in pairs[::2]])
     assert_close(found, torch.stack(logits)[:, [1, 2, 0]])
-    assert judge.one_way(*pairs[1]).tolist() == pytest.approx(found[1].tolist(), abs=1e-5)
+    assert judge.logits(pairs[1])[0].tolist() == pytest.approx(found[1].tolist(), abs=1e-5)
     assert judge.fits("a" * 508, "b") and not judge.fits("a" * 509, "b")
 
 
@@ -110,6 +110,6 @@ def test_the_trained_judge_is_deberta_and_the_runtime_adds_its_adapter(tmp_path)
         torch.nn.init.normal_(weight, std=0.15)
     after = torch.cat(list(map(network, ids)))
     adapted = Deberta(tmp_path, graph, graph_weights(tmp_path, network.adapter()))
-    assert_close(torch.tensor([adapted.one_way(*pair).tolist() for pair in PAIRS]), after)
+    assert_close(torch.tensor([adapted.logits(pair)[0].tolist() for pair in PAIRS]), after)
     with pytest.raises(AssertionError):
         assert_close(after, before)

@@ -39,7 +39,7 @@ def test_the_judges_weights_are_rounded_once_and_again_only_if_damaged(tmp_path,
 
     def answer():
         judge = deberta.open_deberta(NAME, LARGE.graphs[JUDGE], LARGE.section("adapter"))
-        return judge.both_ways("a dog barks", "an animal barks")
+        return judge.logits(("a dog barks", "an animal barks"), ("an animal barks", "a dog barks"))
 
     first = answer()
     assert np.array_equal(answer(), first) and len(made) == 1

@@ -36,8 +36,7 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
         >>> skelsim.load("base", threads=1)
         <skelsim.Model base>
     """
-    if threads is None:
-        threads = usable_cores()
+    threads = usable_cores() if threads is None else threads
     if threads < 1:
         raise InputError(f"threads must be 1 or more, not {threads}.")
     path = locate(model)

@@ -1,6 +1,7 @@
 """A frozen sentence encoder: for `encode` and the arbiter, and in format 1 for the word input."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -34,19 +35,12 @@ class Backbone:
 
     def states(self, sequences: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
         """For each sequence of token ids, its (tokens, width) states."""
-        windows = [
-            (row, ids[start : start + _WINDOW])
-            for row, ids in enumerate(sequences)
-            for start in range(0, len(ids), _WINDOW)
-        ]
-        found = {}
-        for batch in length_batches([len(ids) for _, ids in windows], _BATCH_TOKENS):
-            ids, lengths = padded([windows[i][1] for i in batch])
+        cut = [[ids[i : i + _WINDOW] for i in range(0, len(ids), _WINDOW)] for ids in sequences]
+        windows, found = list(dict.fromkeys(chain(*cut))), {}
+        for batch in length_batches(list(map(len, windows)), _BATCH_TOKENS):
+            ids, lengths = padded([windows[i] for i in batch])
             mask = (np.arange(ids.shape[1]) < lengths[:, None]).astype(np.int64)
             inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
             states = self._graph(inputs)["last_hidden_state"]
-            found.update({i: states[row, : lengths[row]] for row, i in enumerate(batch)})
-        parts: list[list[np.ndarray]] = [[] for _ in sequences]
-        for i, (row, _) in enumerate(windows):
-            parts[row].append(found[i])
-        return [np.concatenate(part) for part in parts]
+            found.update({windows[i]: states[row, : lengths[row]] for row, i in enumerate(batch)})
+        return [np.concatenate([found[window] for window in own]) for own in cut]

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,16 +55,9 @@ class Deberta:
         """Whether it can read the whole pair."""
         return len(self.tokens(a, b)) <= MOST_TOKENS
 
-    def both_ways(self, a: str, b: str) -> np.ndarray:
-        """(2, CLASSES) logits: with `a` as the premise, and with `b`."""
-        return self.logits([self.tokens(a, b), self.tokens(b, a)])
-
-    def one_way(self, premise: str, hypothesis: str) -> np.ndarray:
-        """(CLASSES,) logits."""
-        return self.logits([self.tokens(premise, hypothesis)])[0]
-
-    def logits(self, rows: Sequence[list[int]]) -> np.ndarray:
-        """(rows, CLASSES), for rows of one length."""
+    def logits(self, *pairs: tuple[str, str]) -> np.ndarray:
+        """(pairs, CLASSES), for pairs of a premise and a hypothesis with equally many tokens."""
+        rows = [self.tokens(*pair) for pair in pairs]
         steps = np.arange(len(rows[0]))
         buckets = self._buckets[steps[:, None] - steps + MOST_TOKENS]
         first, last = buckets[0, -1], buckets[-1, 0]

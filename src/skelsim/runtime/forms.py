@@ -54,12 +54,11 @@ class FormReader(SubwordReader):
     def respelled(self, a: Keys, b: Keys) -> Keys:
         """`b`, with `a`'s spelling of each value, sign and name that the two spell differently."""
         text_a, text_b = Text.of_forms(a, self.lexicon), Text.of_forms(b, self.lexicon)
-        keys_a, keys_b = text_a.keys, text_b.keys
         twins = PairClues(text_a, text_b, self.entry).respellings
         words: list[Keys] = [(form,) for form in b]
         changed: set[int] = set()
         for in_a, in_b in twins:
-            ours, theirs = [keys_a[i] for i in in_a], [keys_b[j] for j in in_b]
+            ours, theirs = [text_a.keys[i] for i in in_a], [text_b.keys[j] for j in in_b]
             # "5 kg" is a twin of "5", but says more.
             is_part = set(ours) <= set(theirs) or set(theirs) <= set(ours)
             is_one_stretch = all(own[-1] - own[0] == len(own) - 1 for own in (in_a, in_b))

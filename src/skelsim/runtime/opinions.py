@@ -33,7 +33,7 @@ class SecondOpinion:
             texts = judged_texts(reader, a, b)
             analysed = (Text.of_forms(side, reader.lexicon) for side in (a, b))
             if self.judge.fits(*texts) and not case_clashes(*analysed):
-                logits = self.judge.both_ways(*texts)
+                logits = self.judge.logits(texts, texts[::-1])
                 odds = logits[:, [0, 2]] - logits[:, [1]]
                 opinions[row] = vectors[a] @ vectors[b], *odds.flatten(), 1
         return opinions

@@ -125,7 +125,7 @@ def opinion(pair: tuple[str, str], model: Model) -> tuple[float, float]:
     """The log odds of entailment and of contradiction: the judge's, or else the comparer's."""
     judge = judge_of(model)
     if judge and judge.fits(*pair):
-        entails, neutral, contradicts = judge.one_way(*pair).tolist()
+        entails, neutral, contradicts = judge.logits(pair)[0].tolist()
         return entails - float(np.logaddexp(neutral, contradicts)), contradicts - neutral
     outputs = model._runtime.first_opinion([Text(text, model._folder.lexicon) for text in pair])
     return float(outputs["entails"][0, 0]), float(outputs["contradicts"][0])

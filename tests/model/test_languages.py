@@ -1,3 +1,4 @@
+import sys
 from functools import partial
 
 import pytest
@@ -59,5 +60,5 @@ def test_jargon_and_names_are_not_another_language(is_foreign, text):
 
 
 def test_plain_english_never_loads_the_detector(is_foreign, monkeypatch):
-    monkeypatch.delattr(unreadable, "_table")
+    monkeypatch.setitem(sys.modules, "py3langid", None)  # Importing it now fails.
     assert not is_foreign("cancel my order")

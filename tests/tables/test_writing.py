@@ -60,6 +60,16 @@ def test_a_table_without_rows_is_still_a_file(tmp_path, grid):
         assert grid(write(tmp_path / f"a.{extension}", ["text"])) == [["text"]]
 
 
+def test_rows_are_written_as_they_come(capsysbinary):
+    def rows():
+        yield ["a"]
+        assert capsysbinary.readouterr().out == b"text\na\n"
+        yield ["b"]
+
+    write(None, ["text"], rows())
+    assert capsysbinary.readouterr().out == b"b\n"
+
+
 def test_lines_have_no_header_and_no_quotes(tmp_path):
     path = write(tmp_path / "a.TXT.gz", ["text"], [['a, "b"'], [None], ["c"]])
     assert gzip.decompress(path.read_bytes()) == b'a, "b"\n\nc\n'

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any
@@ -20,14 +19,13 @@ from skelsim.tables.source import check_not_protected
 from skelsim.tables.table import Column, Table, distinct, renamed
 from skelsim.text.terminal import printable
 
-# A format's writer. It takes the batches of rows that are sent to it, until None is.
+# A format's writer. It takes the rows that are sent to it, until None is.
 Sink = Generator[None, Any, None]
 _UNTYPED_FORMATS = (".csv", ".tsv", ".txt")
-_BATCH_ROWS = 256
 
 
 class TableWriter:
-    """Takes a table's rows, batch by batch. `marked` counts the cells that got a ' in front."""
+    """Takes a table's rows. `marked` counts the cells that got a ' in front."""
 
     def __init__(self, file: IO[bytes], suffix: str, columns: Sequence[str], marks: bool) -> None:
         self.marked, self._marks, self._width = 0, marks, len(columns)
@@ -42,17 +40,14 @@ class TableWriter:
 
     def write(self, rows: Iterable[Sequence[Any]]) -> None:
         """Add rows of one cell for each column. None is an empty cell."""
-        batch = [list(row) for row in rows]
-        for cells in batch:
+        for cells in map(list, rows):
             if len(cells) != self._width:
                 raise ValueError(f"a row has {len(cells)} cells for {self._width} columns")
             for position, digits, kind in self._numbers:
                 value = cells[position]
                 missing = value is None or value != value
                 cells[position] = None if missing else kind(format(value, digits))
-            if self._marks:
-                cells[:] = map(self._as_text, cells)
-        self.sink.send(batch)
+            self.sink.send(list(map(self._as_text, cells)) if self._marks else cells)
 
     def _as_text(self, cell: Any) -> str:
         text = cell_text(cell)
@@ -122,20 +117,14 @@ def write_table(
 def save_table(table: Table, target: str | Path | None, **options: bool) -> None:
     """`write_table`, for all of a table's rows."""
     with write_table(target, table.columns, total=table.total, **options) as writer:
-        cells = (row.cells for row in table)
-        while batch := list(islice(cells, _BATCH_ROWS)):
-            writer.write(batch)
-
-
-class _OnlyTryingError(Exception):
-    pass
+        writer.write(row.cells for row in table)
 
 
 def check_output(target: str | Path | None, columns: Sequence[str] = ("",), total: int = 0) -> None:
     """Refuse, before the work, an output that can't take these columns and up to `total` rows."""
     if target is not None and str(target) != "-":
-        with suppress(_OnlyTryingError), write_table(target, columns, total=total):
-            raise _OnlyTryingError
+        with suppress(InterruptedError), write_table(target, columns, total=total):
+            raise InterruptedError  # so that the empty draft takes no file's place
 
 
 def _standard_output() -> Any:
@@ -145,9 +134,7 @@ def _standard_output() -> Any:
     sys.stdout.flush()
     if not sys.stdout.isatty():
         return sys.stdout.buffer
-    return SimpleNamespace(
-        write=lambda rows: sys.stdout.write(printable(rows.decode(), lines=True))
-    )
+    return SimpleNamespace(write=lambda row: sys.stdout.write(printable(row.decode(), lines=True)))
 
 
 def _format(path: Path) -> tuple[str, bool]:
@@ -168,12 +155,11 @@ def _text(
     """Each row's `line`. The start waits for one: a job that fails at once prints nothing."""
     # JSON can hold half of a surrogate pair, which UTF-8 can't.
     encoded = partial(str.encode, errors="backslashreplace")
-    started = False
-    while (batch := (yield)) is not None:
-        if batch:
-            file.write(encoded((between if started else start) + between.join(map(line, batch))))
-            started = True
-    file.write(encoded(end if started else start + end.lstrip()))
+    before, last = start, start + end.lstrip()
+    while (row := (yield)) is not None:
+        file.write(encoded(before + line(row)))
+        before, last = between, end
+    file.write(encoded(last))
 
 
 def _separated(file: IO[bytes], columns: Sequence[str], separator: str) -> Sink:

@@ -44,8 +44,7 @@ def read_parquet(source: Source) -> Table:
             if group.total_byte_size > MAX_LINE * max(group.num_rows, 1):
                 raise InputError(f"{source.name} has a row of over {MAX_LINE:,} bytes, the limit.")
         columns: list[str] = [Column(f.name, arrow_type=f.type) for f in file.schema_arrow]
-        metadata = set(file.schema_arrow.metadata or ()) - {b"pandas"}
-        lost = "its metadata" if metadata else None
+        lost = "its metadata" if set(file.schema_arrow.metadata or ()) - {b"pandas"} else None
         return Table(source.name, columns, file.metadata.num_rows, rows, lost=lost)
 
 
@@ -102,19 +101,19 @@ def _in_microseconds(kind: Any) -> Any:
 
 
 def write_parquet(file: IO[bytes], columns: Sequence[Column]) -> Generator[None, Any, None]:
-    """Write the batches of rows that are sent, until None is.
+    """Write the rows that are sent, until None is.
 
     A column from JSON or a sheet may change its type in the last row, so the rows wait in a
     nameless temporary file until every type is known.
     """
     types = [_declared_type(column) for column in columns]
     undeclared = [position for position, kind in enumerate(types) if kind is None]
-    groups, rows, batch = 0, list[Any](), list[Any]()
+    groups, rows, row = 0, list[Any](), list[Any]()
     with TemporaryFile() as waiting:
-        while batch is not None:
-            batch = yield
-            rows += batch or ()
-            if len(rows) >= _GROUP_ROWS or (rows and batch is None):
+        while row is not None:
+            if (row := (yield)) is not None:
+                rows.append(row)
+            if len(rows) == _GROUP_ROWS or (rows and row is None):
                 group = list(zip(*rows, strict=True))
                 for position in undeclared:
                     types[position] = _common_type(types[position], group[position])

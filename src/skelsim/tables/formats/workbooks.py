@@ -70,8 +70,7 @@ def read_workbook(source: Source) -> Table:
 
     def grid() -> Iterator[tuple[int, list[Any]]]:
         for number, cells in enumerate(sheet.iter_rows(), 1):
-            typed = map(_typed, cells)
-            yield number, list(map(_as_duration, typed) if is_ods else typed)
+            yield number, [_typed(cell, is_ods) for cell in cells]
 
     lost = "all but one sheet's values: formats, links, hidden rows, the sheet's name"
     return replace(grid_table(name, grid, source.header, None), sheet=sheet.name, lost=lost)
@@ -108,20 +107,15 @@ def _has_known_name(sheet: Any) -> bool:
     return any(is_known(text) for row in islice(sheet.iter_rows(), 20) for text in filled(row))
 
 
-def _typed(cell: Any) -> Any:
+def _typed(cell: Any, is_ods: bool) -> Any:
     # A spreadsheet stores 12 as 12.0, which is not what its user sees.
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
+    # From an ods file, a duration that is no time of day comes as its ISO 8601 text.
+    if is_ods and isinstance(cell, str) and (found := _ODS_DURATION.fullmatch(cell)):
+        length = timedelta(hours=int(found[2]), minutes=int(found[3]), seconds=float(found[4]))
+        return -length if found[1] else length
     return None if cell == "" else cell
-
-
-def _as_duration(cell: Any) -> Any:
-    """From an ods file, a duration that is no time of day comes as its ISO 8601 text."""
-    found = isinstance(cell, str) and _ODS_DURATION.fullmatch(cell)
-    if not found:
-        return cell
-    length = timedelta(hours=int(found[2]), minutes=int(found[3]), seconds=float(found[4]))
-    return -length if found[1] else length
 
 
 def _check_extent(name: str, title: str, rows: int, columns: int, cells: int) -> None:
@@ -210,7 +204,6 @@ def check_replaceable(path: Path) -> None:
 
 
 def check_size(rows: int, columns: int) -> None:
-    """Refuse a table that doesn't fit in a sheet."""
     if rows > _MAX_ROWS or columns > MAX_COLUMNS:
         raise InputError(
             f"an xlsx sheet holds {_MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns at most, and this "
@@ -219,7 +212,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, None]:
-    """Write the batches of rows that are sent, until None is."""
+    """Write the rows that are sent, until None is."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -230,15 +223,13 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str]) -> Generator[None, Any, 
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         style = cache(lambda pattern: book.add_format({"num_format": pattern}))
-        batch, row = [columns], 0
+        cells, row = columns, 0
         with sheet.row_data_fh:
-            while batch is not None:
-                check_size(row + len(batch) - 1, len(columns))
-                for cells in batch:
-                    for column, cell in enumerate(cells):
-                        _write_cell(sheet, row, column, cell, style)
-                    row += 1
-                batch = yield
+            while cells is not None:
+                check_size(row, len(columns))
+                for column, cell in enumerate(cells):
+                    _write_cell(sheet, row, column, cell, style)
+                cells, row = (yield), row + 1
             try:
                 book.close()
             except FileCreateError as error:

@@ -31,11 +31,10 @@ def pair_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
             problem = f'would have its column "{table.columns[first]}" compared with itself'
             raise _refusal(table, problem, "two different ones with -a and -b")
         return first, second
-    for left, right in _likely_pairs(table):
-        if first in (None, left) and second in (None, right):
-            return left, right
-        if first in (None, right) and second in (None, left):
-            return right, left
+    for pair in _likely_pairs(table):
+        for left, right in (pair, pair[::-1]):
+            if first in (None, left) and second in (None, right):
+                return left, right
     raise _refusal(table, "has no obvious pair of text columns", "two with -a and -b")
 
 

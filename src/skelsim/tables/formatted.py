@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
+from zipfile import BadZipFile
 
 from skelsim.tables.cells import cell_text
 from skelsim.tables.table import Row, Table
@@ -117,13 +117,11 @@ def _as_code(number: int, pattern: str) -> str | None:
 
 def _number_formats(path: Path, sheet: str) -> dict[tuple[int, int], str]:
     """By row number, and by position among the columns in use. Only xlsx files tell them."""
-    if not is_zipfile(path):
-        return {}
     from openpyxl import load_workbook
 
     formats, used = {}, set()
-    # For an ods or xlsb file, openpyxl finds no workbook in the archive.
-    with path.open("rb") as file, suppress(KeyError, OSError):
+    # An xls file is no archive, and in an ods or xlsb file openpyxl finds no workbook.
+    with path.open("rb") as file, suppress(BadZipFile, KeyError, OSError):
         cells = load_workbook(file, read_only=True, data_only=True)[sheet]
         # Some programs state a wrong extent.
         cells.reset_dimensions()

@@ -129,11 +129,11 @@ def _is_markup(start: bytes, suffix: str) -> bool:
 def _parts(folder: Path) -> list[Path]:
     """The folder's tables, in name order. Hidden and empty files are skipped."""
     shown = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_", "~")))
-    others = [path for path in shown if not (_PART.fullmatch(path.name) and path.is_file())]
-    paths = [path for path in shown if path not in others and path.stat().st_size]
+    tables = [path for path in shown if _PART.fullmatch(path.name) and path.is_file()]
+    paths = [path for path in tables if path.stat().st_size]
     if not paths:
         raise InputError(f"the folder {folder} has no .parquet, .csv, .tsv or .jsonl files.")
-    if others:
+    if others := sorted(set(shown) - set(tables)):
         more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
         warn(
             f"{folder}: leaving out {others[0].name}{more}. Only Parquet, CSV, TSV and JSON Lines "

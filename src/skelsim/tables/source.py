@@ -6,14 +6,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
 from skelsim.errors import InputError
 from skelsim.tables.table import MAX_LINE, Row, Table
-from skelsim.text.decoding import as_text, encoding_of
+from skelsim.text.decoding import as_text
 
 _MAX_DOCUMENT = 200_000_000  # characters in a JSON or HTML file
 _ROWS_BETWEEN_CHECKS = 256
@@ -43,8 +43,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """The content as text, with its own line ends and without a byte-order mark."""
-        with self.bytes() as file, as_text(file, self.name, self._real_encoding) as text:
+        with self.bytes() as file, as_text(file, self.name, self.encoding) as text:
             yield text
 
     def lines(self) -> Iterator[str]:
@@ -102,11 +101,6 @@ class Source:
             found = self.path.stat()
             return found.st_ino, found.st_size, found.st_mtime_ns
         return None
-
-    @cached_property
-    def _real_encoding(self) -> str:
-        with self.bytes() as file:
-            return encoding_of(file, self.encoding)
 
 
 def protect(path: Path, lost: str, until: ExitStack) -> None:

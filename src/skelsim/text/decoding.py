@@ -22,15 +22,15 @@ _CHARSET = re.compile(
 
 def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
     """The text of a file that messages call `name`."""
-    with as_text(io.BytesIO(content), name, encoding_of(io.BytesIO(content), encoding)) as text:
+    with as_text(io.BytesIO(content), name, encoding) as text:
         return text.read()
 
 
-def encoding_of(file: IO[bytes], stated: str | None) -> str:
+def _encoding_of(file: IO[bytes], stated: str | None) -> str:
     """What the file's byte-order mark says; else the encoding that was stated; else UTF-8."""
     try:
         "a".encode(stated or "utf-8")
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise InputError(f'there is no encoding "{stated}". Try cp1252, cp1251 or gbk.') from None
     start = file.read(4)
     file.seek(0)
@@ -56,8 +56,10 @@ def declared_encoding(page: bytes) -> str | None:
 
 
 @contextmanager
-def as_text(file: IO[bytes], name: str, encoding: str) -> Iterator[IO[str]]:
+def as_text(file: IO[bytes], name: str, stated: str | None) -> Iterator[IO[str]]:
     """The file as text, with its own line ends and without a byte-order mark."""
+    encoding = _encoding_of(file, stated)
+    file.seek(0)
     try:
         with io.TextIOWrapper(file, encoding, newline="") as text:
             if text.read(1) != "\ufeff":

@@ -83,6 +83,8 @@ def test_naming_windows_1252_for_one_file_spoils_no_other(saved, grid, encoding)
 
 
 def test_an_unknown_encoding_is_refused(saved):
+    with pytest.raises(InputError, match='no encoding "undefined"'):  # a codec that always fails
+        open_table(saved("text\na\n"), encoding="undefined")
     with pytest.raises(InputError, match='no encoding "klingon"'):
         open_table(saved(CSV), encoding="klingon")
 

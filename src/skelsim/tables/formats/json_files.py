@@ -13,7 +13,8 @@ from skelsim.errors import InputError, warn
 from skelsim.tables.source import Source
 from skelsim.tables.table import MAX_LINE, Row, Table, check_width, distinct, numbered
 
-_MAX_DEPTH = 100  # lists and objects, one inside another
+_MAX_DEPTH = 100
+_TOO_DEEP = f"its lists and objects are nested over {_MAX_DEPTH} deep, the limit"
 
 
 def read_json(source: Source, one_a_line: bool) -> Table:
@@ -31,13 +32,9 @@ def read_json(source: Source, one_a_line: bool) -> Table:
                 f"{source.name} is not valid JSON at line {line + error.lineno - 1}, "
                 f"near {near!r}: {error.msg.removesuffix(' at')}."
             ) from error
-        except RecursionError:
-            raise InputError(
-                f"can't read {source.name} from line {line} on: its lists and objects are nested "
-                f"over {_MAX_DEPTH} deep, the limit."
-            ) from None
-        except (ValueError, ArithmeticError) as error:
-            raise InputError(f"can't read {source.name} from line {line} on: {error}.") from error
+        except (RecursionError, ValueError, ArithmeticError) as error:
+            cause = _TOO_DEEP if isinstance(error, RecursionError) else error
+            raise InputError(f"can't read {source.name} from line {line} on: {cause}.") from None
         return value
 
     def parsed_lines() -> Iterator[tuple[int, Any]]:
@@ -60,21 +57,18 @@ def _is_lines(source: Source, one_a_line: bool) -> bool:
         if not (first := next(pieces, "")):
             raise InputError(f"{source.name} is empty.")
         more = first.endswith(("\r", "\n")) and any(pieces)
-    if not (more or (one_a_line and first.lstrip().startswith("{"))):
-        return False
-    try:
-        json.loads(next(filterfalse(str.isspace, source.lines())), parse_int=str, strict=False)
-    except (json.JSONDecodeError, RecursionError):
-        return False
-    return True
+    if more or (one_a_line and first.lstrip().startswith("{")):
+        with suppress(json.JSONDecodeError, RecursionError):
+            json.loads(next(filterfalse(str.isspace, source.lines())), parse_int=str, strict=False)
+            return True
+    return False
 
 
 def _exact(spelling: str) -> float | Decimal:
     """A float if writing it gives the same number back, and else a Decimal."""
     number = float(spelling)
-    if repr(number) == spelling or Decimal(repr(number)) == Decimal(spelling):
-        return number
-    return Decimal(spelling)
+    is_exact = repr(number) == spelling or Decimal(repr(number)) == Decimal(spelling)
+    return number if is_exact else Decimal(spelling)
 
 
 def _is_too_deep(value: Any) -> bool:
@@ -138,10 +132,9 @@ def _table(name: str, items: Callable[[], Iterator[tuple[int, Any]]]) -> Table:
         total += 1
     if not keys:
         raise InputError(f"{name} has no rows.")
-    columns = list(keys)
 
     def rows() -> Iterator[Row]:
         for number, item in items():
-            yield Row(number, list(map(_fields(item).get, columns)))
+            yield Row(number, list(map(_fields(item).get, keys)))
 
-    return Table(name, columns, total, rows)
+    return Table(name, list(keys), total, rows)

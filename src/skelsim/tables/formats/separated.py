@@ -55,10 +55,8 @@ class Dialect:
                 taken.append(line)
                 yield line
 
-        def new_reader() -> Iterator[list[str]]:
-            return csv.reader(lines(), delimiter=separator, strict=True, skipinitialspace=spaced)
-
-        reader, number = new_reader(), 0
+        new_reader = partial(csv.reader, delimiter=separator, strict=True, skipinitialspace=spaced)
+        reader, number = new_reader(lines()), 0
         while line := unread.pop() if unread else next(text, ""):
             number += 1
             if not (spaced or (self.quoting and '"' in line)):
@@ -76,7 +74,7 @@ class Dialect:
                             f"row {number} has a cell of over {MAX_LINE:,} characters, the limit. "
                             "Shorten it, or close its quote."
                         ) from None
-                    cells, stray, reader = [], True, new_reader()
+                    cells, stray, reader = [], True, new_reader(lines())
                 if stray and cells and len(cells) == self.width:
                     doubted[:] = doubted or [number]
                 elif stray:
@@ -177,8 +175,8 @@ def _r_dialect(sample: str) -> Dialect | None:
 
 def _find_dialect(source: Source, sample: str, separators: str) -> Dialect:
     """The first of `separators` that splits `sample` most evenly, or _ONE_COLUMN."""
-    fits = filter(None, (_fit(sample, separator) for separator in separators))
-    _, dialect = max(fits, key=lambda fit: fit[0], default=(None, _ONE_COLUMN))
+    fits = (_fit(sample, separator) for separator in separators if separator in sample)
+    _, dialect = max(filter(None, fits), key=lambda fit: fit[0], default=(None, _ONE_COLUMN))
     if dialect.separator == "\t" and _quotes_are_text(source, dialect.width):
         return replace(dialect, quoting=False)
     return dialect
@@ -186,8 +184,6 @@ def _find_dialect(source: Source, sample: str, separators: str) -> Dialect:
 
 def _fit(sample: str, separator: str) -> tuple[tuple[bool, float], Dialect] | None:
     """How well the separator does: whether it lays bare known names, and its share of even rows."""
-    if separator not in sample:
-        return None
     bare = re.sub(_QUOTED, "x", sample)
     # In prose, a comma or a semicolon comes before a space or inside a number.
     like_prose = separator != "\t" and not re.search(

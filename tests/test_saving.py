@@ -38,6 +38,12 @@ def test_the_next_write_in_the_folder_clears_what_a_killed_writer_left(tmp_path)
     assert names(tmp_path) == [".video.part", "b.csv"]
 
 
+def test_a_link_that_leads_to_itself_is_replaced(tmp_path):
+    (path := tmp_path / "a.csv").symlink_to(path)
+    save_bytes(path, b"new")
+    assert path.read_bytes() == b"new"
+
+
 def test_a_terminated_command_leaves_nothing(tmp_path):
     assert stop_a_writer(tmp_path / "a.csv", signal.SIGTERM) == 143
     assert names(tmp_path) == []

@@ -23,30 +23,29 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` once it is complete."""
-    final = path.resolve()
-    with ExitStack() as stack:
-        try:
+    final, file = Path(os.path.realpath(path)), None  # `resolve` raises for a loop of links
+    try:
+        if not final.parent.is_dir():
+            raise InputError(f"can't write {path}: there is no folder {path.parent}.")
+        if path.exists():
             _check_writable(path)
-            remove_drafts(final)
-            draft, file = stack.enter_context(_draft_of(final))
-        except OSError as error:
-            raise InputError(f"can't write {path}: {error.strerror}.") from error
-        try:
+        remove_drafts(final)
+        with _draft_of(final) as (draft, file):
             with file:
                 if final.exists():
                     shutil.copymode(final, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-        except OSError as error:
-            if error.errno in NO_ROOM:
-                raise InputError(f"can't write {path}: {error.strerror}.") from error
-            raise
-        _put_in_place(draft, final)
+            _put_in_place(draft, final)
+    except OSError as error:
+        # Once the draft is open, any other error may be the caller's own.
+        if file is None or error.errno in NO_ROOM:
+            raise InputError(f"can't write {path}: {error.strerror}.") from error
+        raise
 
 
 def save_bytes(path: Path, content: bytes) -> None:
-    """`whole_file`, for content that is already in memory."""
     with whole_file(path) as file:
         file.write(content)
 
@@ -65,10 +64,6 @@ def remove_drafts(path: Path) -> None:
 
 
 def _check_writable(path: Path) -> None:
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"can't write {path}: there is no folder {path.parent}.")
-    if not path.exists():
-        return
     if not (path.is_file() and os.access(path, os.W_OK)):
         raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
     try:

@@ -89,6 +89,17 @@ def test_a_full_disk_on_standard_output_is_one_message(arguments):
     assert found == (2, "error: can't write the output: No space left on device.\n")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn")
+def test_a_closed_input_is_empty_and_closed_messages_stay_out_of_the_output(tmp_path):
+    found = command("", "dedupe", "-", preexec_fn=lambda: os.close(0))
+    assert found == (2, "error: standard input is empty.\n")
+    (tmp_path / "in.csv").write_text("text\nIt rains.\n")
+    with (tmp_path / "out.csv").open("w") as out:
+        arguments = "dedupe", "in.csv", "--drop", "--threads", "1"
+        found = command("", *arguments, cwd=tmp_path, stdout=out, preexec_fn=lambda: os.close(2))
+    assert (found, (tmp_path / "out.csv").read_text()) == ((0, ""), "text\nIt rains.\n")
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
 def test_a_file_that_has_no_room_is_one_message(tmp_path, name):
     limit = "import resource as r, sys; sys.dont_write_bytecode = True\n"

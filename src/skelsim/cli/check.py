@@ -69,6 +69,8 @@ def check(
         raise InputError(f"--min-pass-rate is a share from 0 to 1, not {min_pass_rate:g}.")
     if source_file is not None:
         from skelsim.cli.drawing.texts import draw_check
+        from skelsim.documents import read_document
+        from skelsim.text.words import is_blank
 
         for_tables = {"--source": source, "--claim": claim, "-o": output, "--junit": junit}
         for_files = {"--ray": ray, "--sheet": sheet, "--header": header}
@@ -76,7 +78,10 @@ def check(
             raise InputError(
                 f"{flags[0]} is for a table, and --source-file checks one claim. Leave one out."
             )
-        texts = [_document(source_file, encoding)], [_claim(given)]
+        document = read_document(source_file, encoding=encoding)
+        if is_blank(document.text):
+            raise InputError(f"{source_file} has no text.")
+        texts = [document], [_claim(given)]
         loaded = checking_model(model, threads)
         (result,) = skelsim.check(*texts, loaded, questions=question, threshold=threshold)
         show = options.print_json if as_json else draw_check
@@ -105,16 +110,6 @@ def check(
         pass_rate = found.log.pass_rate
     if pass_rate < max(exit_code, min_pass_rate or 0):
         raise Exit(options.NEGATIVE_ANSWER)
-
-
-def _document(path: str, encoding: str | None) -> object:
-    from skelsim.documents import read_document
-    from skelsim.text.words import is_blank
-
-    document = read_document(path, encoding=encoding)
-    if is_blank(document.text):
-        raise InputError(f"{path} has no text.")
-    return document
 
 
 def _claim(argument: str) -> str:

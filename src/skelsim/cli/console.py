@@ -9,7 +9,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from typing import Any, NoReturn
 
@@ -23,6 +23,9 @@ _STAND_INS = {"→": "->", "∅": "(none)", "≠": "x", "─": "-"}
 @contextmanager
 def command_line() -> Iterator[None]:
     """Run a command so that what goes wrong is one line on standard error, and no traceback."""
+    # A service may start the command with either one closed.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+    sys.stderr = sys.stderr or io.StringIO()
     codecs.register_error("skelsim.stand_ins", _stand_ins)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -33,11 +36,14 @@ def command_line() -> Iterator[None]:
             warnings.simplefilter("always", SkelsimWarning)
             warnings.showwarning = lambda message, *_: show_once(str(message))
             # `kill` is to unwind the stack, as Ctrl-C does, so that no temporary file stays.
-            with suppress(ValueError):  # Only the main thread has signals.
-                before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-                afterwards.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            afterwards.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
             afterwards.callback(gc.set_threshold, *gc.get_threshold())
-            _spare_idle_work()
+            # Jobs make many objects and few cycles, and each full collection visits every row.
+            gc.set_threshold(50_000)
+            atexit.register(gc.freeze)
+            # Left to themselves, NumPy's new threads would spin on the cores that load the model.
+            os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
             if sys.stdout:
                 afterwards.callback(sys.stdout.flush)
             yield
@@ -58,14 +64,6 @@ def command_line() -> Iterator[None]:
         _fail(str(error), 1)
     except MemoryError:
         _fail("the memory ran out. Split the input, or use a machine with more.", 1)
-
-
-def _spare_idle_work() -> None:
-    # Jobs make many objects and few cycles, and each full collection visits every row.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    # Left to themselves, NumPy's new threads would spin on the cores that load the model.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def _tell(kind: str, message: str) -> None:

@@ -16,15 +16,7 @@ from skelsim.saving import whole_file
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="A text, Markdown, HTML, docx or PDF file.")],
     new: Annotated[str, Argument(metavar="NEW", help="A later version of it.")],
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help="Write a .docx redline, .xlsx list, .html report or .json.",
-        ),
-    ] = None,
+    output: options.Output = None,
     as_json: options.Json = False,
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 3 if the meaning changed, or may have.")
@@ -36,17 +28,20 @@ def diff(
     encoding: options.Encoding = None,
     threads: options.Threads = None,
 ) -> None:
-    """Show the edits between two versions of a document, those that changed its meaning first."""
+    """Show the edits between two versions of a document, those that changed its meaning first.
+
+    With -o, write a .docx redline, an .xlsx list, an .html report or .json.
+    """
     from skelsim.documents import read_document
     from skelsim.jobs.diff.overview import summary
 
-    suffix = output.suffix.lower() if output else ""
+    suffix = Path(output or "").suffix.lower()
     if output and suffix not in (".docx", ".xlsx", ".html", ".htm", ".json"):
         raise InputError(f"can't write {output}. End its name in .docx, .xlsx, .html or .json.")
     if suffix == ".docx":
         require_extra("documents", "docx")
     # Opened first, so that one which can't be written is refused before the work.
-    with whole_file(output) if output else nullcontext() as file, options.running() as run:
+    with whole_file(Path(output)) if output else nullcontext() as file, options.running() as run:
         versions = read_document(old, encoding=encoding), read_document(new, encoding=encoding)
         loaded = skelsim.load(model, threads=threads)
         result = skelsim.diff(*versions, loaded, threshold=threshold, run=run)

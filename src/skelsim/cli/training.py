@@ -9,6 +9,7 @@ from skelsim.cli import options
 from skelsim.errors import InputError
 from skelsim.text.templates import rendered
 
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 Device = Annotated[str | None, Option(help="cpu or cuda [default: cuda when present].")]
 Vectors = Annotated[
     str | None,
@@ -20,9 +21,7 @@ def train(
     train: Annotated[
         str, Option("--train", metavar="FILE", help="Labelled pairs, or texts with their groups.")
     ],
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")
-    ],
+    output: Folder,
     recipe: Annotated[
         str | None, Argument(help="paper-as-lstm, paper-cc-lstm or a TOML file.")
     ] = None,
@@ -76,9 +75,7 @@ def reproduce(
     data: Annotated[
         Path, Option(metavar="DIR", help="SICK, STS-B and MSRvid; downloaded if missing.")
     ],
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="For the runs and the report.")
-    ],
+    output: Folder,
     only: Annotated[
         list[str] | None, Option(help="table1 to table6, figure6, figure7, uses or estimators.")
     ] = None,

@@ -29,7 +29,6 @@ def extended(
 
 
 def result_columns(model: Model, details: bool) -> tuple[str, ...]:
-    """RESULT_COLUMNS, and DETAIL_COLUMNS if `details` are wanted."""
     require_relation(model, details)
     return RESULT_COLUMNS + DETAIL_COLUMNS * details
 
@@ -46,7 +45,7 @@ def detail_cells(result: Any) -> tuple[Any, ...]:
     return tuple(getattr(result, name) for name in DETAIL_COLUMNS)
 
 
-def require_relation(model: Model, details: bool = True) -> None:
+def require_relation(model: Model, details: bool) -> None:
     """If `details` are wanted, refuse a model that has none to give."""
     if details and not model.has_relation:
         raise InputError(

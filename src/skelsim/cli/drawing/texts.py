@@ -1,7 +1,7 @@
 """Results in the terminal. Users' words go in as Text, so they are never read as markup."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile, zip_longest
+from itertools import accumulate, takewhile, zip_longest
 
 from rich.console import Console
 from rich.table import Table
@@ -95,19 +95,15 @@ def _verdict(verdict: str) -> Text:
 
 def _marked(text: str, words: Sequence[int]) -> Text:
     text = " ".join(text.split())
-    spans = word_spans(text)
-    marked = Text()
-    done = 0
-    for start, end in sorted({spans[word] for word in words}):
-        marked.append(printable(text[done:start]))
-        marked.append(printable(text[max(start, done) : end]), "reverse")
-        done = end
-    return marked.append(printable(text[done:]))
+    spans, marked = word_spans(text), Text(printable(text))
+    # A character that is spelled out moves those after it.
+    moved = [0, *accumulate(len(printable(character)) for character in text)]
+    for start, end in (spans[word] for word in words):
+        marked.stylize("reverse", moved[start], moved[end])
+    return marked
 
 
-def _rows(
-    result: Comparison, count_a: int, count_b: int
-) -> Iterator[tuple[int | None, int | None]]:
+def _rows(result: Comparison, count_a: int, count_b: int) -> Iterator[tuple[int | None, ...]]:
     """In a's order; a word of b with no partner follows the word that it follows in b."""
     if not result.alignment:
         yield from zip_longest(range(count_a), range(count_b))

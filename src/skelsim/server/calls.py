@@ -15,22 +15,18 @@ from starlette.requests import ClientDisconnect
 from skelsim.errors import InputError, hushed, warn
 from skelsim.jobs.pieces import Pieces
 from skelsim.jobs.run import Run
-from skelsim.model import Model
-from skelsim.model.batching import chunks
-from skelsim.model.texts import Texts, checked_pairs, checked_texts
+from skelsim.model.texts import checked_texts
 from skelsim.server.replies import STATUSES, Error, Refusal, refused, reply
 from skelsim.server.service import LANE_CHARACTERS, Service
 
 _LINES = "application/x-ndjson"
 _REPORT_SECONDS = 0.25
-# The most pairs that are judged for a client that has left.
-_TURN_PAIRS = 256
 
 
 class Call(Request):
     """`warnings` gathers those of all the work that is done for the request, in any thread.
 
-    A job also gets its body as `content`, and a `run` and a `model` that stop if its client leaves.
+    A job also gets its body as `content`, and a `run` that stops it if its client leaves.
     """
 
     content: bytes
@@ -71,40 +67,6 @@ class Call(Request):
         return pieces
 
 
-class _Progress:
-    """What a job's thread and the event loop tell each other."""
-
-    def __init__(self, watcher: asyncio.Task[None]) -> None:
-        self._watcher = watcher
-        self.latest: dict[str, Any] = {"stage": "waiting", "done": 0, "total": 0}
-
-    def __call__(self, stage: str, done: int, total: int) -> None:
-        if self._watcher.done():
-            raise ClientDisconnect
-        self.latest = {"stage": stage, "done": done, "total": total}
-
-    def stopping(self, model: Model) -> Model:
-        """The model for a job, which may judge thousands of pairs between two reports."""
-
-        def compare_many(texts_a: Texts, texts_b: Texts, **options: Any) -> list[Any]:
-            a, b = checked_pairs(texts_a, texts_b)
-            results = []
-            for rows in chunks(a, b, most=_TURN_PAIRS):
-                self(**self.latest)
-                results += model.compare_many(a[rows], b[rows], **options)
-            return results
-
-        # copy.copy would load the weights again, as unpickling does.
-        own = object.__new__(Model)
-        vars(own).update(vars(model), compare_many=compare_many)
-        return own
-
-    async def lines(self, answering: asyncio.Future[Response]) -> AsyncIterator[bytes]:
-        while not (await asyncio.wait([answering], timeout=_REPORT_SECONDS))[0]:
-            yield bytes(reply({"progress": self.latest}).body) + b"\n"
-        yield bytes(answering.result().body) + b"\n"
-
-
 def _as_job(route: Callable[..., Response]) -> Callable[..., Any]:
     """With `Accept: application/x-ndjson`, lines of `progress` come before the answer or the error.
 
@@ -120,9 +82,15 @@ def _as_job(route: Callable[..., Response]) -> Callable[..., Any]:
 
     @wraps(route)
     async def start(call: Call, **arguments: Any) -> Response:
-        path, progress = call["skelsim.path"], _Progress(call["skelsim.watcher"])
-        call.content = await call.body()
-        call.run, call.model = Run(progress=progress), progress.stopping(call.model)
+        path, watcher = call["skelsim.path"], call["skelsim.watcher"]
+        progress = {"stage": "waiting", "done": 0, "total": 0}
+
+        def report(stage: str, done: int, total: int) -> None:
+            if watcher.done():
+                raise ClientDisconnect
+            progress.update(stage=stage, done=done, total=total)
+
+        call.content, call.run = await call.body(), Run(progress=report)
         # A small job goes with the requests of its size. A small file may unpack to a large one.
         small = len(call.content) <= LANE_CHARACTERS[-1] and not path.startswith("/v1/files/")
         lane = call.service.lane(len(call.content)) if small else call.service.jobs
@@ -131,9 +99,15 @@ def _as_job(route: Callable[..., Response]) -> Callable[..., Any]:
             return await answering
         # The header keeps nginx from holding the lines back.
         headers = {"X-Accel-Buffering": "no"}
-        return StreamingResponse(progress.lines(answering), 200, headers, _LINES)
+        return StreamingResponse(_lines(progress, answering), 200, headers, _LINES)
 
     return start
+
+
+async def _lines(progress: dict[str, Any], answering: asyncio.Future[Any]) -> AsyncIterator[bytes]:
+    while not (await asyncio.wait([answering], timeout=_REPORT_SECONDS))[0]:
+        yield bytes(reply({"progress": progress}).body) + b"\n"
+    yield answering.result().body + b"\n"
 
 
 class _Route(APIRoute):

@@ -110,8 +110,7 @@ def review(
     if rows or not reviewer:
         table = upload.table(call, "cells")
         chosen = [column, against] if job == "score" else [column]
-        # The job's own model would stop with this request, which held work outlasts.
-        reviewer = Reviewer(job, table, chosen, call.service.model)
+        reviewer = Reviewer(job, table, chosen, call.model)
     answer = reviewer.answer(threshold, reasons, call.run)
     if hold and job != "score":
         hold_for_a_while(key, reviewer)

@@ -97,6 +97,12 @@ def test_cohere_is_told_what_is_ignored(rerank):
     assert answer.meta.warnings == ["max_tokens_per_doc is ignored."]
 
 
+def test_an_error_may_quote_half_a_surrogate_pair(client):
+    body = rb'{"query": "q", "documents": [{"a": 1}], "rank_fields": ["\ud83d"]}'
+    answer = client.post("/v1/rerank", content=body, headers={"Content-Type": "application/json"})
+    assert answer.status_code == 400 and "no field \ud83d" in answer.json()["message"]
+
+
 def test_cohere_reads_our_errors(rerank):
     with pytest.raises(cohere.BadRequestError) as caught:
         rerank(model="any", query=" ", documents=["y"])

@@ -3,7 +3,7 @@
 import logging
 import traceback
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +30,6 @@ STATUSES = {
     500: ("internal_error", "A fault in the server."),
 }
 _TYPES = {401: "authentication_error", 429: "rate_limit_error", 500: "server_error"}
-_TEI_PATHS = ("/", "/embed", "/rerank", "/similarity", "/info")
 _TEI_TYPES = {429: "Overloaded", 500: "Backend"}
 
 
@@ -45,7 +44,7 @@ class Refusal(Exception):
     message: str
     param: str | None = None
     headers: Mapping[str, str] | None = None
-    sheets: Sequence[str] = ()
+    sheets: list[str] | None = None
 
 
 class Strict(BaseModel, extra="forbid", strict=True):
@@ -73,7 +72,7 @@ class Error(BaseModel):
 class CohereError(BaseModel):
     id: str
     message: str
-    detail: str | None = Field(None, description="The message again, where Jina's clients look.")
+    detail: str = Field(description="The message again, where Jina's clients look.")
 
 
 class TeiError(BaseModel):
@@ -114,24 +113,20 @@ def refused(scope: Scope, error: Exception) -> Response:
             frames = "".join(traceback.format_tb(error.__traceback__))
             logging.getLogger("skelsim.server").error("%s at\n%s", type(error).__name__, frames)
             refusal = Refusal(500, "the server failed on this request; its log says where.")
-    return reply(_shaped(path, refusal), refusal.status, refusal.headers)
+    content = _shaped(path, refusal).model_dump(exclude_defaults=True)
+    return reply(content, refusal.status, refusal.headers)
 
 
-def _shaped(path: str, refusal: Refusal) -> dict[str, Any]:
-    message, status = refusal.message, refusal.status
-    if path == "/v2/rerank":
-        return {"id": str(uuid.uuid4()), "message": message}
-    if path == "/v1/rerank":
-        return {"id": str(uuid.uuid4()), "message": message, "detail": message}
-    if path in _TEI_PATHS:
-        return {"error": message, "error_type": _TEI_TYPES.get(status, "Validation")}
-    problem = {
-        "message": message,
-        "type": _TYPES.get(status, "invalid_request_error"),
-        "param": refusal.param,
-        "code": STATUSES.get(status, STATUSES[400])[0],
-    }
-    return {"error": (problem | {"sheets": refusal.sheets}) if refusal.sheets else problem}
+def _shaped(path: str, refusal: Refusal) -> BaseModel:
+    said, status, sheets = refusal.message, refusal.status, refusal.sheets or None
+    if path in ("/v1/rerank", "/v2/rerank"):
+        return CohereError(id=str(uuid.uuid4()), message=said, detail=said)
+    if path in ("/", "/embed", "/rerank", "/similarity", "/info"):
+        return TeiError(error=said, error_type=_TEI_TYPES.get(status, "Validation"))
+    kind = _TYPES.get(status, "invalid_request_error")
+    code, _ = STATUSES.get(status, STATUSES[400])
+    problem = Problem(message=said, type=kind, param=refusal.param, code=code, sheets=sheets)
+    return Error(error=problem)
 
 
 def _invalid(problem: dict[str, Any]) -> Refusal:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, WithJsonSchema
 
 from skelsim.errors import warn
 from skelsim.server.calls import Call, routes
-from skelsim.server.replies import CohereError, Refusal, TeiError, Warned, reply
+from skelsim.server.replies import CohereError, Refusal, TeiError, reply, warned
 from skelsim.tables import cell_text
 from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.text.words import word_keys
@@ -27,21 +27,20 @@ tei = routes("Text Embeddings Inference", errors=TeiError)
 _VECTOR_CHARACTERS = 30
 _STRINGS = {"type": "array", "items": {"type": "string"}, "minItems": 1}
 
+AnyModel = Annotated[str | None, Field(description="Any name: the server has one model.")]
 Dimensions = Annotated[int | None, Field(description="Only the model's own.", examples=[None])]
 Document = str | dict[str, Any]
+Usage = Annotated[dict[str, int], Field(description="Its tokens are words.")]
 Text = Annotated[str, Field(examples=["Lock the back door."])]
 Texts = Annotated[
     list[str], Field(min_length=1, fail_fast=True, examples=[["Open a window.", "Bolt the door."]])
 ]
 
 
-class AnyModel(BaseModel):
-    model: str | None = Field(None, description="Any name: the server has one model.")
-
-
-class EmbeddingRequest(AnyModel):
+class EmbeddingRequest(BaseModel):
     """Other fields, such as `user`, are ignored."""
 
+    model: AnyModel = None
     # Checked in the route, where a union's error would name the wrong branch.
     input: Annotated[Any, WithJsonSchema({"anyOf": [{"type": "string"}, _STRINGS]})] = Field(
         examples=["Lock the back door."]
@@ -54,13 +53,6 @@ class Embedding(BaseModel):
     object: Literal["embedding"]
     index: int
     embedding: list[float] | str
-
-
-class EmbeddingAnswer(Warned):
-    object: Literal["list"]
-    data: list[Embedding]
-    model: str
-    usage: dict[str, int] = Field(description="`prompt_tokens` and `total_tokens`, in words.")
 
 
 class Parameters(BaseModel):
@@ -88,7 +80,10 @@ class SimilarityRequest(BaseModel):
     parameters: Parameters | None = None
 
 
-@openai.post("/embeddings", response_model=EmbeddingAnswer)
+Vectors = warned("Embedding", object=Literal["list"], data=list[Embedding], model=str, usage=Usage)
+
+
+@openai.post("/embeddings", response_model=Vectors)
 async def embeddings(body: EmbeddingRequest, call: Call) -> Response:
     """Vectors of unit length, as floats or as base64 of little-endian float32."""
     match body.input:
@@ -156,9 +151,10 @@ async def _printed(call: Call, texts: list[str], answer: Callable[[], Response])
     return await call.service.lane(size).run(answer)
 
 
-class RerankRequest(AnyModel, extra="allow"):
+class RerankRequest(BaseModel, extra="allow"):
     """Any other field, such as `max_tokens_per_doc`, is ignored with a warning."""
 
+    model: AnyModel = None
     query: Text
     top_n: int | None = Field(None, ge=1, examples=[2])
     documents: Texts
@@ -200,7 +196,7 @@ class RerankAnswer(BaseModel):
 class RerankAnswerV1(RerankAnswer):
     model: str
     object: str
-    usage: dict[str, int] = Field(description="`total_tokens`, counted in words.")
+    usage: Usage
 
 
 class Rank(BaseModel):

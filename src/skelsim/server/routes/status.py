@@ -6,7 +6,6 @@ from typing import Any, Literal
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
-from pydantic import BaseModel, Field
 
 from skelsim.server.calls import Call, routes
 from skelsim.server.routes.protocols import openai, tei
@@ -14,24 +13,6 @@ from skelsim.server.service import Limits
 from skelsim.text.limits import MAX_CHARACTERS
 
 router = routes("status")
-
-
-class ModelCard(BaseModel):
-    id: str
-    object: Literal["model"] = "model"
-    created: int = 0
-    owned_by: str = "skelsim"
-
-
-class CohereModel(BaseModel):
-    name: str
-    endpoints: list[str] = ["rerank"]
-
-
-class ModelList(BaseModel):
-    object: Literal["list"] = "list"
-    data: list[ModelCard]
-    models: list[CohereModel] = Field(description="For Cohere's clients, which use this path too.")
 
 
 @router.get("/health", openapi_extra={"security": []})
@@ -54,16 +35,16 @@ async def metrics(call: Call) -> Response:
 
 
 @openai.get("/models")
-async def models(call: Call) -> ModelList:
-    """The one model that this server has."""
-    name = call.service.name
-    return ModelList(data=[ModelCard(id=name)], models=[CohereModel(name=name)])
+async def models(call: Call) -> dict[str, Any]:
+    """The one model that this server has: in `data`, and for Cohere's clients in `models`."""
+    for_cohere = {"name": call.service.name, "endpoints": ["rerank"]}
+    return {"object": "list", "data": [await model("", call)], "models": [for_cohere]}
 
 
 @openai.get("/models/{name:path}")
-async def model(name: str, call: Call) -> ModelCard:
+async def model(name: str, call: Call) -> dict[str, Any]:
     """The same model, whatever the name: any name is accepted on the other routes too."""
-    return ModelCard(id=call.service.name)
+    return {"id": call.service.name, "object": "model", "created": 0, "owned_by": "skelsim"}
 
 
 @tei.get("/info")

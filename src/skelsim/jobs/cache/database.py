@@ -16,7 +16,6 @@ CACHE_FORMAT = 1
 LIVE = "expires > ? AND stored > ?"
 _APPLICATION = int.from_bytes(b"skel")
 _WAIT_SECONDS = 60
-_SCHEMA = Path(__file__).with_name("schema.sql")
 
 
 class Database:
@@ -34,7 +33,6 @@ class Database:
             self.execute("PRAGMA journal_mode = WAL")
 
     def execute(self, statement: str, *values: Any) -> list[Any]:
-        """One statement's rows."""
         with self.held() as sql:
             return sql.execute(statement, values).fetchall()
 
@@ -73,7 +71,7 @@ class Database:
     def _create_or_check(self, sql: sqlite3.Connection) -> None:
         if not sql.execute("SELECT 1 FROM sqlite_master").fetchall():
             # executescript would end the transaction.
-            for statement in _SCHEMA.read_text("utf-8").split(";\n"):
+            for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
                 sql.execute(statement)
             sql.execute(f"PRAGMA application_id = {_APPLICATION}")
             sql.execute(f"PRAGMA user_version = {CACHE_FORMAT}")

@@ -96,7 +96,6 @@ class Grouper:
         self._opposites = Opposites(distinct, self._model)
 
     def at(self, threshold: float, run: Run = HERE) -> Grouping:
-        """What `group` gives at this threshold."""
         if not self._texts:
             return Grouping([], [])
         vectors, links = self._vectors, self._links.above(threshold)

@@ -1,7 +1,5 @@
 """Grouping a table's rows."""
 
-from collections.abc import Iterator
-
 from skelsim.jobs.columns import extended
 from skelsim.jobs.group.grouping import Grouping
 from skelsim.tables import Column, Table
@@ -14,9 +12,7 @@ def with_groups(table: Table, texts: list[str], found: Grouping) -> Table:
 
     texts: the table's `column_texts`. `found` is for those that are not empty.
     """
-
-    def cells() -> Iterator[tuple[object, ...]]:
-        own = ((n + 1, found.groups[n].size, found.groups[n].example) for n in found.labels)
-        return (next(own) if text else () for text in texts)
-
-    return extended(table, GROUP_COLUMNS, cells)
+    by_label = [(number, group.size, group.example) for number, group in enumerate(found.groups, 1)]
+    labels = iter(found.labels)
+    cells = [by_label[next(labels)] if text else () for text in texts]
+    return extended(table, GROUP_COLUMNS, lambda: cells)

@@ -7,8 +7,6 @@ from skelsim.jobs.check.results import failures
 from skelsim.jobs.run import require_verdict
 from skelsim.model import ModelLike
 
-__all__ = ["assert_same", "assert_supported"]
-
 
 def assert_same(
     actual: str, expected: str, model: ModelLike | None = None, *, threshold: float | None = None
@@ -56,8 +54,7 @@ def assert_supported(
     Args:
         source: A document, a list of passages or a record; or the answer that is graded.
         claim: The answer or the summary; or the reference that the graded answer must give.
-        model: A loaded model, or anything that `load` takes; by default, "large". It is loaded
-            once.
+        model: As for `assert_same`; by default, "large".
         question: What the claim answers.
         threshold: The least `support` that passes; by default, 0.5.
 

@@ -15,9 +15,9 @@ def counts(pairs, threshold):
     return sum(said), len(said), sum(label for _, label in pairs)
 
 
-def chosen(pairs, precision):
+def chosen(pairs, aim):
     values, labels = zip(*pairs, strict=True)
-    return best_threshold(np.array(values, float), np.array(labels), precision)
+    return best_threshold(np.array(values, float), np.array(labels), aim)
 
 
 @given(labelled)
@@ -26,7 +26,7 @@ def test_no_threshold_has_a_better_f1(pairs):
         hits, said, wanted = counts(pairs, threshold)
         return 2 * hits / (said + wanted)
 
-    assert f1(chosen(pairs, None)) == approx(max(map(f1, range(7))))
+    assert f1(chosen(pairs, "F1")) == approx(max(map(f1, range(7))))
 
 
 @given(labelled, st.sampled_from([0.5, 0.75, 1]))
@@ -43,5 +43,5 @@ def test_no_threshold_has_a_better_recall_at_the_wanted_precision(pairs, precisi
 def test_a_held_out_pair_has_no_say_in_its_threshold():
     # Without the yes at 0.2, the threshold lies halfway between 0.1 and 0.9, and misses it.
     values = np.array([0.1] * 5 + [0.2] + [0.9] * 4)
-    held_out = cross_validated(values, values > 0.15, None)
+    held_out = cross_validated(values, values > 0.15, "F1")
     assert (held_out.precision, held_out.recall, held_out.accuracy) == approx((1, 0.8, 0.9))

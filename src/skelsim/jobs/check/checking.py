@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
-from os import fspath
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
@@ -23,7 +22,6 @@ _DEFAULT_MODEL, _DEFAULT_THRESHOLD = "large", 0.5
 # A batch ends at either limit. Few rows, since with `large` they take a second or two.
 _BATCH_ROWS = 64
 _BATCH_CHARACTERS = 400_000
-_loaded = lru_cache(maxsize=4)(as_model)
 
 
 class Task(NamedTuple):
@@ -72,9 +70,11 @@ def check(
         >>> result.verdict, result.skipped, result.sentences[0].passages
         ('supported', ('Sure!',), (1,))
     """
-    tasks, least = _given_tasks(sources, claims, questions), checked_threshold(threshold)
-    results = checked(tasks, len(tasks), checking_model(model), least, run)
-    return [result for result in results if result]
+    claimed, least = checked_texts(claims, "claims"), checked_threshold(threshold)
+    passages = _given_sources(_one_each(sources, "sources", len(claimed)))
+    asked = _one_each("" if questions is None else questions, "questions", len(claimed))
+    tasks = map(Task, passages, claimed, checked_texts(asked, "questions", missing="nan"))
+    return list(filter(None, checked(tasks, len(claimed), checking_model(model), least, run)))
 
 
 def checking_model(model: ModelLike | None, threads: int | None = None) -> Model:
@@ -88,9 +88,10 @@ def checking_model(model: ModelLike | None, threads: int | None = None) -> Model
     return loaded
 
 
+@lru_cache(maxsize=4)
 def kept_model(model: ModelLike | None) -> Model:
     """The model, loaded once: for tests and adapters, which name it anew for every row."""
-    return model if isinstance(model, Model) else _loaded(fspath(model or _DEFAULT_MODEL))
+    return as_model(model or _DEFAULT_MODEL)
 
 
 def checked_threshold(threshold: float | None) -> float:
@@ -108,24 +109,19 @@ def checked(
     # Other processes can't call back, and their rows are heard of as they arrive.
     within = HERE if run.ray or run.processes else within
     work = partial(_check_batch, threshold=threshold, run=within)
-    for result in chain.from_iterable(run.map(work, model, _batches(tasks))):
-        done += 1
+    for done, result in enumerate(chain.from_iterable(run.map(work, model, _batches(tasks))), 1):
         run.report("checking", done, total)
         yield result
 
 
-def _given_tasks(sources: object, claims: object, questions: object) -> list[Task]:
-    """The arguments of `check`, row by row, or an error that names the one at fault."""
-    claimed = checked_texts(claims, "claims")
-    given = _one_each(sources, "sources", len(claimed))
-    asked = _one_each("" if questions is None else questions, "questions", len(claimed))
+def _given_sources(given: list[object]) -> list[Passages]:
+    """One that serves several claims is read once."""
     read: dict[int, Passages] = {}
     for i, source in enumerate(given):
         read[id(source)] = read.get(id(source)) or given_passages(source, f"sources[{i}]")
         if not read[id(source)]:
             raise InputError(f"sources[{i}] is empty.")
-    passages = [read[id(source)] for source in given]
-    return list(map(Task, passages, claimed, checked_texts(asked, "questions", missing="nan")))
+    return [read[id(source)] for source in given]
 
 
 def _one_each(given: object, name: str, count: int) -> list[object]:

@@ -76,11 +76,6 @@ class Window:
             extents[0, terms], extents[1, terms] = terms[0], terms[-1]
         return extents
 
-    def touch(self, marked: np.ndarray) -> np.ndarray:
-        """Whether each term stands right beside a marked one, with no word between."""
-        adjacent = np.diff([at for _, at in self.places]) == 1
-        return np.pad(adjacent & marked[1:], (0, 1)) | np.pad(adjacent & marked[:-1], (1, 0))
-
     def is_passive(self, term: int) -> bool:
         number, at = self.places[term]
         return self.statements[number].text.keys[at + 1 : at + 2] == ("by",)

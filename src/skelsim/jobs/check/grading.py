@@ -105,6 +105,8 @@ def phrase_signals(aligned: Alignment, needed: np.ndarray) -> dict[str, float]:
     lacking = needed & ~aligned.found
     letters = likeness(claim.keys, window.keys) * ~aligned.is_value[:, None]
     others = aligned.unused & ~np.isin(window.keys, list(words("titles")))
+    adjacent, used = np.diff([at for _, at in window.places]) == 1, ~aligned.unused
+    touches_used = np.pad(adjacent & used[1:], (0, 1)) | np.pad(adjacent & used[:-1], (1, 0))
     said = window.weights @ window.directions
     pair = " ".join(own.text.text for own in aligned.statements[:2]), aligned.statement.own
     entails, contradicts = opinion(pair, model) if judge_of(model) and lacking.any() else (0, 0)
@@ -115,7 +117,7 @@ def phrase_signals(aligned: Alignment, needed: np.ndarray) -> dict[str, float]:
         "near": float(weights @ np.maximum(aligned.soft, letters).max(1) ** 2),
         "cosine": float(weights @ claim.directions @ said / max(np.linalg.norm(said), 1e-6)),
         "last found": float(aligned.found[needed][-1]),
-        "replaced": float((aligned.beside * others * window.touch(~aligned.unused))[lacking].any()),
+        "replaced": float((aligned.beside * others * touches_used)[lacking].any()),
     }
 
 

@@ -104,11 +104,9 @@ class Source:
             places = self._places.get(stem, [])
             rarity = log(1 + len(self.statements) / max(len(places), 1))
             merits.update(dict.fromkeys(places[:_COMMON], rarity))
-        chosen, size = [], 0
-        for place, _ in merits.most_common(_MOST_SHORTLISTED):
-            if size < _WINDOW_WORDS:
-                chosen.append(place)
-                size += self._sizes[place]
+        chosen = [place for place, _ in merits.most_common(_MOST_SHORTLISTED)]
+        while sum(self._sizes[place] for place in chosen[:-1]) >= _WINDOW_WORDS:
+            chosen.pop()
         return Window([self.statements[place] for place in sorted(chosen)], self.model)
 
     @cached_property

@@ -9,7 +9,7 @@ from skelsim import metrics
 from skelsim.errors import warn
 from skelsim.results import Reason
 
-FOLDS = 5
+_FOLDS = 5
 # Below this AUC, the order of the pairs is too near to chance for any threshold to be of use.
 _USEFUL_AUC = 0.6
 _PRECISION_SLACK = 0.05
@@ -71,14 +71,14 @@ def yes_no(
     measure: str, values: np.ndarray, gold: np.ndarray, precision: float | None
 ) -> Evaluation:
     # Most answers are faithful, so the best F1 would pass them all.
-    labels, balanced = gold > 0, measure == "support"
-    threshold = best_threshold(values, labels, precision, balanced)
+    labels, aim = gold > 0, precision or ("balanced accuracy" if measure == "support" else "F1")
+    threshold = best_threshold(values, labels, aim)
     auc = metrics.auc(values, labels)
     found = Evaluation(len(gold), measure, gold, values, auc=auc, threshold=threshold)
     if threshold is None:
         warn(f"no threshold works: none reaches a precision of {precision:g} on these pairs.")
         return found
-    held_out = cross_validated(values, labels, precision, balanced)
+    held_out = cross_validated(values, labels, aim)
     if auc < _USEFUL_AUC:
         warn(
             f"no threshold works: the AUC is {auc:.2f}, and chance gives 0.5. Check that a yes "
@@ -87,7 +87,7 @@ def yes_no(
     elif held_out is None:
         warn("the threshold is not cross-validated: that needs two pairs with each label.")
     elif precision is None and threshold <= values.min():
-        warn("no threshold works: none has a better F1 than calling every pair a yes.")
+        warn(f"no threshold works: none has a better {aim} than calling every pair a yes.")
     elif precision is not None and not held_out.precision >= precision - _PRECISION_SLACK:
         warn(
             f"no threshold works reliably: a precision of {precision:g} does not hold on pairs "
@@ -124,27 +124,20 @@ def curve(values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return thresholds, hits / said, hits / hits[-1]
 
 
-def best_threshold(
-    values: np.ndarray, labels: np.ndarray, precision: float | None, balanced: bool = False
-) -> float | None:
-    """The threshold with the best recall at `precision`, if there is one.
-
-    Without a precision, that with the best F1, or with the best `balanced` accuracy.
-    """
+def best_threshold(values: np.ndarray, labels: np.ndarray, aim: str | float) -> float | None:
+    """That with the best "F1" or "balanced accuracy", or the best recall at a precision, if any."""
     thresholds, precisions, recalls = curve(values, labels)
-    if precision is None and balanced:
+    if aim == "balanced accuracy":
         noes = np.sort(values[~labels])
         merit = recalls + np.searchsorted(noes, thresholds) / len(noes)
-    elif precision is None:
+    elif aim == "F1":
         merit = 2 * precisions * recalls / np.maximum(precisions + recalls, 1e-12)
     else:
-        merit = np.where(precisions >= precision, recalls, 0)
+        merit = np.where(precisions >= float(aim), recalls, 0)
     return float(thresholds[merit.argmax()]) if merit.any() else None
 
 
-def cross_validated(
-    values: np.ndarray, labels: np.ndarray, precision: float | None, balanced: bool = False
-) -> Decisions | None:
+def cross_validated(values: np.ndarray, labels: np.ndarray, aim: str | float) -> Decisions | None:
     """The figures when each pair is decided by a threshold chosen without its fold.
 
     The folds are seeded and stratified. None with fewer than two pairs of either label.
@@ -153,11 +146,10 @@ def cross_validated(
         return None
     shuffled = np.random.default_rng(0).permutation(len(labels))
     fold = np.empty(len(labels), int)
-    fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % FOLDS
+    fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % _FOLDS
     decided = np.zeros(len(labels), bool)
-    for held in (fold == number for number in range(FOLDS)):
-        threshold = best_threshold(values[~held], labels[~held], precision, balanced)
-        if threshold is not None:
+    for held in (fold == number for number in range(_FOLDS)):
+        if (threshold := best_threshold(values[~held], labels[~held], aim)) is not None:
             decided[held] = values[held] >= threshold
     return _decisions(decided, labels)
 

@@ -254,14 +254,12 @@ def _answerable(wanted: list[str], stored: set[str]) -> np.ndarray:
 
 
 def _checked_labels(labels: Iterable[Any], count: int) -> np.ndarray:
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
-        raise InputError(f"labels must be a sequence of numbers, not {type(labels).__name__}.")
     try:
-        numbers = TypeAdapter(list[FiniteFloat]).validate_python(list(labels))
+        numbers = TypeAdapter(list[FiniteFloat]).validate_python(labels)
     except ValidationError as error:
         first = error.errors()[0]
-        found = f"labels[{first['loc'][0]}] is {first['input']!r:.40}"
-        raise InputError(f"{found}. A label is a finite number, or a bool.") from None
+        found = f"labels{list(first['loc']) or ''} is {first['input']!r:.40}"
+        raise InputError(f"{found}. Give a sequence of finite numbers, or of bools.") from None
     if len(numbers) != count:
         raise InputError(f"there are {count} pairs and {len(numbers)} labels. Give one a pair.")
     if len(set(numbers)) < 2:

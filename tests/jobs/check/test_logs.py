@@ -5,10 +5,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import skelsim
 from skelsim.errors import InputError, SkelsimWarning
 from skelsim.jobs.check import logs
 from skelsim.jobs.check.fields import Log
-from skelsim.jobs.check.logs import check_file
+from skelsim.jobs.check.logs import LogCheck, check_file
+from skelsim.tables import open_table
 
 LOGS = Path(__file__).with_name("logs")
 PASSAGES = ["Refunds take five days.", "Returns are free."]
@@ -140,3 +142,9 @@ def test_every_row_stays_and_the_worst_come_first(base, tmp_path, monkeypatch):
     ]
     assert (found.total, found.passed, found.refused, found.pass_rate) == (4, 1, 1, 0.25)
     assert [row.row for row in found.worst] == [5, 3]
+
+
+def test_a_loaded_model_without_a_relation_is_refused():
+    old = skelsim.load(Path(__file__).parents[2] / "runtime" / "format-1" / "subwords")
+    with open_table(LOGS / "ragas.jsonl") as table, pytest.raises(InputError, match="no relation"):
+        LogCheck(read(table), old, None, skelsim.Run())

@@ -116,7 +116,7 @@ class LogCheck:
     def __init__(
         self, given: Log, model: Model, threshold: float | None, run: Run, keep_all: bool = False
     ) -> None:
-        table, least = given.table, checked_threshold(threshold)
+        table, model, least = given.table, checking_model(model), checked_threshold(threshold)
         rows = self._rows(given, checked(map(given.task, table), table.total, model, least, run))
         added = with_added(table.columns, RESULT_COLUMNS)
         self.table = Table(table.name, added, table.total, rows.__iter__)

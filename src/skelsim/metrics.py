@@ -8,7 +8,7 @@ def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Rounded, so that a perfect correlation is exactly 1."""
     sides = np.array([x, y], np.float64)
     both_vary = sides.size and np.ptp(sides, 1).all()
-    return round(float(np.corrcoef(sides)[0, 1]), 12) if both_vary else np.nan
+    return round(float(np.corrcoef(*sides)[0, 1]), 12) if both_vary else np.nan
 
 
 def spearman(x: ArrayLike, y: ArrayLike) -> float:

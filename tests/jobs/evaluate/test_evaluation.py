@@ -62,6 +62,8 @@ def test_a_precision_out_of_reach_gets_no_threshold(model):
         ([1, 2, 3], {}, "5 pairs and 3 labels"),
         ([1, 2, None, 4, 5], {}, r"labels\[2\] is None"),
         ([1, 2, 3, np.nan, 5], {}, r"labels\[3\] is nan"),
+        (dict.fromkeys(range(5), 1), {}, "labels is .* Give a sequence"),
+        ("00111", {}, "labels is '00111'"),
         ([1] * 5, {}, "every label is 1"),
         ([1, 2, 3, 4, 9], {"scale": (0, 5)}, "run from 1 to 9"),
         ([1, 2, 3, 4, 5], {"precision": 0.9}, "needs yes/no"),

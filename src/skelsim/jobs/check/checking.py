@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
+from os import fspath
 from typing import Any, NamedTuple
 
 from skelsim.errors import InputError
@@ -22,6 +23,7 @@ _DEFAULT_MODEL, _DEFAULT_THRESHOLD = "large", 0.5
 # A batch ends at either limit. Few rows, since with `large` they take a second or two.
 _BATCH_ROWS = 64
 _BATCH_CHARACTERS = 400_000
+_loaded = lru_cache(maxsize=4)(as_model)
 
 
 class Task(NamedTuple):
@@ -88,10 +90,9 @@ def checking_model(model: ModelLike | None, threads: int | None = None) -> Model
     return loaded
 
 
-@lru_cache(maxsize=4)
 def kept_model(model: ModelLike | None) -> Model:
     """The model, loaded once: for tests and adapters, which name it anew for every row."""
-    return as_model(model or _DEFAULT_MODEL)
+    return model if isinstance(model, Model) else _loaded(fspath(model or _DEFAULT_MODEL))
 
 
 def checked_threshold(threshold: float | None) -> float:

@@ -24,7 +24,7 @@ from skelsim.metrics import auc
 from skelsim.model.loading import locate
 from skelsim.nn.indexing import word_mask
 from skelsim.nn.network import Network
-from skelsim.nn.relations import entailment_log_chances, entailment_logits
+from skelsim.nn.relations import entailment_logits
 from skelsim.results import ROLES
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.network import open_reader
@@ -96,7 +96,7 @@ def figures(network: Network, reader: Reader, sets: dict[str, Pairs]) -> dict[st
         judged = judge(network, reader, examples_of(pairs))
         logits = entailment_logits(judged).amin(1).numpy()
         if name == "entailment":
-            entails = entailment_log_chances(judged)[:, 0].exp()
+            entails = entailment_logits(judged)[:, 0].sigmoid()
             contradicts = judged.contradicts.sigmoid()
             said = torch.stack([entails, contradicts, 1 - entails - contradicts]).argmax(0)
             found["entailment, accuracy"] = np.mean(np.array(CLASSES)[said] == pairs.labels)

@@ -7,7 +7,8 @@ import argparse
 import re
 from pathlib import Path
 
-from skelsim.reproduce import Plan, reproduce
+from skelsim.reproduce.plan import Plan
+from skelsim.reproduce.report import reproduce
 from skelsim.reproduce.runs import Runner
 
 ROOT = Path(__file__).parent.parent

@@ -27,7 +27,7 @@ from factory.shipped.choosing import (
 from factory.shipped.examples import Data
 from factory.shipped.queue import first_proposals, likely_errors
 from factory.shipped.sources import Sources
-from factory.shipped.trainer import StageTrainer
+from factory.shipped.trainer import StageTrainer, untrained_network
 from factory.table import distil_table
 from factory.thesaurus import thesaurus_tables
 from skelsim.config import ModelConfig
@@ -41,7 +41,7 @@ from skelsim.runtime.forms import FormReader
 from skelsim.runtime.opinions import SecondOpinion
 from skelsim.training.export import export, load_weights
 from skelsim.training.recipe import Recipe, read_recipe
-from skelsim.training.train import CHECKPOINT, choose_device, new_network
+from skelsim.training.train import CHECKPOINT, choose_device
 
 BACKBONE = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 # In full, the adapter costs 0.03 on MultiNLI. This much costs 0.01, and serves close pairs alike.
@@ -143,8 +143,7 @@ class Builder:
         path = self.sources.work / f"{name}-{_digest(inputs)}"
         if (path / CONFIG).exists():
             return path
-        config = ModelConfig(reader="subwords", network=recipe.network)
-        network = new_network(config, reader, recipe)
+        network = untrained_network(reader, recipe)
         if earlier:
             load_weights(network, earlier.section("network"))
         network.to(choose_device(self.device))

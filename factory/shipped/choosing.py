@@ -81,7 +81,7 @@ def settled_config(
 
     def final(name: str, caution: float) -> Judgement:
         pivot = config.score.entailment_pivot + caution / gain
-        return calibrated(leaning(name, gain, pivot), calibration.entails, calibration.contradicts)
+        return calibrated(leaning(name, gain, pivot), calibration)
 
     caution = _caution(final, sets, _WRONG_BASE)
     for name in judged:
@@ -123,14 +123,15 @@ def _related_from(judged: Judgement, graded: Sequence[Example]) -> float:
 
 def fit_arbiter(arbiter: Arbiter, network: Network, reader: Reader, sets: Sets) -> None:
     """Choose the weights of its sums. Each set counts as much as another."""
+    for weight in arbiter.parameters():
+        torch.nn.init.zeros_(weight)
     cases = {name: _cases(network, reader, examples) for name, examples in sets.items()}
     targets = {name: pair_targets(examples, _CPU) for name, examples in sets.items()}
     # A scale and a shift for each lenient set, which are then thrown away.
     lines = {name: torch.tensor([1.0, 0.0], requires_grad=True) for name in _LENIENT}
 
     def decided(name: str) -> Judgement:
-        judged, calibration = arbiter.decide(*cases[name]), network.config.calibration
-        return calibrated(judged, calibration.entails, calibration.contradicts)
+        return calibrated(arbiter.decide(*cases[name]), network.config.calibration)
 
     def cost() -> Tensor:
         total = _L2 * arbiter.entails.weight.square().sum()

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.nn import functional, init
 from torch.nn.utils.rnn import pad_sequence
 
 from factory.roles import role_f1
 from factory.shipped.examples import UNKNOWN, Data, MarkedExample, RoleExample
+from skelsim.config import ModelConfig
 from skelsim.nn.network import Network
 from skelsim.nn.tensors import ABSENT, Inputs, Judgement
 from skelsim.runtime.arrays import padded
@@ -20,10 +21,23 @@ from skelsim.training.fit import Progress, Trainer
 from skelsim.training.inputs.examples import Example, as_inputs, epoch_batches
 from skelsim.training.losses import Step
 from skelsim.training.recipe import Recipe
-from skelsim.training.validation import Figures, choose_actions
+from skelsim.training.train import new_network
+from skelsim.training.validation import choose_actions
 
 _ROLE_BATCH = 32
 Batch = tuple[list[MarkedExample], list[RoleExample]]
+
+
+def untrained_network(reader: Reader, recipe: Recipe) -> Network:
+    """A relation network, with first weights that suit the parts which the paper's lack."""
+    network = new_network(ModelConfig(reader="subwords", network=recipe.network), reader, recipe)
+    weight = network.get_parameter
+    for name in ("encoder.input.lexicon.weight", "comparer.shrink.weight", "comparer.shrink.bias"):
+        init.zeros_(weight(name))
+    # The reader's directions have unit length, so their entries are small.
+    init.normal_(weight("encoder.input.projection.weight"), std=0.3)
+    init.normal_(weight("encoder.role.weight"), std=0.2)
+    return network
 
 
 class StageTrainer(Trainer):
@@ -65,13 +79,12 @@ class StageTrainer(Trainer):
             terms["roles"] = on_roles.item()
         return Step(loss, terms, judged)
 
-    def figures(self, network: Network, judged: Judgement) -> Figures:
-        figures, dev = super().figures(network, judged), self.data.dev_roles
-        if dev:
-            chosen = choose_actions(network, self.reader, [example.keys for example in dev])
+    def validate(self, progress: Progress) -> None:
+        super().validate(progress)
+        if dev := self.data.dev_roles:
+            chosen = choose_actions(self.network, self.reader, [example.keys for example in dev])
             wanted = [role for example in dev for role in example.roles]
-            figures["role_f1"] = role_f1(list(chain(*chosen)), wanted)
-        return figures
+            progress.history[-1]["role_f1"] = role_f1(list(chain(*chosen)), wanted)
 
     def _role_loss(self, examples: list[RoleExample]) -> Tensor:
         """PNet's mean cross-entropy against roles derived from parses."""

@@ -5,14 +5,13 @@ import torch
 
 from factory.hub import equal_batches
 from factory.shipped.examples import Data, MarkedExample, RoleExample
-from factory.shipped.trainer import StageTrainer, kind_loss
-from skelsim.config import ModelConfig, NetworkConfig
+from factory.shipped.trainer import StageTrainer, kind_loss, untrained_network
+from skelsim.config import NetworkConfig
 from skelsim.model.loading import locate
 from skelsim.results import KINDS
 from skelsim.runtime.folder import read_folder
 from skelsim.runtime.network import open_reader
 from skelsim.training.recipe import read_recipe
-from skelsim.training.train import new_network
 
 NEGATION = KINDS.index("negation")
 NEGATED = MarkedExample(
@@ -37,7 +36,7 @@ def test_a_stage_learns_the_roles_with_pairs_or_without(tmp_path, pairs):
         widths=(4,), skeleton="roles", policy_width=8, alignment=8, lexicon=2, relations=True
     )
     reader = open_reader(read_folder(locate("base")))
-    network = new_network(ModelConfig(reader="subwords", network=shape), reader, recipe)
+    network = untrained_network(reader, recipe.model_copy(update={"network": shape}))
     roles = [RoleExample(("the", "dog", "ate", "rice"), [0, 1, 2, 3]), RoleExample(("go",), [2])]
     data = Data(pairs, (), roles, roles, prior=lambda keys: [0.5] * len(keys))
     last = StageTrainer(network, reader, recipe, tmp_path / "checkpoint.pt", data).fit().history[-1]

@@ -10,7 +10,7 @@ from torch.testing import assert_close
 from skelsim.config import Doubt, ModelConfig, NetworkConfig, ScoreConfig
 from skelsim.nn.alignment import Alignment
 from skelsim.nn.arbiter import Arbiter
-from skelsim.nn.relations import RelationScm, _with_careful_rise, entailment_log_chances
+from skelsim.nn.relations import RelationScm, _with_careful_rise, entailment_logits
 from skelsim.nn.tensors import Encoded, Inputs, Judgement
 from skelsim.runtime.clues import CLUES
 
@@ -161,7 +161,7 @@ def test_the_relation_scm_is_its_literal_version(pair):
     corrected = expected_level(scm.output(both), first)
     score = torch.lerp(first.clamp(min=0), corrected, scm.gate(both)[0].sigmoid())
     judged = scm(inputs, encoded)
-    assert_close(entailment_log_chances(judged)[pair].exp(), entails, atol=1e-4, rtol=1e-4)
+    assert_close(entailment_logits(judged)[pair].sigmoid(), entails, atol=1e-4, rtol=1e-4)
     assert_close(judged.score[pair], score, atol=1e-4, rtol=1e-4)
 
 

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from skelsim.errors import InputError
-from skelsim.reproduce import Plan, reproduce
+from skelsim.metrics import pearson
 from skelsim.reproduce.datasets import fetch, reference_skeletons, role_pairs
 from skelsim.reproduce.outcome import Difference, bootstrap, verdict
-from skelsim.reproduce.plan import Run
+from skelsim.reproduce.plan import Plan, Run
+from skelsim.reproduce.report import reproduce
 
 WORDS = "a man dog is eating running the big rice in park two".split()
 
@@ -124,12 +125,15 @@ def test_the_bootstrap_tells_a_real_gap_from_noise():
     rng = np.random.default_rng(0)
     labels = rng.normal(size=500)
     good, as_good, poor = (labels + rng.normal(0, noise, (1, 500)) for noise in (0.5, 0.5, 1))
-    gap = bootstrap("", labels, good, poor)
+    gap, noise, loss = (
+        Difference("", *bootstrap(labels, first, second, pearson))
+        for first, second in ((good, poor), (good, as_good), (poor, 0.85))
+    )
     # r is 1 / sqrt(1 + noise²): 0.894 and 0.707.
     assert gap.low < 0.187 < gap.high
     assert verdict([gap]) == "held"
-    assert verdict([gap, bootstrap("", labels, good, as_good)]) == "within noise"
-    assert verdict([gap, bootstrap("", labels, poor, 0.85)]) == "not held"
+    assert verdict([gap, noise]) == "within noise"
+    assert verdict([gap, loss]) == "not held"
     assert verdict([]) == "within noise"
     assert verdict([Difference("", *[float("nan")] * 3)]) == "within noise"
 

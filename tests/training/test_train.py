@@ -145,10 +145,23 @@ def test_fine_tuning_a_model_with_no_verdict_resumes(files, tmp_path, monkeypatc
     assert report.after["pearson"] >= report.before["pearson"]
 
 
-def test_a_run_that_diverged_names_the_setting_and_writes_no_model(files, tmp_path):
+@pytest.mark.parametrize("recipe", ["paper-lstm", "paper-as-lstm"])
+def test_a_run_that_diverged_names_the_setting_and_writes_no_model(files, tmp_path, recipe):
     with pytest.raises(InputError, match=r"diverged.*training\.learning_rate"):
-        trained(files, tmp_path, "paper-lstm", ["training.learning_rate=1e9"])
+        trained(files, tmp_path, recipe, ["training.learning_rate=1e30"])
     assert not (tmp_path / "config.json").exists()
+
+
+def test_pnet_alone_can_be_trained_after_pretraining_that_moves_nothing(files, tmp_path):
+    settings = ['training.freeze=["encoder.srm", "comparer"]', "training.warm_policy=false"]
+    assert "pos" in trained(files, tmp_path, "paper-as-lstm", settings).history[-1]
+
+
+def test_an_epoch_that_serves_no_pair_is_passed_over(files, tmp_path):
+    settings = ["training.portion=0.005", "training.epochs=20", "training.patience=0"]
+    history = trained(files, tmp_path, "paper-as-lstm", settings).history
+    assert "loss" not in history[0] or "loss" not in history[1]
+    assert any("pos" in record for record in history)
 
 
 def test_a_users_readme_is_not_overwritten(files, tmp_path):

@@ -14,6 +14,7 @@ from skelsim.tables import open_table
 from skelsim.training.inputs.examples import Example
 from skelsim.training.inputs.labelled import read_pairs
 from skelsim.training.inputs.split import split_pairs
+from skelsim.training.recipe import Recipe
 from skelsim.training.train import Job, fine_tune
 from skelsim.training.tuning import recalibrated
 
@@ -62,11 +63,11 @@ def test_groups_give_pairs_in_parts_that_share_no_text(tmp_path):
 def test_entailment_labels_and_relations_are_read_in_any_case(tmp_path, labels, targets):
     rows = [f"a {i} b,c {i} d,{labels[i % len(labels)]}" for i in range(12)]
     found = read(tmp_path, "\n".join(["premise,hypothesis,label", *rows]))
-    split = split_pairs([found], RELATIONS, None, cross_validate=True, seed=0)
+    split = split_pairs([found], Recipe(network=RELATIONS), cross_validate=True)
     assert [(e.entails, e.contradicts) for e in split.train[:2]] == targets
     assert sorted(i for fold in split.folds for i in fold) == list(range(12))
     with pytest.raises(InputError, match="does not give"):
-        split_pairs([found], NetworkConfig(), None, cross_validate=True, seed=0)
+        split_pairs([found], Recipe(), cross_validate=True)
 
 
 @pytest.mark.parametrize(

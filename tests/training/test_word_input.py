@@ -75,6 +75,11 @@ def test_a_path_with_no_vectors_names_the_options(tmp_path, name):
         load_vectors(str(tmp_path / name), [])
 
 
+def test_a_missing_binary_file_is_not_handed_to_gensim(tmp_path):
+    with pytest.raises(InputError, match="does not exist"):
+        load_vectors(str(tmp_path / "missing.bin"), [])
+
+
 def test_glove_is_downloaded_once_and_a_failure_names_the_flag(tmp_path, monkeypatch):
     monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -91,11 +91,10 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Reproduce the paper's tables and figures. Repeat the command to resume."""
-    from skelsim import reproduce as library
+    from skelsim.reproduce import plan, report
 
     names = [name.strip() for names in only or () for name in names.split(",")]
-    plan = library.Plan(data, output, names, seeds, quick, vectors, device, width)
-    results = library.reproduce(plan)
+    results = report.reproduce(plan.Plan(data, output, names, seeds, quick, vectors, device, width))
     if as_json:
         options.print_json(results)
     else:

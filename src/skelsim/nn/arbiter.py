@@ -27,8 +27,6 @@ class Arbiter(nn.Module):
         self.likeness = nn.Linear(2, 1)
         self.contradicts = nn.Linear(6, 1)
         self.score = nn.Linear(9, 1)
-        for weight in self.parameters():
-            nn.init.zeros_(weight)
 
     def forward(self, inputs: Inputs, first: Judgement) -> Judgement:
         return self.decide(first, inputs.opinions, *structural_chances(inputs, first))

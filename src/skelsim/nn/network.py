@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from skelsim.config import ModelConfig, NetworkConfig
+from skelsim.config import Calibration, ModelConfig, NetworkConfig
 from skelsim.nn.alignment import Alignment
 from skelsim.nn.arbiter import Arbiter
 from skelsim.nn.indexing import word_mask
@@ -16,9 +16,6 @@ from skelsim.nn.srm import Parallel
 from skelsim.nn.tensors import Encoded, Inputs, Judgement, by_name
 from skelsim.results import ROLES
 from skelsim.runtime.readers import Reader, SubwordReader
-
-# A scale and a shift.
-Line = tuple[float, float] | Tensor
 
 
 class Policy(NamedTuple):
@@ -45,10 +42,7 @@ class WordInput(nn.Module):
         if config.lexicon and isinstance(reader, SubwordReader):
             self.width = config.alignment or config.policy_width
             self.lexicon = nn.Embedding(len(reader.tables["codes"]), config.lexicon, padding_idx=0)
-            nn.init.zeros_(self.lexicon.weight)
             self.projection = nn.Linear(config.lexicon + reader.width, self.width)
-            # The reader's directions have unit length, so their entries are small.
-            nn.init.normal_(self.projection.weight, std=0.3)
 
     def forward(self, inputs: Inputs) -> Tensor:
         x = inputs.vectors
@@ -77,7 +71,6 @@ class Encoder(nn.Module):
         self.srm = Parallel(config.encoder, inputs, config.widths, noise)
         if config.alignment:
             self.role = nn.Embedding(actions, inputs)
-            nn.init.normal_(self.role.weight, std=0.2)
             self.word = nn.Linear(inputs + config.policy_width + sum(config.widths), inputs)
 
     def policy(self, inputs: Inputs) -> Policy:
@@ -132,20 +125,19 @@ class Network(nn.Module):
             self.comparer.score = self.config.score
 
     def judge(self, inputs: Inputs, encoded: Encoded) -> Judgement:
-        judged, lines = self.comparer(inputs, encoded), self.config.calibration
+        judged = self.comparer(inputs, encoded)
         if self.arbiter:
             judged = judged._replace(**by_name(self.arbiter(inputs, judged)))
-        return calibrated(judged, lines.entails, lines.contradicts)
+        return calibrated(judged, self.config.calibration)
 
     def forward(self, inputs: Inputs) -> Judgement:
         return self.judge(inputs, self.encoder(inputs))
 
 
-def calibrated(judged: Judgement, entails: Line, contradicts: Line) -> Judgement:
-    """The judgement with each of its logits scaled and shifted."""
+def calibrated(judged: Judgement, lines: Calibration) -> Judgement:
     return judged._replace(
-        entails=entails[0] * judged.entails + entails[1],
-        contradicts=contradicts[0] * judged.contradicts + contradicts[1],
+        entails=lines.entails[0] * judged.entails + lines.entails[1],
+        contradicts=lines.contradicts[0] * judged.contradicts + lines.contradicts[1],
     )
 
 

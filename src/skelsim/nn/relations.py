@@ -33,8 +33,6 @@ class RelationScm(nn.Module):
         self.entails = nn.Linear(width, 1)
         self.contradicts = nn.Linear(width, 1)
         self.gate = nn.Linear(width, 1)
-        for weight in (self.shrink.weight, self.shrink.bias):
-            nn.init.zeros_(weight)
 
     def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:
         aligned = self.alignment(inputs, encoded.states)
@@ -66,8 +64,7 @@ class RelationScm(nn.Module):
             contradicts=self.contradicts(pair)[:, 0],
             gate=gate,
         )
-        if self.score.entailment_gain:
-            judged = leaning_on_score(judged, self.score)
+        judged = leaning_on_score(judged, self.score)
         if self.score.rise_share < 1:
             judged = _with_careful_rise(judged, first, self.score)
         return judged
@@ -94,12 +91,7 @@ def weaker_share(entails: Tensor) -> Tensor:
     return (entails.flip(1) - entails + 2).sigmoid()
 
 
-def entailment_log_chances(judged: Judgement) -> Tensor:
-    """log P(a entails b) and log P(b entails a): (pairs, 2)."""
-    return logsigmoid(judged.entails) + logsigmoid(-judged.contradicts)[:, None]
-
-
 def entailment_logits(judged: Judgement) -> Tensor:
-    """log(p / (1 - p)) of those two chances. The lower one is the logit of `same`."""
-    log_chances = entailment_log_chances(judged)
+    """The logits of P(a entails b) and P(b entails a), (pairs, 2). The lower is that of `same`."""
+    log_chances = logsigmoid(judged.entails) + logsigmoid(-judged.contradicts)[:, None]
     return log_chances - (-log_chances.clamp(max=-1e-6).expm1()).log()

@@ -20,12 +20,11 @@ class Scm(nn.Module):
         self.output = nn.Linear(width, levels)
         # Half of the hidden units rise with the distance, and half fall.
         sign = 1 - 2 * (torch.arange(width) % 2)
+        lean = torch.linspace(-1, 1, levels)[:, None]
         with torch.no_grad():
             self.hidden.weight.mul_(6)[:, inputs:] -= 20 * sign[:, None] / inputs
             self.hidden.bias.add_(1.4 * sign)
-            self.output.weight.mul_(3).add_(
-                10 * torch.linspace(-1, 1, levels)[:, None] * sign / width
-            )
+            self.output.weight.mul_(3).add_(10 * lean * sign / width)
             self.output.bias.sub_(self.output.weight.sum(1) / 2)
 
     def forward(self, inputs: Inputs, encoded: Encoded) -> Judgement:

@@ -33,8 +33,6 @@ class Encoded(NamedTuple):
 
 
 class Aligned(NamedTuple):
-    """Alignment's result."""
-
     summary: Tensor  # (sides, Alignment.width)
     words: Tensor  # (sides, words, Alignment.word_width), what differs at each word
     mask: Tensor  # (sides, words, 1), 1 at words and 0 at padding

@@ -36,7 +36,6 @@ class Dataset(NamedTuple):
     lowest: int
 
     def examples(self, pairs: list[Pair]) -> list[Example]:
-        """The pairs as a network learns from them."""
         low, span = self.lowest, 5 - self.lowest
         return [Example(Text(a).keys, Text(b).keys, (y - low) / span) for a, b, y, _ in pairs]
 

@@ -11,6 +11,8 @@ from skelsim.reproduce.datasets import role_pairs
 from skelsim.reproduce.plan import EXPERIMENTS, PUBLISHED
 from skelsim.reproduce.runs import Runner
 
+# Predictions, (seeds, pairs), or a published figure.
+Side = np.ndarray | float
 Metric = Callable[[np.ndarray, np.ndarray], float]
 METRICS: dict[str, Metric] = {"Pearson": pearson, "Spearman": spearman, "AUC": auc}
 METRICS["MSE"] = lambda predictions, labels: np.mean((predictions - labels) ** 2)
@@ -71,7 +73,7 @@ class Outcome:
             for name in (first, second)
         )
         what = f"{first} - {second}" + ("" if metric == "Pearson" else f", {metric}")
-        return bootstrap(what, self.labels(subset), above, below, METRICS[metric])
+        return Difference(what, *bootstrap(self.labels(subset), above, below, METRICS[metric]))
 
     def differences(self, claim: dict[str, Any], table: list[dict]) -> list[Difference]:
         """Those that a claim of experiments.toml has above zero, given the experiment's table."""
@@ -102,20 +104,13 @@ def _over_range(what: str, gaps: np.ndarray) -> Difference:
     return Difference(what, float(gaps.mean()), float(gaps.min()), float(gaps.max()))
 
 
-def bootstrap(
-    what: str,
-    labels: np.ndarray,
-    first: np.ndarray | float,
-    second: np.ndarray | float,
-    metric: Metric = pearson,
-) -> Difference:
-    """metric(first) - metric(second), resampling the pairs, for both alike, and each one's seeds.
-
-    Each side is predictions, (seeds, pairs), or a published figure.
+def bootstrap(labels: np.ndarray, first: Side, second: Side, metric: Metric) -> list[float]:
+    """metric(first) - metric(second), and the two ends of its interval. The pairs are resampled,
+    for both sides alike, and so are each one's seeds.
     """
     rng = np.random.default_rng(0)
 
-    def figure(side: np.ndarray | float, pairs: np.ndarray, draw: bool) -> float:
+    def figure(side: Side, pairs: np.ndarray, draw: bool) -> float:
         if not isinstance(side, np.ndarray):
             return side
         seeds = side[rng.integers(len(side), size=len(side))] if draw else side
@@ -124,5 +119,5 @@ def bootstrap(
     every = np.arange(len(labels))
     draws = (rng.choice(every, len(every)) for _ in range(_RESAMPLES))
     gaps = [figure(first, pairs, True) - figure(second, pairs, True) for pairs in draws]
-    low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-    return Difference(what, figure(first, every, False) - figure(second, every, False), low, high)
+    gap = figure(first, every, False) - figure(second, every, False)
+    return [gap, *np.percentile(gaps, [2.5, 97.5]).tolist()]

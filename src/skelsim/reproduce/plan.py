@@ -20,8 +20,6 @@ PAPER_WIDTH, _QUICK_WIDTH = 900, 36
 
 
 class Run(NamedTuple):
-    """One training run."""
-
     dataset: str
     setup: str
     seed: int
@@ -80,7 +78,6 @@ class Plan:
         ]
 
     def recipe(self, run: Run, *more: str) -> Recipe:
-        """The run's recipe at this plan's size."""
         setup = SETUPS[run.setup]
         changes = ["all", *setup.get("changes", ()), *["quick"] * self.quick]
         settings = [setting for name in changes for setting in _LISTED["changes"][name]]

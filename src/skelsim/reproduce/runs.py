@@ -47,7 +47,6 @@ class Runner:
         return self.plan.output / "runs" / f"{name}.json"
 
     def left(self) -> list[Run]:
-        """The plan's runs that are not done."""
         return [run for run in self.plan.all_runs if not self.path(run).exists()]
 
     def result(self, run: Run) -> Result:

@@ -35,7 +35,7 @@ def export(
     """
     network = network.cpu().half().float().eval()
     if not all(weight.isfinite().all() for weight in network.parameters()):
-        raise InputError("training diverged. Start again with a lower training.learning_rate.")
+        raise InputError("training diverged. Try a lower training.learning_rate, in a new folder.")
     weights = {f"input.{name}": table for name, table in reader.tables.items()}
     with torch.no_grad():
         inputs = pair_batch(reader, _TRACED, network.device)

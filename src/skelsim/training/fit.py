@@ -24,7 +24,7 @@ from skelsim.saving import remove_drafts, whole_file
 from skelsim.training.inputs.examples import Example, epoch_batches, pair_batch, pair_targets
 from skelsim.training.losses import Step, reinforce_step, supervised_step
 from skelsim.training.recipe import Recipe
-from skelsim.training.validation import Figures, judge, merit, pair_figures
+from skelsim.training.validation import judge, merit, pair_figures
 
 CHECKPOINT_FORMAT = 2
 _SAVE_EVERY_SECONDS = 60
@@ -77,12 +77,12 @@ class Trainer:
         if progress.epoch or progress.step:
             console.print(f"Resuming in epoch {progress.epoch + 1}, from {self.checkpoint}.")
         elif self.keep_start:
-            self._validate(progress)
+            self.validate(progress)
         while progress.epoch < settings.pretrain_epochs + settings.epochs:
             if progress.best and 0 < settings.patience <= progress.epoch - progress.best_epoch:
                 break
             self._epoch(progress, optimiser, console)
-            self._validate(progress)
+            self.validate(progress)
             save_checkpoint(self.checkpoint, progress, self.network, optimiser)
             figures = "  ".join(f"{k} {v:.4g}" for k, v in progress.history[-1].items())
             console.print(figures, soft_wrap=True)
@@ -98,7 +98,6 @@ class Trainer:
         return [[self.pairs[i] for i in batch] for batch in batches]
 
     def inputs(self, pairs: Sequence[Example]) -> Inputs:
-        """What the network is told of a batch."""
         return pair_batch(self.reader, pairs, self.network.device)
 
     def step(self, batch: Any, progress: Progress) -> Step:
@@ -112,14 +111,24 @@ class Trainer:
         by_rule = pretraining and skeleton == "binary"
         return supervised_step(network, inputs, targets, by_rule, settings.warm_policy)
 
-    def figures(self, network: Network, judged: Judgement) -> Figures:
-        """The validation figures of a network that judged `dev` so."""
-        return pair_figures(judged, self.dev)
+    def validate(self, progress: Progress) -> None:
+        """Record the epoch, and keep its weights if they are the best. Pre-training's never are."""
+        settings, network = self.recipe.training, copy.deepcopy(self.network)
+        network.load_state_dict(progress.mean, strict=False)
+        progress.judgements.append(judge(network, self.reader, self.dev))
+        figures = pair_figures(progress.judgements[-1], self.dev)
+        progress.history.append({"epoch": progress.epoch, **progress.sums, **figures})
+        progress.sums.clear()
+        has_rival = progress.best and settings.patience and self.dev
+        better = not has_rival or merit(figures) > merit(progress.best_figures)
+        if better and not 0 < progress.epoch <= settings.pretrain_epochs:
+            progress.best_epoch, progress.best_figures = progress.epoch, figures
+            progress.best = network.state_dict()
 
     def delta(self, progress: Progress) -> float:
         """δ of eq. 2: the mean loss of pre-training, or 1 where there was none."""
         epochs = range(1, self.recipe.training.pretrain_epochs + 1)
-        losses = [record["loss"] for record in progress.history if record["epoch"] in epochs]
+        losses = [r["loss"] for r in progress.history if r["epoch"] in epochs and "loss" in r]
         return sum(losses) / len(losses) if losses else 1.0
 
     def _optimiser(self) -> Adam:
@@ -149,7 +158,8 @@ class Trainer:
                 group["lr"] = self._rate(progress.epoch, (progress.step + 0.5) / len(batches))
             step = self.step(batch, progress)
             optimiser.zero_grad()
-            step.loss.backward()
+            if step.loss.requires_grad:  # Pre-training may reach only frozen weights.
+                step.loss.backward()
             nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
             if settings.average:
@@ -172,20 +182,6 @@ class Trainer:
         for name, weight in self.network.named_parameters():
             mean[name] = mean.get(name, weight).to(weight.device).lerp(weight, share).detach()
 
-    def _validate(self, progress: Progress) -> None:
-        """Record the epoch, and keep its weights if they are the best. Pre-training's never are."""
-        settings, network = self.recipe.training, copy.deepcopy(self.network)
-        network.load_state_dict(progress.mean, strict=False)
-        progress.judgements.append(judge(network, self.reader, self.dev))
-        figures = self.figures(network, progress.judgements[-1])
-        progress.history.append({"epoch": progress.epoch, **progress.sums, **figures})
-        progress.sums.clear()
-        has_rival = progress.best and settings.patience and self.dev
-        better = not has_rival or merit(figures) > merit(progress.best_figures)
-        if better and not 0 < progress.epoch <= settings.pretrain_epochs:
-            progress.best_epoch, progress.best_figures = progress.epoch, figures
-            progress.best = network.state_dict()
-
     def _digest(self) -> str:
         """Tells this run from one with another recipe, other data or another start."""
         digest = hashlib.sha256(repr((self.recipe, self.pairs, self.dev)).encode())
@@ -195,7 +191,6 @@ class Trainer:
 
 
 def save_checkpoint(path: Path, progress: Progress, network: nn.Module, optimiser: Adam) -> None:
-    """Write the checkpoint whole or not at all."""
     state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
     path.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(path) as file:

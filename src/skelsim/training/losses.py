@@ -3,7 +3,6 @@
 The rewards grow as things get worse, so they are costs too.
 """
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -125,7 +124,8 @@ def reinforce_step(
     """
     policy = network.encoder.policy(inputs)
     mask, log_policy = policy.mask, policy.log_policy
-    drawn = torch.multinomial(log_policy.detach().exp().flatten(0, 1), settings.samples, True)
+    chances = log_policy.detach().exp().nan_to_num(1)  # A run that diverges keeps its best epoch.
+    drawn = torch.multinomial(chances.flatten(0, 1), settings.samples, True)
     drawn = drawn.T.view(settings.samples, *mask.shape)
     log_chance = (log_policy.permute(2, 0, 1).gather(0, drawn) * mask).sum(2)
 
@@ -193,7 +193,7 @@ def _excess(costs: Tensor, baseline: str) -> Tensor:
 
 
 def _judged(
-    network: Network, inputs: Inputs, policy: Policy, actions: Tensor, rivals: Sequence[Tensor]
+    network: Network, inputs: Inputs, policy: Policy, actions: Tensor, rivals: list[Tensor]
 ) -> list[Judgement]:
     """The answers under the actions, and under each rival's. A rival meets the same random draws,
     and only its other rows are encoded.

@@ -88,8 +88,6 @@ class PolicySettings(Settings):
 
 
 class Recipe(Settings):
-    """A recipe file."""
-
     input: InputSettings = InputSettings()
     network: NetworkConfig = NetworkConfig()
     training: TrainingSettings = TrainingSettings()

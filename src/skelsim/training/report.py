@@ -11,13 +11,7 @@ from skelsim.training.recipe import Recipe
 
 REPORT_FILES = "training.json", "learning-curve.png", "README.md"
 _COSTS = {"loss": "similarity loss", "pos": "Rpos", "length": "Reward_L"}
-_FIGURES = {
-    "pearson": "Pearson",
-    "spearman": "Spearman",
-    "auc": "AUC",
-    "accuracy": "accuracy",
-    "entailment": "entailment, accuracy",
-}
+_FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC"}
 
 
 @dataclass(frozen=True)
@@ -43,15 +37,15 @@ class Report:
 
 
 def write_report(path: Path, report: Report, recipe: Recipe, origin: str) -> None:
-    """Write training.json, learning-curve.png and README.md into a model's folder."""
     figures, curve, readme = (path / name for name in REPORT_FILES)
     record = {"recipe": recipe.model_dump()} | asdict(report)
     figures.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    card = rendered(__file__, "card.md.jinja", record | {"origin": origin, "names": _FIGURES})
+    named = {name: _FIGURES.get(name, name) for name in report.after}
+    card = rendered(__file__, "card.md.jinja", record | {"origin": origin, "names": named})
     readme.write_text(card, encoding="utf-8")
 
     figure = Figure(figsize=(9, 3.6), layout="constrained")
-    panels = {"Training": _COSTS, "Validation": _FIGURES}
+    panels = {"Training": _COSTS, "Validation": named}
     for axes, (title, names) in zip(figure.subplots(1, 2), panels.items(), strict=True):
         for name, label in names.items():
             if points := [(r["epoch"], r[name]) for r in report.history if name in r]:

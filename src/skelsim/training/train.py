@@ -131,7 +131,6 @@ def fine_tune(model: str | Path, job: Job) -> Report:
 
 
 def new_network(config: ModelConfig, reader: Reader, recipe: Recipe) -> Network:
-    """A network with the recipe's dropout and seeded weights."""
     settings = recipe.training
     torch.manual_seed(settings.seed)
     network = Network(config, reader, settings.dropout, settings.hidden_dropout)
@@ -150,7 +149,6 @@ def stored_network(folder: Folder, recipe: Recipe) -> tuple[Network, Reader]:
 
 
 def choose_device(name: str | None) -> torch.device:
-    """The named device, or CUDA when it is present."""
     name = name or ("cuda" if torch.cuda.is_available() else "cpu")
     try:
         torch.ones(1, device=name).item()
@@ -161,7 +159,6 @@ def choose_device(name: str | None) -> torch.device:
 
 
 def make_folder(path: Path) -> None:
-    """The output folder, if it is not there yet."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -172,7 +169,7 @@ def _prepare(
     job: Job, recipe: Recipe, model: str | Path, cross_validate: bool
 ) -> tuple[torch.device, Split]:
     """Everything that can be refused, before any slow work. `model` pairs up grouped texts."""
-    output, settings = Path(job.output), recipe.training
+    output, seed = Path(job.output), recipe.training.seed
     started = any((output / name).exists() for name in (CHECKPOINT, *FOLD_CHECKPOINTS))
     unfinished = started and not (output / CONFIG).exists()
     written = (output / name for name in (CONFIG, *FILES, *REPORT_FILES))
@@ -184,8 +181,8 @@ def _prepare(
     files, open_model = [], partial(load, model, threads=job.threads)
     for path in filter(None, (job.train, job.dev)):
         with open_table(path, sheet=job.sheet, encoding=job.encoding, header=job.header) as table:
-            files.append(read_pairs(table, job.a, job.b, job.label, open_model, settings.seed))
-    split = split_pairs(files, recipe.network, settings.label_range, cross_validate, settings.seed)
+            files.append(read_pairs(table, job.a, job.b, job.label, open_model, seed))
+    split = split_pairs(files, recipe, cross_validate)
     make_folder(output)
     return device, split
 

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from skelsim.config import Calibration
 from skelsim.nn.network import Network, calibrated
-from skelsim.nn.relations import entailment_log_chances
+from skelsim.nn.relations import entailment_logits
 from skelsim.nn.tensors import Judgement
 from skelsim.runtime.readers import Reader
 from skelsim.tables import read_labelled
@@ -28,8 +28,6 @@ from skelsim.training.validation import joined, judge, merit, pair_figures
 FOLD_CHECKPOINTS = [f"checkpoint-fold-{number + 1}.pt" for number in range(FOLDS)]
 # Model-labelled pairs of every kind of difference, half of them `same`.
 _GENERAL = Path(__file__).with_name("general.tsv")
-# How hard each number of a calibration is held to its start, in pairs' worth of evidence.
-_CAUTION = 1.0
 
 
 def tune(trainer: Trainer, split: Split) -> Report:
@@ -52,10 +50,7 @@ def tune(trainer: Trainer, split: Split) -> Report:
     # The judgements have the starting calibration in them, so each new one goes on top of it.
     # Grades say nothing of the chances, so they leave them as they are.
     changes = [Calibration() if graded else recalibrated(judged, held) for judged in epochs]
-    figures = [
-        pair_figures(calibrated(judged, change.entails, change.contradicts), held)
-        for judged, change in zip(epochs, changes, strict=True)
-    ]
+    figures = [pair_figures(judged, held) for judged in map(calibrated, epochs, changes)]
     if split.folds:
         best = max(range(len(epochs)), key=lambda epoch: merit(figures[epoch]))
         history = [{"epoch": epoch} | found for epoch, found in enumerate(figures)]
@@ -79,8 +74,10 @@ def recalibrated(judged: Judgement, examples: Sequence[Example]) -> Calibration:
 
     def cost() -> Tensor:
         contradicts = start[1] if targets.contradicts.isnan().all() else lines[1]
-        misfit = verdict_loss(calibrated(judged, lines[0], contradicts), targets).sum()
-        return misfit + _CAUTION * (lines - start).square().sum()
+        tried = Calibration.model_construct(entails=lines[0], contradicts=contradicts)
+        misfit = verdict_loss(calibrated(judged, tried), targets).sum()
+        # Each number is held to its start as hard as one pair's evidence would.
+        return misfit + (lines - start).square().sum()
 
     minimise(cost, [lines])
     entails, contradicts = lines.detach().double().round(decimals=4).tolist()
@@ -122,7 +119,7 @@ def _anchored(network: Network, reader: Reader, examples: list[Example]) -> list
     """The examples, with the model's own answers as the targets of the unlabelled heads."""
     judged = judge(network, reader, examples)
     columns = {"score": judged.score.clamp(0, 1), "contradicts": judged.contradicts.sigmoid()}
-    columns["entails"], columns["entailed_by"] = entailment_log_chances(judged).exp().T
+    columns["entails"], columns["entailed_by"] = entailment_logits(judged).sigmoid().T
     rows = torch.stack(list(columns.values()), 1).double().round(decimals=4).tolist()
     anchored = []
     for example, row in zip(examples, rows, strict=True):

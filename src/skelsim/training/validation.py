@@ -15,7 +15,6 @@ from skelsim.runtime.readers import Reader
 from skelsim.training.inputs.examples import Example, as_inputs, pair_batch
 
 _BATCH_WORDS = 1024
-Figures = dict[str, float]
 
 
 @torch.no_grad()
@@ -36,7 +35,7 @@ def joined(parts: Sequence[Judgement], positions: Sequence[Sequence[int]]) -> Ju
     return Judgement(**fields)
 
 
-def pair_figures(judged: Judgement, examples: Sequence[Example]) -> Figures:
+def pair_figures(judged: Judgement, examples: Sequence[Example]) -> dict[str, float]:
     """Pearson and Spearman where scores are known; AUC and accuracy where verdicts are; and the
     accuracy among entailment, contradiction and neither where those are.
     """
@@ -71,7 +70,7 @@ def choose_actions(network: Network, reader: Reader, sentences: Sequence[Keys]) 
     return [chosen[i][: len(keys)] for i, keys in enumerate(sentences)]
 
 
-def merit(figures: Figures) -> float:
+def merit(figures: dict[str, float]) -> float:
     """The one number on which the best epoch is chosen. An undefined figure counts as the worst."""
     counted = [figure for name, figure in figures.items() if name != "spearman"]
     return float(np.nan_to_num(counted, nan=-1).sum())

@@ -36,8 +36,6 @@ class Example:
 
 
 class Targets(NamedTuple):
-    """The targets of a batch's examples."""
-
     score: Tensor  # (pairs,)
     same: Tensor  # (pairs,)
     entails: Tensor  # (pairs, 2)
@@ -71,13 +69,11 @@ def pair_batch(reader: Reader, examples: Sequence[Example], device: torch.device
 
 
 def pair_targets(examples: Sequence[Example], device: torch.device | None = None) -> Targets:
-    """What it should answer."""
     rows = [(e.score, e.same, e.entails, e.entailed_by, e.contradicts) for e in examples]
     table = torch.tensor(rows, dtype=torch.float32, device=device)
     return Targets(table[:, 0], table[:, 1], table[:, 2:4], table[:, 4])
 
 
 def as_inputs(arrays: Arrays, device: torch.device) -> Inputs:
-    """A reader's arrays, on the device."""
     names = arrays.keys() & Inputs._fields
     return Inputs(**{name: torch.from_numpy(arrays[name]).to(device) for name in names})

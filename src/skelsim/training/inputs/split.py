@@ -11,6 +11,7 @@ from skelsim.errors import InputError
 from skelsim.text.analysis import Text
 from skelsim.training.inputs.examples import Example
 from skelsim.training.inputs.labelled import FOLDS, RELATION_TARGETS, Labelled
+from skelsim.training.recipe import Recipe
 
 # Alignment and CC-LSTM grow with the square of the length.
 LONGEST_TEXT = 300
@@ -38,23 +39,17 @@ class Split(NamedTuple):
         return int(span) + 1 if span in range(2, _LEVELS) else _LEVELS
 
 
-def split_pairs(
-    files: Sequence[Labelled],
-    network: NetworkConfig,
-    label_range: tuple[float, float] | None,
-    cross_validate: bool,
-    seed: int,
-) -> Split:
+def split_pairs(files: Sequence[Labelled], recipe: Recipe, cross_validate: bool) -> Split:
     """The training file, and the validation file if there is one, as examples.
 
     With one file, a seeded tenth of it is held out; or, to `cross_validate` a small one, each of
     FOLDS parts in turn. Yes/no labels are for the verdict if the network has one, and else stand
     for its lowest and highest scores.
     """
-    first = files[0]
+    first, network, seed = files[0], recipe.network, recipe.training.seed
     _check(files, network)
     labels = [label for file in files for label in file.labels]
-    low, high = label_range or first.scale or (min(labels), max(labels))
+    low, high = recipe.training.label_range or first.scale or (min(labels), max(labels))
     train, *dev = (_examples(file, network, low, high) for file in files)
     if dev:
         return Split(train, dev[0], (low, high))
@@ -71,10 +66,8 @@ def split_pairs(
 
 def _check(files: Sequence[Labelled], network: NetworkConfig) -> None:
     first = files[0]
-    if len(first.pairs) < _FEWEST_PAIRS:
-        raise InputError(
-            f"{first.path} has {len(first.pairs)} pairs; training needs {_FEWEST_PAIRS}."
-        )
+    if (count := len(first.pairs)) < _FEWEST_PAIRS:
+        raise InputError(f"{first.path} has {count} pairs; training needs {_FEWEST_PAIRS}.")
     for file in files:
         if len(set(file.labels)) < 2 or len(file.parts) == 1:
             lack = "too few groups of two or more texts" if file.parts else "one label only"
@@ -90,17 +83,14 @@ def _check(files: Sequence[Labelled], network: NetworkConfig) -> None:
 def _examples(file: Labelled, network: NetworkConfig, low: float, high: float) -> list[Example]:
     examples, relations = [], list(RELATION_TARGETS.values())
     for row, *texts, label in file.pairs:
+        place = f"{file.path}, row {row}"
         a, b = (text.forms if network.relations else text.keys for text in map(Text, texts))
         if (count := max(len(a), len(b))) > LONGEST_TEXT:
-            raise InputError(
-                f"{file.path}, row {row}: a text has {count} words; training takes {LONGEST_TEXT}."
-            )
+            raise InputError(f"{place}: a text has {count} words; training takes {LONGEST_TEXT}.")
         if file.kind == "relations":
             examples.append(Example(a, b, nan, *relations[int(label)]))
         elif not low <= label <= high or low == high:
-            raise InputError(
-                f"{file.path}, row {row}: {label:g} is not between {low:g} and {high:g}."
-            )
+            raise InputError(f"{place}: {label:g} is not between {low:g} and {high:g}.")
         elif file.kind != "grades" and network.alignment:
             examples.append(Example(a, b, same=float(label)))
         else:

@@ -86,16 +86,14 @@ def load_vectors(
     """
     if source == "base":
         return _base_vectors(needed, common)
-    path = _download_glove() if source is None else Path(source)
-    read = _binary_entries if path.name.endswith((".bin", ".bin.gz")) else _text_entries
-    entries = _spacy_entries(path) if path.is_dir() else read(path)
+    named = GLOVE_URL if source is None else source
     try:
-        rows = _choose(entries, set(needed), common)
+        rows = _choose(_entries(source), set(needed), common)
         table = np.stack(list(rows.values()))
     except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"can't read word vectors from {path}: {error}. {_OPTIONS}") from error
+        raise InputError(f"can't read word vectors from {named}: {error}. {_OPTIONS}") from error
     if not np.isfinite(table).all():
-        raise InputError(f"{path} holds numbers that are not finite. {_OPTIONS}")
+        raise InputError(f"{named} holds numbers that are not finite. {_OPTIONS}")
     return list(rows), table
 
 
@@ -149,13 +147,6 @@ def _text_entries(path: Path) -> Iterator[Entry]:
                 yield word.decode(errors="replace"), row
 
 
-def _binary_entries(path: Path) -> Iterator[Entry]:
-    from gensim.models import KeyedVectors
-
-    loaded = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
-    yield from zip(loaded.index_to_key, loaded.vectors, strict=True)
-
-
 def _spacy_entries(path: Path) -> Iterator[Entry]:
     index = next(path.glob("**/vocab/key2row"), None)
     if index is None:
@@ -170,9 +161,18 @@ def _spacy_entries(path: Path) -> Iterator[Entry]:
             yield vocab.strings[key], row
 
 
-def _download_glove() -> Path:
-    name, cache = GLOVE_URL.rpartition("/")[2], pooch.os_cache("skelsim")
-    try:
-        return Path(pooch.retrieve(GLOVE_URL, None, name, cache, progressbar=True))
-    except OSError as error:
-        raise InputError(f"can't download GloVe from {GLOVE_URL} ({error}). {_OPTIONS}") from error
+def _entries(source: str | None) -> Iterator[Entry]:
+    if source is None:
+        name, cache = GLOVE_URL.rpartition("/")[2], pooch.os_cache("skelsim")
+        source = pooch.retrieve(GLOVE_URL, None, name, cache, progressbar=True)
+    # gensim would take a name that is no file's for an address to fetch.
+    if not (path := Path(source)).exists():
+        raise ValueError("it does not exist")
+    if path.is_dir():
+        return _spacy_entries(path)
+    if not path.name.endswith((".bin", ".bin.gz")):
+        return _text_entries(path)
+    from gensim.models import KeyedVectors
+
+    loaded = KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
+    return zip(loaded.index_to_key, loaded.vectors, strict=True)

@@ -165,3 +165,44 @@ def test_a_reference_that_names_another_clause_now_is_changed(changes, suffix):
 def test_a_number_that_is_out_of_sequence_is_no_renumbering(changes, suffix, source, old, new):
     found = changes(source.format(old), source.format(new), [suffix] * 2)
     assert found and not any(change.about == "numbering" for change in found)
+
+
+@pytest.mark.parametrize("suffix", ["md", "txt"])
+@pytest.mark.parametrize(
+    ("source", "old", "new"),
+    [
+        ("{} Million go to staff.\n\n{} Million go to rent.", "2.1 2.2", "3.1 3.2"),
+        ("{} Million go to staff.\n\n{} Million go to rent.", "2.1 2.2", "2.2 2.1"),
+        ("{} Goals are scored at home.\n\n{} Goals are scored away.", "1.1 1.2", "1.2 1.3"),
+        (
+            "# 1 Home\n\n# 2 Away\n\n{} Goals are scored.\n\n{} Cards are shown.",
+            "1.1 1.2",
+            "2.1 2.2",
+        ),
+        ("# {} Bedroom flats\n\nSmall.\n\n# {} Bedroom houses\n\nLarge.", "1 2", "3 4"),
+        ("# {} Shares\n\nThey vote.\n\n# {} Shares\n\nThey earn.", "A B", "B C"),
+        ("{}. Smith signs.\n\n{}. Jones pays.", "A B", "C D"),
+        ("{}. We opened a shop.\n\n{}. We closed it.", "1989 1990", "1999 2000"),
+    ],
+)
+def test_values_that_count_on_are_no_renumbering(changes, source, old, new, suffix):
+    found = changes(source.format(*old.split()), source.format(*new.split()), [suffix] * 2)
+    assert found and all(change.changes_meaning for change in found)
+
+
+def test_amounts_are_no_part_of_a_renumbering_above_them(changes):
+    amounts = "\n\nThe sums:\n\n{0}.1 GB are free.\n\n{0}.2 GB are paid for."
+    found = changes(numbered(PAY) + amounts.format(2), numbered(LAW, PAY) + amounts.format(3))
+    assert [change.kind for change in found if "GB" in change.new] == ["changed", "changed"]
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        f"3. Terms\n\n3.1 {PAY}\n\n3.2 {INSURE}\n\n4. {LAW}",
+        f"2) Terms\n\n(a) {PAY}\n\n(b) {INSURE}\n\n3) {LAW}",
+    ],
+)
+def test_subclauses_that_follow_their_clause_are_renumbered(changes, new):
+    (change,) = changes(f"2. Terms\n\n2.1 {PAY}\n\n2.2 {INSURE}\n\n3. {LAW}", new, ["txt"] * 2)
+    assert (change.kind, change.about) == ("reworded", "numbering")

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import PurePath
 
 from skelsim.documents import Block
-from skelsim.jobs.diff.numbering import label_words
+from skelsim.jobs.diff.numbering import label_words, may_be_a_value, path_of
 from skelsim.jobs.diff.pairing import Pair, Pairing
 from skelsim.jobs.diff.version import Passage, Sentence, Version
 from skelsim.results import Reason
@@ -33,6 +34,9 @@ class Context:
         pairs = pairing.positions if any(pair.moved for pair in pairing.positions) else ()
         opening = [p for p in pairs if p.has_both() and _opens(p.old[0]) and _opens(p.new[0])]
         self._openers = sorted(p.old[0].index for p in opening), [p.new[0].index for p in opening]
+        # Above the first edit that renumbers, nothing explains another number.
+        orders = dict.fromkeys(self._pair_of[s] for s in pairing.old.sentences), pairing.positions
+        self._steady = set.intersection(*(set(takewhile(_keeps_count, order)) for order in orders))
 
     def reasons(self, pair: Pair) -> Iterator[Reason]:
         """Why the pair is a change of meaning, whatever its words say."""
@@ -52,10 +56,12 @@ class Context:
             yield Reason("sign", *signs)
         numbers = old.block.number, new.block.number
         says_other = self._labels[0][old.owner] != self._labels[1][new.owner]
+        path, new_path = path_of(old.label), path_of(new.label)
         if says_other and all(numbers) and numbers[0] != numbers[1]:
             yield Reason("label", *numbers)
-        steps = [re.findall(r"\w+", sentence.label)[-1:] for sentence in (old, new)]
-        is_step = new.block.kind == "item" and all(steps) and steps[0] != steps[1]
+        elif path and new_path and path != new_path and pair in self._steady:
+            yield Reason("label", old.label, new.label)
+        is_step = new.block.kind == "item" and path and new_path and path[-1] != new_path[-1]
         if pair.moved and (is_step or new.block.kind == "code"):
             yield Reason("order", old.label, new.label)
         # Words may pass from one line of code, or from one item, to the next.
@@ -111,6 +117,15 @@ class Context:
         start, end = (own[0].start, own[0].end) if own else (0, 0)
         head, tail = re.findall(r"\w+", text[start:offset]), re.findall(r"\w+", text[offset:end])
         return [self._pair_of[sentence] for sentence in own], head, tail
+
+
+def _keeps_count(pair: Pair) -> bool:
+    """Whether no clause comes, goes or moves with it, and none surely gets another number."""
+    old, new = ([s for s in side if path_of(s.label)] for side in (pair.old, pair.new))
+    if len(old) != len(new) or (old and pair.moved):
+        return False
+    is_equal = [path_of(s.label) for s in old] == [path_of(s.label) for s in new]
+    return is_equal or all(may_be_a_value(s.label, s.block) for s in old + new)
 
 
 def _references(pair: Pair) -> Iterator[tuple[tuple[str, int | None], ...]]:

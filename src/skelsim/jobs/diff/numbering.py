@@ -2,25 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from skelsim.documents import Block, Document
 from skelsim.documents.notation import numeral
+from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
 
 _BULLET = re.compile(r"(?:[*•◦▪‣]|#{1,6})\s+(?=\S)|[-+–]\s+(?=[^\W\d])")
-_NUMBERING = (
-    r"(?:#{1,6} )?(?:DIVISION )?\(?"
+_DIVISION = f"(?i:{'|'.join(sorted(LEXICON.words('prose.divisions')))})"
+_NUMBERING = re.compile(
+    rf"(?:#{{1,6}} )?(?:{_DIVISION} )?\(?"
     r"(?P<number>\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivxIVX]{2,5})"
     r"(?:(?P<closed>[.)]\s+(?=\S))|(?: [-–—]|:)?\s+(?=[A-Z“\"]))"
 )
 _NUMBER = r"(?:\d+(?:\.\d+)*|[A-Z]|[IVX]+)\b(?:\.\d+)*(?:\(\w{1,4}\))*|(?:\(\w{1,4}\))+"
 # "Section 2 of the Act" is another document's.
-_REFERENCE = (
-    r"(?<!\w)DIVISION[s§]?\s*+"
+_REFERENCE = re.compile(
+    rf"(?<!\w){_DIVISION}[s§]?\s*+"
     rf"((?>{_NUMBER})(?:(?:,|,? and|,? or| to| ?[-–]) ?(?>{_NUMBER})){{0,20}}+)"
     r"(?! of (?!this|these))"
 )
+# A label with no bracket, full stop or word such as "Article" to mark it; or an initial.
+_UNMARKED = re.compile(r"(?:#+ )?(?:[\w.]*\w(?: [-–—]|:)?|[A-Z]\.)")
 _COUNTER = re.compile(r"\d{1,9}|\b(?:[A-Za-z]|[ivxlc]+|[IVXLC]+)\b")
 _ROMAN_BEFORE = {numeral(n + 1, case): numeral(n, case) for n in range(1, 200) for case in "iI"}
 
@@ -28,15 +31,23 @@ _ROMAN_BEFORE = {numeral(n + 1, case): numeral(n, case) for n in range(1, 200) f
 def typed_labels(sentences: Sequence[tuple[str, Block]]) -> list[str]:
     """The bullet or number that each sentence starts with, and the space after it.
 
-    A number is a label only as part of a sequence: "J. Smith" and "1.5 GB" have none.
+    A number is a label only as part of a sequence, and with no unit: "J. Smith" has none, and
+    neither has "1.5 GB", even after "1.4 GB".
     """
     matches = [_number(text, block) for text, block in sentences]
     counting = _in_sequence([match["number"] if match else "" for match in matches])
     labels = []
     for index, (text, block) in enumerate(sentences):
-        match = matches[index] if index in counting else _BULLET.match(text)
+        values = Text(text[:40].lstrip("# ")).values if index in counting else ()
+        is_amount = any(value.start == 0 and value.end > 1 for value in values)
+        match = matches[index] if index in counting and not is_amount else _BULLET.match(text)
         labels.append(match[0] if match and block.kind != "code" else "")
     return labels
+
+
+def may_be_a_value(label: str, block: Block) -> bool:
+    """As in "2.1 Release notes", "A. Smith", or a list that counts on from "1989."."""
+    return bool(re.fullmatch(r"\d{4}\." if block.number else _UNMARKED, label))
 
 
 def label_words(blocks: Sequence[Block]) -> list[str]:
@@ -55,7 +66,7 @@ def references(
     paths: list[tuple[str, ...]] = []
     targets: dict[tuple[str, ...], list[int]] = {}
     for index, (block, label) in enumerate(zip(document.blocks, labels, strict=True)):
-        own = _path(_pattern("DIVISION").sub("", label))
+        own = path_of(re.sub(_DIVISION, "", label))
         above = block.headings[-1:] if block.lead_in is None else (block.lead_in,)
         inherited = paths[above[0]] if above and not (own and own[0].isupper()) else ()
         is_whole = own and (len(own) > 1 or (own[0].isdigit() and block.kind == "heading"))
@@ -67,25 +78,19 @@ def references(
     yield from document.references
     fields = {offset for span, _ in document.references for offset in range(*span)}
     starts = {block.start for block, label in zip(document.blocks, labels, strict=True) if label}
-    for reference in _pattern(_REFERENCE).finditer(document.text):
-        for number in _pattern(_NUMBER).finditer(document.text, *reference.span(1)):
+    for reference in _REFERENCE.finditer(document.text):
+        for number in re.compile(_NUMBER).finditer(document.text, *reference.span(1)):
             if number.start() not in fields and reference.start() not in starts:
-                yield number.span(), targets.get(_path(number[0]), [None])[0]
+                yield number.span(), targets.get(path_of(number[0]), [None])[0]
 
 
-@cache
-def _pattern(template: str) -> re.Pattern[str]:
-    divisions = "|".join(sorted(LEXICON.words("prose.divisions")))
-    return re.compile(template.replace("DIVISION", f"(?i:{divisions})"))
-
-
-def _path(number: str) -> tuple[str, ...]:
+def path_of(number: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", number))
 
 
 def _number(text: str, block: Block) -> re.Match[str] | None:
     """Outside a heading, a number needs a full stop, a bracket or several parts."""
-    match = _pattern(_NUMBERING).match(text)
+    match = _NUMBERING.match(text)
     is_marked = match and (match["closed"] or "." in match["number"])
     is_title = match and block.kind == "heading" and (block.level < 7 or match.start("number"))
     return match if is_marked or is_title else None

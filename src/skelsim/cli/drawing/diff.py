@@ -10,11 +10,10 @@ from skelsim.text.terminal import printable
 
 _COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
 # As in `git diff --word-diff`. They stay beside the colours, which not everyone tells apart.
-_BRACKETS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
+_MARKED = {"kept": "%s", "removed": "[-%s-]", "added": "{+%s+}"}
 
 
 def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
-    """Each section's changes, word by word, and then the counts."""
     console = Console(highlight=False)
     lines = [Text(printable(f"{old_name} → {new_name}"), "bold")]
     if diff.unread:
@@ -39,11 +38,7 @@ def draw_diff(diff: Diff, old_name: str, new_name: str) -> None:
 def _words(change: Change) -> Text:
     text = Text()
     for segment in overview.shortened(change):
-        words = overview.visible(segment.kind, segment.text)
-        if segment.kind == "kept":
-            text.append(words)
-            continue
-        opening, closing = _BRACKETS[segment.kind]
-        before, core, after = overview.around(words)
-        text.append(before).append(opening + core + closing, _COLOURS[segment.kind]).append(after)
+        before, core, after = overview.around(overview.visible(segment.kind, segment.text))
+        marked = _MARKED[segment.kind] % core
+        text.append(before).append(marked, _COLOURS.get(segment.kind)).append(after)
     return text

@@ -109,15 +109,13 @@ def segments(old: str, new: str) -> tuple[Segment, ...]:
     return tuple(Segment(kind, "".join(part.text for part in run)) for kind, run in kinds)
 
 
-def _replacement(old: str, new: str) -> list[Segment]:
+def _replacement(old: str, new: str) -> Iterator[Segment]:
     """What both start and end with, such as a bracket or a full stop, is kept."""
     tokens_old, tokens_new = _TOKEN.findall(old), _TOKEN.findall(new)
     head = Prefix.similarity(tokens_old, tokens_new)
     tail = Postfix.similarity(tokens_old[head:], tokens_new[head:])
     end_old, end_new = len(tokens_old) - tail, len(tokens_new) - tail
-    return [
-        Segment("kept", "".join(tokens_old[:head])),
-        Segment("removed", "".join(tokens_old[head:end_old])),
-        Segment("added", "".join(tokens_new[head:end_new])),
-        Segment("kept", "".join(tokens_old[end_old:])),
-    ]
+    yield Segment("kept", "".join(tokens_old[:head]))
+    yield Segment("removed", "".join(tokens_old[head:end_old]))
+    yield Segment("added", "".join(tokens_new[head:end_new]))
+    yield Segment("kept", "".join(tokens_old[end_old:]))

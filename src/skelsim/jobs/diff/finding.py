@@ -66,7 +66,6 @@ def mark_tracked(found: list[Edit], pairing: Pairing) -> None:
 
 
 def judged(edits: Sequence[Edit], model: Model, threshold: float, run: Run) -> list[Change]:
-    """Each change with its kind, its relation and its reasons."""
     wordings = dict.fromkeys(edit.wordings for edit in edits if edit.wordings)
     asked = [texts for texts in wordings if not any(map(is_blank, texts))]
     if asked and not model.has_relation:
@@ -151,14 +150,9 @@ def _sorted_by(result: Comparison | None, edit: Edit, threshold: float) -> Chang
     a, b = (len(word_keys(text)) - len(word_keys(wording)) for text, wording in texts)
     reasons = [_shifted(reason, a, b) for reason in result.reasons]
     known = [reason for reason in change.reasons if reason.kind != "literal" or not reasons]
-    return replace(
-        change,
-        relation=relation,
-        direction=relation and _DIRECTIONS.get(relation, "says something else"),
-        same=result.same,
-        reasons=(*known, *reasons),
-        more_reasons=result.more_reasons,
-    )
+    direction = relation and _DIRECTIONS.get(relation, "says something else")
+    change = replace(change, relation=relation, direction=direction, same=result.same)
+    return replace(change, reasons=(*known, *reasons), more_reasons=result.more_reasons)
 
 
 def _shifted(reason: Reason, by_old: int, by_new: int) -> Reason:

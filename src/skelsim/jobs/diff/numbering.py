@@ -7,6 +7,7 @@ from skelsim.documents import Block, Document
 from skelsim.documents.notation import numeral
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON
+from skelsim.text.words import Span
 
 _BULLET = re.compile(r"(?:[*•◦▪‣]|#{1,6})\s+(?=\S)|[-+–]\s+(?=[^\W\d])")
 _DIVISION = f"(?i:{'|'.join(sorted(LEXICON.words('prose.divisions')))})"
@@ -59,9 +60,7 @@ def label_words(blocks: Sequence[Block]) -> list[str]:
     return [re.sub(r"[\s.:()\[\]–—-]", "", words) for words in said]
 
 
-def references(
-    document: Document, labels: Sequence[str]
-) -> Iterator[tuple[tuple[int, int], int | None]]:
+def references(document: Document, labels: Sequence[str]) -> Iterator[tuple[Span, int | None]]:
     """Where each reference stands, and the block that it names, given each block's label."""
     paths: list[tuple[str, ...]] = []
     targets: dict[tuple[str, ...], list[int]] = {}
@@ -101,9 +100,9 @@ def _in_sequence(numbers: Sequence[str]) -> set[int]:
     latest: dict[str, int] = {}
     found = set()
     for index, number in enumerate(numbers):
-        for before in filter(latest.__contains__, _before(number)):
+        for before in latest.keys() & filter(None, _before(number)):
             found |= {latest[before], index}
-        latest |= {number: index} if number else {}
+        latest[number] = index
     return found
 
 

@@ -61,7 +61,6 @@ def unread_line(part: Unread) -> str:
 
 
 def reason_lines(change: Change) -> list[str]:
-    """Each reason, and how many are left out."""
     more = [f"and {change.more_reasons} more"] if change.more_reasons else []
     return [*map(str, change.reasons), *more]
 

@@ -67,7 +67,6 @@ class Pair:
         return all(a[-1].index + 1 == b[0].index for a, b in sides if a and b)
 
     def then(self, *others: "Pair") -> "Pair":
-        """One pair of this and those that follow it."""
         old = Passage(sentence for pair in (self, *others) for sentence in pair.old)
         new = Passage(sentence for pair in (self, *others) for sentence in pair.new)
         return Pair(old, new, self.moved)
@@ -183,7 +182,7 @@ class Pairing:
             nearby = {link for old, new in self._open_gaps() for link in near(old, new, _REACH)}
             self._take(overlap, nearby.union(anywhere), least, nearby)
             for old in olds:
-                while self.pair_of[old].new and (larger := self._larger(overlap, old)):
+                while (pair := self.pair_of[old]).new and (larger := self._larger(overlap, pair)):
                     self._add(larger.old, larger.new)
         alone = [(old[0], new[0]) for old, new in self._open_gaps() if len(old) == len(new) == 1]
         self._take(overlap, alone, _ALONE)
@@ -205,9 +204,8 @@ class Pairing:
             if not (self.pair_of[old].new or self.pair_of[new].old):
                 self._add([old], [new])
 
-    def _larger(self, overlap: _Overlap, old: Sentence) -> Pair | None:
-        """Its pair, with a neighbour that holds some of its words: a split or a merge."""
-        pair = self.pair_of[old]
+    def _larger(self, overlap: _Overlap, pair: Pair) -> Pair | None:
+        """With a neighbour that holds some of its words: a split or a merge."""
         for side, sentences in zip((pair.old, pair.new), self._whole, strict=True):
             beside = sentences[max(0, side[0].index - 1) : side[-1].index + 2]
             for other in (self.pair_of[s] for s in reversed(beside) if s in overlap.bags):

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from io import StringIO
 from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from skelsim.documents import Block, Document
@@ -91,7 +89,7 @@ def html_report(blocks: list[dict[str, Any]], **content: Any) -> str:
     widths = dict(sorted((cell["table"], cell["column"] + cell["columns"]) for cell in cells))
     lines = [list(line) for _, line in groupby(blocks, key=_line)]
     content |= {"lines": lines, "widths": widths, "noted": set(), "overview": overview}
-    content["runs"] = partial(groupby, key=itemgetter("change"))
+    content["runs"] = lambda spans: groupby(spans, lambda span: span["change"])
     return rendered(__file__, "report.html", content, text=overview.storable)
 
 

@@ -43,20 +43,16 @@ def change_list(changes: Sequence[Change], unread: Sequence[Unread]) -> bytes:
             for column, (cell, width) in enumerate(zip(cells, widths[1:], strict=True), 1):
                 words = [Segment("kept", cell)] if isinstance(cell, str) else cell
                 lines = max(lines, _write_text(sheet, (row, column), words, inks) // (width - 4))
+            # LibreOffice fits no row to its text.
             sheet.set_row(row, min(15 * lines + 18, _HIGHEST))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(rows), len(_WIDTHS) - 1)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        sheet.repeat_rows(0)
     return content.getvalue()
 
 
 def _write_text(sheet: Any, at: tuple[int, int], words: list[Segment], inks: dict[str, Any]) -> int:
     """Gives its length. Rich text is never taken for a formula, and needs two fragments or more."""
-    parts = [
-        (inks[segment.kind], overview.visible(segment.kind, segment.text)) for segment in words
-    ]
+    parts = [(inks[each.kind], overview.visible(each.kind, each.text)) for each in words]
     whole = "".join(text for _, text in parts)
     if len(whole) > _LONGEST:
         parts = [(inks["kept"], f"{whole[:_LONGEST]}… ({len(whole) - _LONGEST:,} more characters)")]

@@ -115,7 +115,6 @@ def _shape(block: Any) -> tuple[object, ...]:
 
 
 def _merge_words(old: Any, new: Any) -> dict[Any, Any]:
-    """`merge`, for two paragraphs."""
     if _rank(old) != _rank(new):
         former = make.pPr(*old.xpath("w:pPr/*[not(self::w:rPr or self::w:sectPr)]"))
         new.get_or_add_pPr().append(_revision("pPrChange", former))

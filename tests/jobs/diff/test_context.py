@@ -190,6 +190,23 @@ def test_values_that_count_on_are_no_renumbering(changes, source, old, new, suff
     assert found and all(change.changes_meaning for change in found)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "1. {0}.1 Goals are scored.\n2. {0}.2 Cards are shown.",
+        "| Team | Rank |\n|-|-|\n| Home | {0}. Place |\n| Away | {1}. Place |",
+    ],
+)
+def test_values_in_items_and_cells_are_no_renumbering(changes, source):
+    found = changes(source.format(1, 2), source.format(3, 4))
+    assert [change.kind for change in found] == ["changed", "changed"]
+
+
+def test_steps_that_change_places_as_they_lose_their_numbers_are_changed(changes):
+    found = changes(numbered(PAY, INSURE), f"- {INSURE}\n- {PAY}")
+    assert [reason.kind for change in found for reason in change.reasons] == ["order"]
+
+
 def test_amounts_are_no_part_of_a_renumbering_above_them(changes):
     amounts = "\n\nThe sums:\n\n{0}.1 GB are free.\n\n{0}.2 GB are paid for."
     found = changes(numbered(PAY) + amounts.format(2), numbered(LAW, PAY) + amounts.format(3))

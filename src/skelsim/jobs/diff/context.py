@@ -61,7 +61,7 @@ class Context:
             yield Reason("label", *numbers)
         elif path and new_path and path != new_path and pair in self._steady:
             yield Reason("label", old.label, new.label)
-        is_step = new.block.kind == "item" and path and new_path and path[-1] != new_path[-1]
+        is_step = new.block.kind == "item" and path[-1:] != new_path[-1:]
         if pair.moved and (is_step or new.block.kind == "code"):
             yield Reason("order", old.label, new.label)
         # Words may pass from one line of code, or from one item, to the next.

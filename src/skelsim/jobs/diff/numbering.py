@@ -47,8 +47,9 @@ def typed_labels(sentences: Sequence[tuple[str, Block]]) -> list[str]:
 
 
 def may_be_a_value(label: str, block: Block) -> bool:
-    """As in "2.1 Release notes", "A. Smith", or a list that counts on from "1989."."""
-    return bool(re.fullmatch(r"\d{4}\." if block.number else _UNMARKED, label))
+    """As in "2.1 Goals", "A. Smith", a cell's "2. Place", or a list that counts from "1989."."""
+    typed = label.removeprefix(block.number).strip()
+    return bool(_UNMARKED.fullmatch(typed) or block.row_headings or re.match(r"\d{4}", label))
 
 
 def label_words(blocks: Sequence[Block]) -> list[str]:

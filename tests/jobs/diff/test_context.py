@@ -213,6 +213,12 @@ def test_amounts_are_no_part_of_a_renumbering_above_them(changes):
     assert [change.kind for change in found if "GB" in change.new] == ["changed", "changed"]
 
 
+def test_an_article_after_a_clauses_number_is_no_unit(changes):
+    fee = "A fee is due."
+    found = changes(f"1.1 {PAY}\n\n1.2 {fee}", f"1.1 {LAW}\n\n1.2 {PAY}\n\n1.3 {fee}")
+    assert [change.kind for change in found] == ["added", "reworded"]
+
+
 @pytest.mark.parametrize(
     "new",
     [

@@ -35,8 +35,9 @@ class Context:
         opening = [p for p in pairs if p.has_both() and _opens(p.old[0]) and _opens(p.new[0])]
         self._openers = sorted(p.old[0].index for p in opening), [p.new[0].index for p in opening]
         # Above the first edit that renumbers, nothing explains another number.
-        orders = dict.fromkeys(self._pair_of[s] for s in pairing.old.sentences), pairing.positions
-        self._steady = set.intersection(*(set(takewhile(_keeps_count, order)) for order in orders))
+        above = set(takewhile(_keeps_count, pairing.positions))
+        as_they_stood = (self._pair_of[sentence] for sentence in pairing.old.sentences)
+        self._steady = set(takewhile(above.__contains__, as_they_stood))
 
     def reasons(self, pair: Pair) -> Iterator[Reason]:
         """Why the pair is a change of meaning, whatever its words say."""

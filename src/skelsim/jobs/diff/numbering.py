@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from skelsim.documents import Block, Document
 from skelsim.documents.notation import numeral
@@ -25,6 +26,7 @@ _REFERENCE = re.compile(
 )
 # A label with no bracket, full stop or word such as "Article" to mark it; or an initial.
 _UNMARKED = re.compile(r"(?:#+ )?(?:[\w.]*\w(?: [-–—]|:)?|[A-Z]\.)")
+_AFTER_A_NUMBER = re.compile(r"^(?:#+ )?[\d.]*\d (\w+)")
 _COUNTER = re.compile(r"\d{1,9}|\b(?:[A-Za-z]|[ivxlc]+|[IVXLC]+)\b")
 _ROMAN_BEFORE = {numeral(n + 1, case): numeral(n, case) for n in range(1, 200) for case in "iI"}
 
@@ -39,8 +41,7 @@ def typed_labels(sentences: Sequence[tuple[str, Block]]) -> list[str]:
     counting = _in_sequence([match["number"] if match else "" for match in matches])
     labels = []
     for index, (text, block) in enumerate(sentences):
-        values = Text(text[:40].lstrip("# ")).values if index in counting else ()
-        is_amount = any(value.start == 0 and value.end > 1 for value in values)
+        is_amount = any(map(_is_unit, _AFTER_A_NUMBER.findall(text[:40])))
         match = matches[index] if index in counting and not is_amount else _BULLET.match(text)
         labels.append(match[0] if match and block.kind != "code" else "")
     return labels
@@ -94,6 +95,12 @@ def _number(text: str, block: Block) -> re.Match[str] | None:
     is_marked = match and (match["closed"] or "." in match["number"])
     is_title = match and block.kind == "heading" and (block.level < 7 or match.start("number"))
     return match if is_marked or is_title else None
+
+
+@lru_cache(4096)
+def _is_unit(word: str) -> bool:
+    """Read before another word, since the "A" of "2.5 A buyer" is no ampere."""
+    return any(value.start == 0 and value.end > 1 for value in Text(f"2.5 {word} buyer").values)
 
 
 def _in_sequence(numbers: Sequence[str]) -> set[int]:

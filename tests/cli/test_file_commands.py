@@ -67,8 +67,7 @@ def test_the_benchmarks_layout_needs_no_flag(run):
     Path("sts.csv").write_text(line.format(5.0, 'A man "sings.') + line.format(0.5, "Rain fell."))
     assert [row["input_score"] for row in records(run("score", "sts.csv").out)] == ["5.0", "0.5"]
     figures = json.loads(run("evaluate", "sts.csv", "--json").out)
-    assert figures["spearman"] == pytest.approx(1, abs=1e-12)
-    assert (figures["scale"], figures["worst"][0]["row"]) == ([0, 5], 2)
+    assert (figures["spearman"], figures["scale"], figures["worst"][0]["row"]) == (1, [0, 5], 2)
 
 
 def test_a_bar_shows_on_a_terminal_only(run, monkeypatch):

@@ -106,8 +106,7 @@ def test_a_job_stops_and_frees_its_place_when_its_client_leaves(model, held, acc
             await asyncio.gather(*(app.state.service.jobs.run(meeting.wait) for _ in range(2)))
 
     asyncio.run(scenario())
-    # The batch that was under way, of 5,000 pairs.
-    assert held.pairs == 1024
+    assert held.pairs == 256
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
 

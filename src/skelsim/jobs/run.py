@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Run:
     progress: Callable[[str, int, int], None] | None = None
     processes: bool = False
     _idle: dict[Model, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _most_pairs: ClassVar[int] = 1024
 
     def report(self, stage: str, done: int, total: int) -> None:
         if self.progress:
@@ -48,7 +49,7 @@ class Run:
     def shared(self, work: Work, model: Model, items: Sequence[Any]) -> Iterator[Any]:
         """Each item's result from `work(model, batch)`, on this machine: too little for Ray."""
         share = len(items) // (2 * model.threads) + 1 if self.processes else len(items)
-        most = min(max(share, _SHARED_ITEMS[0]), _SHARED_ITEMS[1])
+        most = min(max(share, _SHARED_ITEMS[0]), _SHARED_ITEMS[1], self._most_pairs)
         return chain.from_iterable(self._on_this_machine(work, model, batches(items, most)))
 
     def _on_this_machine(self, work: Work, model: Model, tasks: Iterable[Any]) -> Iterator[Any]:

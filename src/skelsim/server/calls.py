@@ -23,6 +23,10 @@ _LINES = "application/x-ndjson"
 _REPORT_SECONDS = 0.25
 
 
+class _ServedRun(Run):
+    _most_pairs = 256  # No more are judged for a client that has left.
+
+
 class Call(Request):
     """`warnings` gathers those of all the work that is done for the request, in any thread.
 
@@ -90,7 +94,7 @@ def _as_job(route: Callable[..., Response]) -> Callable[..., Any]:
                 raise ClientDisconnect
             progress.update(stage=stage, done=done, total=total)
 
-        call.content, call.run = await call.body(), Run(progress=report)
+        call.content, call.run = await call.body(), _ServedRun(progress=report)
         # A small job goes with the requests of its size. A small file may unpack to a large one.
         small = len(call.content) <= LANE_CHARACTERS[-1] and not path.startswith("/v1/files/")
         lane = call.service.lane(len(call.content)) if small else call.service.jobs

@@ -73,7 +73,7 @@ def score_table(
 
     def cells() -> Iterator[tuple[Any, ...]]:
         pairs = ((row_text(row, left), row_text(row, right)) for row in table)
-        results = run.map(partial(_score, details=details), model, batches(pairs))
+        results = run.map(partial(_score, details=details), model, batches(pairs, run._most_pairs))
         for done, result in enumerate(chain.from_iterable(results), 1):
             run.report("scoring", done, table.total)
             yield result

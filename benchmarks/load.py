@@ -31,7 +31,7 @@ from harness import HOST, serving
 
 import skelsim
 from factory.corpus import read_corpus
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 SENTENCES = 100_000
 CHECKED = 1000

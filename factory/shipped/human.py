@@ -6,7 +6,7 @@ from zlib import crc32
 
 from factory.corpus import read_rows
 from skelsim.text.analysis import Text
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 from skelsim.training.inputs.examples import Example
 
 Half = Literal["choosing", "reporting"]

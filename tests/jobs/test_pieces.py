@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from skelsim.jobs.pieces import Pieces
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 PARTS = st.tuples(st.sampled_from(["x", "word ", "It ends. ", "\n\n", " "]), st.integers(0, 25_000))
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import skelsim
 from skelsim.model.batching import chunks
 from skelsim.model.comparing import Comparer
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 # Long, and yet quick to read.
 LONGEST = "It" + " " * (MAX_CHARACTERS - 8) + "rains."

@@ -6,8 +6,7 @@ import numpy as np
 
 from skelsim.errors import InputError
 from skelsim.runtime.arrays import unit
-from skelsim.text.limits import MAX_CHARACTERS
-from skelsim.text.words import is_blank
+from skelsim.text.words import MAX_CHARACTERS, is_blank
 
 # Where to cut a long text, the best first.
 _BREAKS = ("\n\n", ". ", "\n", " ")

@@ -5,8 +5,7 @@ from numbers import Real
 from typing import Literal
 
 from skelsim.errors import InputError
-from skelsim.text.limits import MAX_CHARACTERS
-from skelsim.text.words import is_blank
+from skelsim.text.words import MAX_CHARACTERS, is_blank
 
 Texts = Iterable[str]
 Missing = Literal["error", "nan"]

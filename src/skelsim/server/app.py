@@ -24,7 +24,7 @@ from skelsim.server.replies import refused
 from skelsim.server.routes import files, native, protocols, status
 from skelsim.server.routes.pages import add_page, add_reference
 from skelsim.server.service import Limits, Service
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 
 def create_app(

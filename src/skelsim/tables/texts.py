@@ -12,7 +12,7 @@ from skelsim.tables.formats.separated import SICK_SCALE
 from skelsim.tables.reading import open_table
 from skelsim.tables.table import Row, Table
 from skelsim.text import words
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

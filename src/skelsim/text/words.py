@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 Span = tuple[int, int]
+# The longest text that a model takes.
+MAX_CHARACTERS = 20_000
 
 _LOOKALIKES = str.maketrans("‘’‚‛′ʼ`“”„‟‐‑‒–—―−⁄", "'''''''\"\"\"\"-------/")
 # By category, what stands for a format character, a control character and half a surrogate pair.

@@ -6,9 +6,8 @@ from hashlib import sha256
 from typing import Any
 
 from skelsim.errors import InputError
-from skelsim.text.limits import MAX_CHARACTERS
 from skelsim.text.sentences import LINE, sentence_spans
-from skelsim.text.words import Span, is_blank
+from skelsim.text.words import MAX_CHARACTERS, Span, is_blank
 
 Prompt = str | Sequence[Any]
 

@@ -16,8 +16,7 @@ from skelsim.errors import warn
 from skelsim.server.calls import Call, routes
 from skelsim.server.replies import CohereError, Refusal, TeiError, reply, warned
 from skelsim.tables import cell_text
-from skelsim.text.limits import MAX_CHARACTERS
-from skelsim.text.words import word_keys
+from skelsim.text.words import MAX_CHARACTERS, word_keys
 
 openai = routes("OpenAI", "/v1")
 cohere = routes("Cohere and Jina", errors=CohereError)

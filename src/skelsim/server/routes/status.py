@@ -10,7 +10,7 @@ from prometheus_client import generate_latest
 from skelsim.server.calls import Call, routes
 from skelsim.server.routes.protocols import openai, tei
 from skelsim.server.service import Limits
-from skelsim.text.limits import MAX_CHARACTERS
+from skelsim.text.words import MAX_CHARACTERS
 
 router = routes("status")
 

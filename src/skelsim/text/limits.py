@@ -1,3 +1,0 @@
-"""How much text skelsim takes."""
-
-MAX_CHARACTERS = 20_000

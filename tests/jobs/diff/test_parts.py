@@ -84,3 +84,11 @@ def test_what_is_unread_is_in_every_output_and_counts_while_it_may_differ(
 def test_the_workbooks_cells_stay_text(base, text):
     cell = openpyxl.load_workbook(BytesIO(skelsim.diff("", text, base).to_xlsx())).active["F2"]
     assert (cell.value, cell.data_type, cell.hyperlink) == (text, "s", None)
+
+
+def test_the_workbook_prints_one_page_wide_with_its_headings_on_each(base):
+    content = skelsim.diff("Pay in 30 days.", "Pay in 60 days.", base).to_xlsx()
+    sheet = openpyxl.load_workbook(BytesIO(content)).active
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    assert (sheet.page_setup.orientation, sheet.page_setup.fitToHeight) == ("landscape", 0)
+    assert sheet.print_title_rows == "$1:$1"

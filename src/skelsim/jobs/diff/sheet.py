@@ -47,6 +47,9 @@ def change_list(changes: Sequence[Change], unread: Sequence[Unread]) -> bytes:
             sheet.set_row(row, min(15 * lines + 18, _HIGHEST))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(rows), len(_WIDTHS) - 1)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.repeat_rows(0)
     return content.getvalue()
 
 

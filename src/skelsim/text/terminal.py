@@ -1,4 +1,4 @@
-"""Users' text, made safe to show in a terminal."""
+"""Users' text, made safe to show in a terminal or a report."""
 
 import re
 
@@ -15,3 +15,8 @@ def printable(text: str, *, lines: bool = False) -> str:
     if not lines:
         text = _BREAKS.sub(" ", text)
     return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def storable(text: str) -> str:
+    """`printable`, with nothing that XML or UTF-8 can't hold."""
+    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))

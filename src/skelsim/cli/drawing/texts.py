@@ -4,31 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, takewhile, zip_longest
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from skelsim.jobs.check.results import Check
 from skelsim.results import Comparison, Skeleton, Word
+from skelsim.text.lexicon import LEXICON
 from skelsim.text.terminal import printable
 from skelsim.text.words import word_spans
 
-_COLOURS = {
-    "subject": "bold blue",
-    "predicate": "bold green",
-    "object": "bold magenta",
-    "negation": "bold red",
-    "skeleton": "bold blue",
-    "qualifier": "dim",
-}
-_RELATIONS = {
-    "same": "each follows from the other",
-    "entails": "the first says all that the second does, and more",
-    "entailed_by": "the second says all that the first does, and more",
-    "contradicts": "they can't both be true",
-    "related": "they are about the same thing, but neither follows from the other",
-    "unrelated": "they are about different things",
-}
-_VERDICT_COLOURS = {"supported": "green", "contradicted": "red", "unsupported": "yellow"}
+_ROLE_STYLES, _VERDICT_STYLES = LEXICON.entry("terminal.roles"), LEXICON.entry("terminal.verdicts")
+_RELATIONS = LEXICON.entry("terminal.relations")
 
 
 def draw_skeleton(skeleton: Skeleton) -> None:
@@ -44,8 +30,7 @@ def draw_comparison(result: Comparison, a: Skeleton, b: Skeleton) -> None:
     console = Console(highlight=False)
     console.print(f"score    {result.score:.2f} of 5")
     if result.verdict:
-        colour = "green" if result.verdict == "same" else "red"
-        console.print(f"verdict  [bold {colour}]{result.verdict}[/] (same: {result.same:.3f})")
+        console.print("verdict ", _verdict(result.verdict), f"(same: {result.same:.3f})")
     if result.relation:
         console.print(f"relation {result.relation}: {_RELATIONS[result.relation]}", soft_wrap=True)
     for reason in result.reasons:
@@ -71,12 +56,11 @@ def draw_check(result: Check) -> None:
     """The verdict, then each sentence above its evidence, with what differs marked."""
     console = Console(highlight=False)
     console.print(_verdict(result.verdict) + f" (support: {result.support:.2f})")
+    widest = max(map(len, _VERDICT_STYLES))
     for sentence in result.sentences:
         in_claim = [j for reason in sentence.reasons for j in reason.words_b]
         in_evidence = [i for reason in sentence.reasons for i in reason.words_a]
-        table = Table.grid(padding=(0, 2))
-        table.add_column(min_width=max(map(len, _VERDICT_COLOURS)))
-        table.add_column(overflow="fold")
+        table = Table.grid(Column(min_width=widest), Column(overflow="fold"), padding=(0, 2))
         table.add_row(_verdict(sentence.verdict), _marked(sentence.text, in_claim))
         table.add_row("  evidence", _marked(sentence.evidence, in_evidence))
         for reason in sentence.reasons:
@@ -90,7 +74,7 @@ def draw_check(result: Check) -> None:
 
 
 def _verdict(verdict: str) -> Text:
-    return Text.assemble((verdict, f"bold {_VERDICT_COLOURS[verdict]}"))
+    return Text.assemble((verdict, _VERDICT_STYLES[verdict]))
 
 
 def _marked(text: str, words: Sequence[int]) -> Text:
@@ -122,8 +106,6 @@ def _rows(result: Comparison, count_a: int, count_b: int) -> Iterator[tuple[int 
 
 
 def _cells(word: Word, marked: bool) -> list[Text]:
-    colour = _COLOURS[word.role]
-    return [
-        Text(printable(word.text), f"{colour} reverse" if marked else colour),
-        Text(word.role, colour),
-    ]
+    style = _ROLE_STYLES[word.role]
+    text = Text(printable(word.text), f"{style} reverse" if marked else style)
+    return [text, Text(word.role, style)]

@@ -1,6 +1,5 @@
 """Checking every row of a log or a table, in constant memory, and reporting on it."""
 
-import re
 from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from skelsim.saving import whole_file
 from skelsim.tables import Column, Row, Table, open_table, with_added
 from skelsim.tables.writing import save_table
 from skelsim.text.templates import rendered
-from skelsim.text.terminal import printable
+from skelsim.text.terminal import storable
 
 RESULT_COLUMNS = (Column("support", ".4f"), "verdict", "evidence", "reasons")
 MOST_KEPT = 1000
@@ -139,7 +138,7 @@ class LogCheck:
     def report(self, template: str) -> str:
         """As "report.html", a page that has no script and loads nothing, or as "junit.xml"."""
         values = {"log": self.finished(), "rows": self._kept}
-        return rendered(__file__, template, values, text=_storable, failures=failures)
+        return rendered(__file__, template, values, text=storable, failures=failures)
 
     def _rows(self, given: Log, results: Iterator[Check | None]) -> Iterator[Row]:
         for row, result in zip(given.table, results, strict=True):
@@ -151,11 +150,6 @@ class LogCheck:
             del self.log.worst[MOST_KEPT:]
             self._kept += [done] if self._keep_all else []
             yield Row(row.number, [*row.cells, *_result_cells(result)])
-
-
-def _storable(text: str) -> str:
-    """Without the characters that XML and UTF-8 can't hold."""
-    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))
 
 
 def _rank(row: CheckedRow) -> tuple[bool, float]:

@@ -148,16 +148,14 @@ def _sorted_by(result: Comparison | None, edit: Edit, threshold: float) -> Chang
     # The model saw no labels, and a reason counts its words in the change's own texts.
     texts = zip((change.old or "", change.new or ""), edit.wordings, strict=True)
     a, b = (len(word_keys(text)) - len(word_keys(wording)) for text, wording in texts)
-    reasons = [_shifted(reason, a, b) for reason in result.reasons]
+    reasons = []
+    for reason in result.reasons:
+        words_a, words_b = (i + a for i in reason.words_a), (j + b for j in reason.words_b)
+        reasons.append(replace(reason, words_a=tuple(words_a), words_b=tuple(words_b)))
     known = [reason for reason in change.reasons if reason.kind != "literal" or not reasons]
     direction = relation and _DIRECTIONS.get(relation, "says something else")
     change = replace(change, relation=relation, direction=direction, same=result.same)
     return replace(change, reasons=(*known, *reasons), more_reasons=result.more_reasons)
-
-
-def _shifted(reason: Reason, by_old: int, by_new: int) -> Reason:
-    words_a = tuple(i + by_old for i in reason.words_a)
-    return replace(reason, words_a=words_a, words_b=tuple(j + by_new for j in reason.words_b))
 
 
 def _part_edits(pairing: Pairing, context: Context) -> Iterator[Edit]:

@@ -1,12 +1,11 @@
 """What the outputs share: sections, labels and safe text."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from skelsim.jobs.diff.entries import Change, Segment, Unread
-from skelsim.text.terminal import printable
+from skelsim.text.terminal import storable
 
 _KINDS = ("changed", "added", "removed", "reworded", "moved")
 _TITLES = ("Changes of meaning", "Links", "Reworded", "Moved", "Front matter")
@@ -83,8 +82,3 @@ def shortened(change: Change) -> Sequence[Segment]:
     if not change.moved or len(words) <= 3 * _ENDS:
         return change.segments
     return [Segment("kept", " ".join([*words[:_ENDS], "…", *words[-_ENDS:]]))]
-
-
-def storable(text: str) -> str:
-    """Its text on one line, with nothing that XML or UTF-8 can't hold."""
-    return re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))

@@ -14,6 +14,7 @@ from skelsim.jobs.diff.pairing import Pair, Pairing
 from skelsim.jobs.diff.version import Sentence
 from skelsim.text.sentences import LIST_LABEL
 from skelsim.text.templates import rendered
+from skelsim.text.terminal import storable
 
 # Words, the sentence in whose block they are shown, and their entry's index.
 _Piece = tuple[Sentence | None, Sequence[Segment], int | None]
@@ -90,7 +91,7 @@ def html_report(blocks: list[dict[str, Any]], **content: Any) -> str:
     lines = [list(line) for _, line in groupby(blocks, key=_line)]
     content |= {"lines": lines, "widths": widths, "noted": set(), "overview": overview}
     content["runs"] = lambda spans: groupby(spans, lambda span: span["change"])
-    return rendered(__file__, "report.html", content, text=overview.storable)
+    return rendered(__file__, "report.html", content, text=storable)
 
 
 def _line(block: dict[str, Any]) -> object:

@@ -13,6 +13,7 @@ from skelsim.jobs.diff.entries import Change, Unread
 from skelsim.jobs.diff.pairing import Pairing
 from skelsim.jobs.diff.redline.merging import AUTHOR, PARAGRAPH, make
 from skelsim.jobs.diff.version import Version
+from skelsim.text.terminal import storable
 
 Entry = Change | Unread
 # For each block of each version, its paragraph in the redline's body, or None.
@@ -46,7 +47,7 @@ def add_comments(word: Any, entries: Sequence[Entry], pairing: Pairing, homes: _
         last.addnext(make.commentRangeEnd(identity))
         comments.append(make.comment(identity, {qn("w:author"): AUTHOR}))
         for line in filter(None, lines):
-            comments[-1].add_p().add_r().add_t(overview.storable(line))
+            comments[-1].add_p().add_r().add_t(storable(line))
 
 
 def _anchor(entry: Entry, pairing: Pairing, homes: _Homes) -> tuple[Any, str] | None:

@@ -17,23 +17,18 @@ from skelsim.documents import Block, Document
 from skelsim.documents.word.package import Package
 from skelsim.documents.word.styles import Styles, settings_of, state_of
 from skelsim.errors import InputError
-from skelsim.jobs.diff.overview import storable
 from skelsim.jobs.diff.pairing import Pairing
 from skelsim.jobs.diff.redline.comments import Entry, add_comments
 from skelsim.jobs.diff.redline.merging import AUTHOR, RELATION, make, merge, spell_out_field
+from skelsim.text.lexicon import LEXICON
 from skelsim.text.sentences import LIST_LABEL
+from skelsim.text.terminal import storable
 
 # A body, a header, a footer or the notes: the part that it is in, and its XML.
 _Story = tuple[Any, Any]
 _ID = qn("w:id")
 _NOTES = ("footnote", "endnote")
-# These name places of the old file, which the new one may name too.
-_OF_THE_OLD_FILE = (
-    "bookmarkStart bookmarkEnd commentRangeStart commentRangeEnd commentReference sectPr"
-)
-_EFFECTS = {"strike", "dstrike", "vanish", "vertAlign", "color", "sz"}
 _STYLED_RUNS = "../parent::w:r | ../../w:r | ../../w:hyperlink/w:r"
-_STYLES = {"quote": "Quote", "code": "MacroText", "link": "MacroText"}
 # Word takes no more.
 _MOST_COLUMNS = 63
 
@@ -88,7 +83,7 @@ def _opened(document: Document) -> tuple[Any, list[Any]]:
         for run in mark.xpath(_STYLED_RUNS) if state_of(named) else ():
             own = settings_of(run.rPr)
             styled = named | styles.named(own.get("rStyle"))
-            for name in _EFFECTS.intersection(styled).difference(own):
+            for name in LEXICON.words("redline.effects").intersection(styled).difference(own):
                 getattr(run.get_or_add_rPr(), f"get_or_add_{name}")().set(qn("w:val"), styled[name])
     body: dict[Any, Any] = {(package.main, n): p for n, p in enumerate(word.element.xpath("//w:p"))}
     return word, [body.get(block.paragraph) for block in document.blocks]
@@ -124,7 +119,7 @@ def _typeset(document: Document) -> tuple[Any, list[Any]]:
 
 def _paragraph(block: Block, words: str) -> Any:
     paragraph = make.p()
-    paragraph.style = _STYLES.get(block.kind)
+    paragraph.style = LEXICON.entry("redline.styles").get(block.kind)
     if block.kind == "heading":
         paragraph.style = f"Heading{min(block.level, 3) or 1}"
     elif block.kind == "item" and not (block.number or LIST_LABEL.match(words)):
@@ -182,7 +177,7 @@ def _merged_notes(word: Any, kind: str, sides: list[Any], homes: dict[Any, Any])
 
 def _share_relations(old: _Story, new: _Story) -> None:
     """Give each picture, object or address one id in both stories, which the new part knows."""
-    for mark in list(old[1].iter(*(qn(f"w:{tag}") for tag in _OF_THE_OLD_FILE.split()))):
+    for mark in list(old[1].iter(*map(qn, LEXICON.words("redline.of_the_old_file")))):
         mark.getparent().remove(mark)
     known: dict[tuple[str, object], str] = {}
     for part, root in (new, old):

@@ -20,7 +20,7 @@ from judging_sets import Pairs
 import skelsim
 from factory.roles import role_f1, ud_roles
 from skelsim.metrics import auc, spearman
-from skelsim.model.outcome import Chances, Outcome
+from skelsim.model.outcome import Outcome
 from skelsim.results import ROLES
 
 ROOT = Path(__file__).parent.parent
@@ -85,7 +85,7 @@ class CrossEncoder:
             for texts in ((pairs.a, pairs.b), (pairs.b, pairs.a))
         )
         same = np.minimum(ahead[:, 1], back[:, 1])
-        chances = map(Chances, ahead[:, 1], back[:, 1], (ahead[:, 0] + back[:, 0]) / 2)
+        chances = zip(ahead[:, 1], back[:, 1], (ahead[:, 0] + back[:, 0]) / 2, strict=True)
         relations = [Outcome(5, *both).relation(0) for both in zip(same, chances, strict=True)]
         entailment = np.array(["contradiction", "entailment", "neutral"])[ahead.argmax(1)]
         return Answers(same, same >= 0.5, None, np.array(relations), entailment)

@@ -1,4 +1,4 @@
-"""The tables of `runtime.thesaurus`, from WordNet's commonest senses of the vocabulary's words."""
+"""A `FormReader`'s thesaurus, from WordNet's commonest senses of the vocabulary's words."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from factory.edits.wordnet import records
+from skelsim.runtime.clues import Kinship
 from skelsim.runtime.folder import Arrays
-from skelsim.runtime.thesaurus import Kinship
 
 _PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 _ENDINGS = {

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Self
 # The networks number their outputs in these orders, so stored models depend on them.
 ROLES = ("qualifier", "subject", "predicate", "object", "negation")
 KINDS = ("negation", "antonym", "roles", "number", "entity", "quantifier", "content")
-RELATIONS = ("same", "entails", "entailed_by", "contradicts", "related", "unrelated")
 
 
 @dataclass(frozen=True, slots=True)

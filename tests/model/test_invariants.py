@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skelsim
-from skelsim.results import KINDS, RELATIONS
+from skelsim.results import KINDS
 from skelsim.text.words import is_blank
 
+RELATIONS = ("same", "entails", "entailed_by", "contradicts", "related", "unrelated")
 pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 
 WORDS = (

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 import pytest
 
 import skelsim
-from skelsim.model.outcome import Chances, Outcome
+from skelsim.model.outcome import Outcome
 from skelsim.text.analysis import Text
 
 
@@ -65,7 +65,7 @@ def test_a_named_day_or_month_is_no_number(base, a, b, is_number):
     ],
 )
 def test_a_replaced_word_says_more_only_if_narrower_or_sure(base, a, b, entails, relation):
-    outcome = Outcome(4, 0.1, Chances(entails, 0.1, 0))
+    outcome = Outcome(4, 0.1, (entails, 0.1, 0))
     assert base._comparer._rules.relation(outcome, Text(a), Text(b)) == relation
 
 

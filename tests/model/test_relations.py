@@ -3,7 +3,7 @@
 import pytest
 
 import skelsim
-from skelsim.model.outcome import Chances, Outcome
+from skelsim.model.outcome import Outcome
 
 pytestmark = pytest.mark.filterwarnings("ignore::skelsim.SkelsimWarning")
 
@@ -26,7 +26,7 @@ def model(request):
     ],
 )
 def test_the_relation_is_the_likeliest_reading_of_the_chances(chances, score, relation):
-    assert Outcome(score, min(chances[:2]), Chances(*chances)).relation(1.2) == relation
+    assert Outcome(score, min(chances[:2]), chances).relation(1.2) == relation
 
 
 def test_a_reason_never_quotes_only_what_both_texts_have(model):

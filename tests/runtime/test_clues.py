@@ -4,7 +4,7 @@ import pytest
 
 import skelsim
 from skelsim.runtime import clues
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
 from skelsim.text.analysis import Text
 
 

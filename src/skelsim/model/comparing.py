@@ -11,7 +11,7 @@ from skelsim.config import ModelConfig
 from skelsim.errors import warn
 from skelsim.model.batching import BATCH_WORDS, in_batches
 from skelsim.model.marks import reasons
-from skelsim.model.outcome import Chances, Outcome, joined
+from skelsim.model.outcome import Outcome, joined
 from skelsim.model.outputs import read_outcomes
 from skelsim.model.passages import passages
 from skelsim.model.rules import Format1Rules, RelationRules
@@ -37,7 +37,7 @@ class Comparer:
         reader = runtime.reader
         self._rules: RelationRules | Format1Rules
         if isinstance(reader, FormReader):
-            self._rules = RelationRules(reader.knows, reader.entry, config.decisions)
+            self._rules = RelationRules(reader, config.decisions)
         else:
             self._rules = Format1Rules(reader.knows)
 
@@ -149,7 +149,7 @@ class Comparer:
         if not network.alignment:
             return Outcome(5.0)
         links = [(i, i) for i in range(len(text.keys))] if explain else []
-        return Outcome(5.0, 1.0, Chances(1.0, 1.0, 0.0) if network.relations else None, (), links)
+        return Outcome(5.0, 1.0, (1.0, 1.0, 0.0) if network.relations else None, (), links)
 
     def _are_equal(self, a: Text, b: Text) -> bool:
         """Whether they are the same words, in no other letter case that matters."""

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from skelsim.model.passages import Passage
 
 SAME_FROM = 0.5
+# That b follows from a, that a follows from b, and that they contradict each other.
+Chances = tuple[float, float, float]
 
 
 class Mark(NamedTuple):
@@ -18,14 +20,6 @@ class Mark(NamedTuple):
     def holds(self, other: "Mark") -> bool:
         """Whether it has all of the other's words."""
         return {*self.a} >= {*other.a} and {*self.b} >= {*other.b}
-
-
-class Chances(NamedTuple):
-    """That b follows from a, that a follows from b, and that they contradict each other."""
-
-    entails: float
-    entailed_by: float
-    contradicts: float
 
 
 class Outcome(NamedTuple):
@@ -43,10 +37,9 @@ class Outcome(NamedTuple):
             return None
         return "same" if self.same >= SAME_FROM else "different"
 
-    def relation(self, related_from: float) -> str | None:
+    def relation(self, related_from: float) -> str:
         """`same`; or else the likeliest of entailment, contradiction and neither."""
-        if self.chances is None:
-            return None
+        assert self.chances
         if self.verdict == "same":
             return "same"
         entails, entailed_by, contradicts = self.chances
@@ -60,7 +53,7 @@ class Outcome(NamedTuple):
 
     def mirrored(self) -> "Outcome":
         """The outcome with a and b exchanged."""
-        chances = self.chances and Chances(self.chances[1], self.chances[0], self.chances[2])
+        chances = self.chances and (self.chances[1], self.chances[0], self.chances[2])
         marks = [Mark(kind, b, a) for kind, a, b in self.marks]
         links = sorted([(j, i) for i, j in self.links])
         return Outcome(self.score, self.same, chances, marks, links)
@@ -82,5 +75,5 @@ def joined(parts: Sequence[tuple[Passage, Outcome]]) -> Outcome:
     chances = None
     if known := [found.chances for _, found in parts if found.chances]:
         entails, entailed_by, contradicts = zip(*known, strict=True)
-        chances = Chances(min(entails), min(entailed_by), max(contradicts))
+        chances = min(entails), min(entailed_by), max(contradicts)
     return Outcome(score / sum(sizes), parts[0][1].same, chances, marks, links)

@@ -5,7 +5,7 @@ from math import tanh
 
 from skelsim.config import Decisions
 from skelsim.model.marks import find_marks, read_sides
-from skelsim.model.outcome import SAME_FROM, Chances, Outcome
+from skelsim.model.outcome import SAME_FROM, Outcome
 from skelsim.runtime.folder import Arrays
 from skelsim.text.analysis import Text
 
@@ -39,7 +39,7 @@ def _figures(outputs: Arrays, decisions: Decisions) -> list[Outcome]:
         contradicts = _chance(logit)
         # Two unequal values in one place can't be the same, whatever the network says.
         left = (1 - contradicts) * (decisions.overruled_share if values_clash else 1)
-        chances = Chances(_chance(ahead) * left, _chance(back) * left, contradicts)
+        chances = _chance(ahead) * left, _chance(back) * left, contradicts
         found.append(Outcome(score, min(chances[:2]), chances))
     return found
 

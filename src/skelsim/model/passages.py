@@ -10,11 +10,10 @@ import numpy as np
 from skelsim.runtime.arrays import Keys, unit
 from skelsim.text.analysis import Text
 from skelsim.text.sentences import READ_WHOLE, sentence_ends
+from skelsim.text.words import Links, connected
 
 # The positions of a passage's words in text a, and in text b.
 Passage = tuple[Sequence[int], Sequence[int]]
-# Each link is a sentence of a and a sentence of b, by their numbers.
-Links = list[tuple[int, int]]
 Embed = Callable[[Sequence[Keys]], np.ndarray]
 
 # In words.
@@ -75,7 +74,7 @@ def passages(a: Text, b: Text, embed: Embed) -> list[Passage]:
         words_b = [word for j in sorted({j for _, j in links}) for word in ranges[1][j]]
         if max(len(words_a), len(words_b)) <= _LONGEST_PASSAGE:
             return [(words_a, words_b)]
-        parts = [[link] for link in links] if is_connected else _connected(links)
+        parts = [[link] for link in links] if is_connected else connected(links)
         return [passage for part in parts for passage in fitted(part, True)]
 
     twins = _twins(left, right)
@@ -102,23 +101,6 @@ def _nearest_links(left: list[Keys], right: list[Keys], twins: Links, embed: Emb
     cosines = np.round(vectors[: len(pool_a)] @ vectors[len(pool_a) :].T, 4)
     links = {(i, pool_b[j]) for i, j in zip(rest_a, cosines.argmax(1), strict=False)}
     return sorted(links | {(pool_a[i], j) for j, i in zip(rest_b, cosines.argmax(0), strict=False)})
-
-
-def _connected(links: Links) -> list[Links]:
-    """The links, grouped so that no two groups share a sentence."""
-    parent: dict[int, int] = {}
-
-    def root(node: int) -> int:
-        while parent.setdefault(node, node) != node:
-            parent[node] = node = parent[parent[node]]
-        return node
-
-    for i, j in links:
-        parent[root(i)] = root(~j)
-    groups = defaultdict(list)
-    for link in links:
-        groups[root(link[0])].append(link)
-    return list(groups.values())
 
 
 def _stretches(links: Links) -> list[Links]:

@@ -6,14 +6,26 @@ A word's clues are the bits of one integer. Stored models depend on those bits.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
 from itertools import product
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.thesaurus import Kinship
 from skelsim.text.analysis import Text
 from skelsim.text.case import case_clash
 from skelsim.text.likeness import is_slip, written_apart, written_out
 from skelsim.text.values import Value, paired_values, same_value
+
+
+class Kinship(IntFlag):
+    """What another word is to a word. These are its first clues."""
+
+    FAMILY = 1  # Another form of it, or a word derived from it.
+    SYNONYM = 2
+    OPPOSITE = 4
+    WIDER = 8
+    NARROWER = 16
+    SISTER = 32
+
 
 CLUES = len(Kinship) + 15
 (
@@ -45,7 +57,9 @@ _CODE_MARKS = frozenset("_/=#\\")
 class Entry:
     """What is known of a word by itself.
 
-    root, kin, kinships: as `Thesaurus.lookup` gives them; -1 and none if the vocabulary lacks it.
+    root: the WordPiece id of its dictionary form; -1 if the vocabulary lacks it.
+    kin: that root and its relatives, as characters, since nothing is searched faster than a string.
+    kinships: the Kinship bits of each of those.
     """
 
     pieces: tuple[int, ...]
@@ -131,8 +145,7 @@ class PairClues:
             # Then one text only lists a further value in the same words.
             one_in_place = _IN_PLACE in (clues[0][i] & _IN_PLACE, clues[1][j] & _IN_PLACE)
             one_place = _edges(a.keys, values[0][i]) == _edges(b.keys, values[1][j])
-            if one_place and not (both_matched or one_in_place):
-                self.values_clash = True
+            self.values_clash |= one_place and not (both_matched or one_in_place)
 
     def _compare_signs(self) -> None:
         signs = [side.signs for side in self._sides]
@@ -159,7 +172,7 @@ class PairClues:
             # Few words pass these quick tests, one of which each later search implies.
             if not (entry.is_odd or has_code or keys[i] in letters):
                 continue
-            if entry.is_code or (has_code and _touches_code(keys, i)):
+            if entry.is_code or not _CODE_MARKS.isdisjoint(keys[max(i - 1, 0) : i + 2]):
                 self.bits[side, i] |= UNMATCHED_CODE
             for stem in entry.unreversed:
                 if stem in other_keys:
@@ -174,14 +187,10 @@ class PairClues:
         if not key[0].isalpha() or len(key) < 2:
             return
         # "pet" is a word, though it may be the initials of "paid eye test".
-        may_be_initials = unknown or self._sides[side].forms[word].isupper()
+        may_be_initials = len(key) <= 5 and (unknown or self._sides[side].forms[word].isupper())
         if contained and (parts := written_apart(key, other_keys)):
             self._twin(side, word, parts, RESPACED)
-        elif (
-            len(key) <= 5
-            and may_be_initials
-            and (parts := written_out(key, other_keys, self._lexicon))
-        ):
+        elif may_be_initials and (parts := written_out(key, other_keys, self._lexicon)):
             function_words = self._lexicon.words("english.function_words")
             telling = (j for j in parts if other_keys[j] not in function_words)
             if all(j in others or other_keys[j] == "-" for j in telling):
@@ -238,7 +247,3 @@ def _place(text: Text, value: Value) -> tuple[str, str]:
 
 def _edges(keys: Keys, value: Value) -> tuple[Keys, Keys]:
     return keys[max(value.start - 1, 0) : value.start], keys[value.end : value.end + 1]
-
-
-def _touches_code(keys: Keys, word: int) -> bool:
-    return any(key in _CODE_MARKS for key in keys[max(word - 1, 0) : word + 2])

@@ -10,16 +10,17 @@ from itertools import chain
 import numpy as np
 
 from skelsim.runtime.arrays import Keys
-from skelsim.runtime.clues import CLUES, MATCHED_VALUE, Entry, PairClues
+from skelsim.runtime.clues import CLUES, MATCHED_VALUE, Entry, Kinship, PairClues
 from skelsim.runtime.folder import Arrays
 from skelsim.runtime.readers import SubwordReader
-from skelsim.runtime.thesaurus import Thesaurus
 from skelsim.text.analysis import Text
 from skelsim.text.case import name_parts
 from skelsim.text.lexicon import LEXICON, Lexicon
 from skelsim.text.likeness import unreversed
+from skelsim.text.words import connected
 
 Opinions = Callable[["FormReader", list[tuple[Keys, Keys]]], np.ndarray]
+_FAMILY = bytes([Kinship.FAMILY])
 
 
 class FormReader(SubwordReader):
@@ -33,13 +34,19 @@ class FormReader(SubwordReader):
         super().__init__(vocabulary, tables, lexicon)
         self.adapter: Arrays = {}
         self.second_opinion: Opinions | None = None
-        self._thesaurus = Thesaurus(tables)
+        # The thesaurus: root r's related roots, and how they are related, start at _starts[r].
+        self._starts, self._kinships = tables["relatives_from"], tables["kinships"].tobytes()
+        relatives = tables["relatives"].astype("<u4").tobytes()
+        self._relatives = relatives.decode("utf-32-le", "surrogatepass")
         self.entry = lru_cache(maxsize=1 << 17)(self._new_entry)
 
     def _new_entry(self, form: str) -> Entry:
         key = form.casefold()
-        pieces = self.pieces(key)
-        root, kin, kinships = (-1, "", b"") if pieces[1:] else self._thesaurus.lookup(pieces[0])
+        pieces, root, kin, kinships = self.pieces(key), -1, "", b""
+        if len(pieces) == 1:
+            root = self.tables["roots"].item(pieces[0])
+            own = slice(self._starts.item(root), self._starts.item(root + 1))
+            kin, kinships = chr(root) + self._relatives[own], _FAMILY + self._kinships[own]
         is_cased = root < 0 and form[1:] != key[1:] and not form.isupper()
         if is_code := is_cased and len(name_parts(form)) > 1:
             pieces = self._joined(name_parts(form))
@@ -82,8 +89,12 @@ class FormReader(SubwordReader):
             for (side, word), bits in found.bits.items():
                 clues[row + side, word] = _one_by_one(bits)
                 values[row + side, word] = bits // MATCHED_VALUE & 3
-            if found.twins:
-                _join_twins(ids[row], ids[row + 1], found.twins)
+            # A twin's words get one id below zero. Twins that share a word share their id.
+            links = [(i, in_b[0]) for in_a, in_b in found.twins for i in in_a]
+            links += [(in_a[0], j) for in_a, in_b in found.twins for j in in_b]
+            for number, group in enumerate(connected(links) if links else (), 1):
+                for i, j in group:
+                    ids[row, i] = ids[row + 1, j] = -number
             clashes.append(found.values_clash)
         pooled = arrays["pooled"]
         return arrays | {
@@ -98,16 +109,3 @@ class FormReader(SubwordReader):
 @lru_cache(maxsize=1 << 12)
 def _one_by_one(bits: int) -> np.ndarray:
     return np.array([bits >> clue & 1 for clue in range(CLUES)], np.float32)
-
-
-def _join_twins(a: np.ndarray, b: np.ndarray, twins: Sequence[Sequence[Sequence[int]]]) -> None:
-    """Give each twin's words one id below zero. Twins that share a word share their id."""
-    groups: list[tuple[set[int], set[int]]] = []
-    for in_a, in_b in twins:
-        group = set(in_a), set(in_b)
-        for other in [g for g in groups if g[0] & group[0] or g[1] & group[1]]:
-            groups.remove(other)
-            group = group[0] | other[0], group[1] | other[1]
-        groups.append(group)
-    for number, (words_a, words_b) in enumerate(groups, 1):
-        a[list(words_a)] = b[list(words_b)] = -number

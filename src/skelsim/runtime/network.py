@@ -43,8 +43,7 @@ class Runtime:
 
     def __init__(self, folder: Folder, reader: Reader) -> None:
         self.reader, lines = reader, folder.config.calibration
-        self._lines = {"same": lines.entails, "entails": lines.entails}
-        self._lines["contradicts"] = lines.contradicts
+        self._lines = dict(lines, same=lines.entails)
         # Whether a text's vector is the same however it is cut into sentences.
         self.sums_words = folder.config.reader == "subwords" and not folder.config.backbone
         self._encoder = Graph(folder.graphs[ENCODER], folder.section("network.encoder"))

@@ -17,6 +17,7 @@ from skelsim.runtime.backbone import Backbone
 from skelsim.runtime.folder import Arrays
 from skelsim.text.analysis import Text
 from skelsim.text.lexicon import LEXICON, Lexicon
+from skelsim.text.tagger import tag
 from skelsim.text.values import find_values, same_value
 
 NO_VALUE, MATCHED, UNMATCHED = range(3)
@@ -34,8 +35,6 @@ class WordReader:
     """
 
     def __init__(self, vocabulary: str, tables: Arrays, lexicon: Lexicon = LEXICON) -> None:
-        from skelsim.text.tagger import tag
-
         self.vocabulary, self.tables, self.lexicon = vocabulary, tables, lexicon
         names = json.loads(vocabulary)
         self._words = {word: row for row, word in enumerate(names["words"], 1)}
@@ -145,10 +144,9 @@ class SubwordReader:
 
     def embed(self, sentences: Sequence[Keys]) -> np.ndarray:
         """Each sentence's vector, the sum over its pieces, which needs no network of ours."""
-        pieces = [self._joined(keys) for keys in sentences]
         if self.embedder:
-            return np.stack([states.sum(0) for states in self._states(self.embedder, pieces)])
-        return self._static(pieces)[1:]
+            return np.stack([states.sum(0) for states in self._states(self.embedder, sentences)])
+        return self._static(list(map(self._joined, sentences)))[1:]
 
     def word_vectors(self, keys: Sequence[str]) -> np.ndarray:
         """Each word's static vector, with or without a backbone."""
@@ -172,13 +170,14 @@ class SubwordReader:
                 np.add.reduce(rows[starts[bag] : starts[bag + 1]], out=sums[bag + 1])
         return sums
 
-    def _states(self, backbone: Backbone, pieces: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
-        return backbone.states([(self._edges[0], *ids, self._edges[1]) for ids in pieces])
+    def _states(self, backbone: Backbone, sentences: Sequence[Keys]) -> list[np.ndarray]:
+        first, last = self._edges
+        return backbone.states([(first, *self._joined(keys), last) for keys in sentences])
 
     def _context(
         self, backbone: Backbone, sentences: Sequence[Keys]
     ) -> tuple[np.ndarray, np.ndarray]:
-        states = self._states(backbone, [self._joined(keys) for keys in sentences])
+        states = self._states(backbone, sentences)
         words = np.zeros((len(sentences), max(map(len, sentences)), backbone.width), np.float32)
         for row, keys in enumerate(sentences):
             starts = np.cumsum([0, *(len(self.pieces(key)) for key in keys[:-1])])

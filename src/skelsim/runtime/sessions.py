@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -23,14 +23,11 @@ def in_turns(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
     turn = Lock()
 
     def work_in_turn(given: Any) -> Any:
+        _turn.set(turn)
         with turn:
-            _turn.set(turn)
-            try:
-                return work(given)
-            finally:
-                _turn.set(None)
+            return work(given)
 
-    return work_in_turn
+    return lambda given: copy_context().run(work_in_turn, given)
 
 
 def out_of_turn(work: Callable[..., Any], *arguments: Any) -> Any:
@@ -65,12 +62,10 @@ class Graph:
         if rows:
             options.add_free_dimension_override_by_name("states_rows", rows)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        if weights:
-            arrays = [
-                w.astype(np.float32) if w.dtype == np.float16 else w for w in weights.values()
-            ]
-            values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
-            options.add_external_initializers(list(weights), values)
+        weights = weights or {}
+        arrays = [w.astype(np.float32) if w.dtype == np.float16 else w for w in weights.values()]
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
+        options.add_external_initializers(list(weights), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.shapes = {node.name: node.shape for node in self._session.get_outputs()}

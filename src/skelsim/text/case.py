@@ -38,8 +38,7 @@ def case_clash(
 
 def _after_amount(form: str, before: str) -> str:
     """The "mW" of "40mW" or of "40 mW", and "" for a word that follows no number."""
-    amount = _AMOUNT.match(form)
-    if amount:
+    if amount := _AMOUNT.match(form):
         return form[amount.end() :]
     return form if before[:1].isdecimal() else ""
 

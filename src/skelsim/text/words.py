@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 Span = tuple[int, int]
+# Each link is a word or a sentence of text a and one of text b, by their positions.
+Links = list[tuple[int, int]]
 # The longest text that a model takes.
 MAX_CHARACTERS = 20_000
 
@@ -90,6 +92,23 @@ def absent(keys: Sequence[str], others: Sequence[str]) -> list[int]:
     """The positions of the words that `others` lacks."""
     present = set(others)
     return [i for i, key in enumerate(keys) if key not in present]
+
+
+def connected(links: Links) -> list[Links]:
+    """The links, grouped so that no two groups share a word or a sentence."""
+    parent: dict[int, int] = {}
+
+    def root(node: int) -> int:
+        while parent.setdefault(node, node) != node:
+            parent[node] = node = parent[parent[node]]
+        return node
+
+    for i, j in links:
+        parent[root(i)] = root(~j)
+    groups: dict[int, Links] = {}
+    for link in links:
+        groups.setdefault(root(link[0]), []).append(link)
+    return list(groups.values())
 
 
 def is_blank(text: str) -> bool:

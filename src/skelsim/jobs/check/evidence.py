@@ -10,7 +10,7 @@ import numpy as np
 from skelsim.jobs.check.statements import SAID, Statement
 from skelsim.model import Model
 from skelsim.runtime.arrays import norms, unit
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
 from skelsim.text.analysis import Text
 from skelsim.text.case import case_clash
 from skelsim.text.lexicon import LEXICON

@@ -12,7 +12,7 @@ from skelsim.jobs.check.results import BETWEEN_QUOTES, Check, CheckedSentence, Q
 from skelsim.jobs.check.signals import Signals
 from skelsim.jobs.check.statements import Statement
 from skelsim.results import Reason
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
 from skelsim.text.analysis import Text
 
 _MOST_REASONS = 8

@@ -15,7 +15,7 @@ from skelsim.jobs.check.signals import measured
 from skelsim.jobs.check.source import Source
 from skelsim.jobs.check.statements import DENIED, OPEN, UNDER_DENIAL, Statement, words
 from skelsim.model.loading import head_of
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
 from skelsim.text.analysis import Text
 from skelsim.text.likeness import likeness
 from skelsim.text.sentences import LONGEST_SENTENCE

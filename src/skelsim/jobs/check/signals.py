@@ -6,7 +6,7 @@ import numpy as np
 
 from skelsim.jobs.check.evidence import Alignment
 from skelsim.jobs.check.statements import DENIED, OPEN, SAID, UNDER_DENIAL, words
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
 from skelsim.text.analysis import Text
 
 # Each is a number, or an array with one for each term of the claim.

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from skelsim.config import Decisions
-from skelsim.model.outcome import SAME_FROM, Chances, Mark, Outcome
+from skelsim.model.outcome import SAME_FROM, Mark, Outcome
 from skelsim.model.rules import unreadable
 from skelsim.model.rules.literals import differing_literals
-from skelsim.runtime.clues import Entry
-from skelsim.runtime.thesaurus import Kinship
+from skelsim.runtime.clues import Kinship
+from skelsim.runtime.forms import FormReader
 from skelsim.text.analysis import Text
 from skelsim.text.signs import clashing_signs
 from skelsim.text.words import absent
@@ -24,11 +24,9 @@ _SURELY_FOLLOWS = 0.8
 class RelationRules:
     """Two texts that differ in a literal, or in what the model can't read, are never `same`."""
 
-    def __init__(
-        self, knows: Callable[[str], bool], entry: Callable[[str], Entry], decisions: Decisions
-    ) -> None:
-        self._oddness = lru_cache(maxsize=1 << 17)(partial(unreadable.word_oddness, knows))
-        self._entry = entry
+    def __init__(self, reader: FormReader, decisions: Decisions) -> None:
+        self._oddness = lru_cache(maxsize=1 << 17)(partial(unreadable.word_oddness, reader.knows))
+        self._entry = reader.entry
         self._share, self._related_from = decisions.overruled_share, decisions.related_from
 
     def is_strange(self, text: Text) -> bool:
@@ -52,10 +50,10 @@ class RelationRules:
             entailed_by = min(entailed_by, self._share) if mark.a else entailed_by
             most = _CLASH_SCORE if seems_same or (mark.a and mark.b) else outcome.score
             outcome = _marked(outcome, mark, most)
-        same, chances = min(entails, entailed_by), Chances(entails, entailed_by, contradicts)
+        same, chances = min(entails, entailed_by), (entails, entailed_by, contradicts)
         return Outcome(outcome.score, same, chances, outcome.marks, outcome.links)
 
-    def relation(self, outcome: Outcome, a: Text, b: Text) -> str | None:
+    def relation(self, outcome: Outcome, a: Text, b: Text) -> str:
         """One word in another's place says more only if it is narrower, or the model is sure."""
         relation = outcome.relation(self._related_from)
         if relation not in ("entails", "entailed_by") or len(a.keys) != len(b.keys):

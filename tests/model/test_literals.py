@@ -95,6 +95,23 @@ def test_formulas_with_the_same_operands_differ_in_their_operator_alone():
     assert differing_literals(Text("if x <= 5"), Text("if x > 5")) == [("content", [2, 3], [2])]
 
 
+@pytest.mark.parametrize(
+    ("full", "short"),
+    [
+        ("3 May 2026", "May 3rd"),
+        ("the third of May 2026", "3 May"),
+        ("2026-05-03", "May 3rd"),
+        ("3 pm EST", "three pm"),
+        ("noon EST", "12 pm"),
+        ("5/3/2026", "May 3"),
+        ("3:00 EST", "3 pm"),
+    ],
+)
+def test_a_dropped_year_or_zone_is_found_however_the_rest_is_spelled(full, short):
+    (mark,) = differing_literals(Text(f"It is due: {full}."), Text(f"It is due: {short}."))
+    assert mark.a and not mark.b
+
+
 def test_a_date_without_its_year_says_less():
     result = skelsim.load().compare("It is due on 3 May 2026.", "It is due on 3 May.")
     assert result.entailed_by <= 0.1 < result.entails

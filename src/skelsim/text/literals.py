@@ -84,7 +84,10 @@ def _amounts(
             part = str(value.year or value.zone)
             named = [i for i in range(value.start, value.end) if keys[i] == part] or [value.end - 1]
             words = range(named[0], named[0] + bool(part))
-            yield Literal(f"part of {value.readings[0]}", part, words, kind="number")
+            for scale, amount, _ in value.readings:
+                # One place for the 503 of "3 May" and the 503.0 of "May 3rd".
+                place = f"part of {scale} {amount}".removesuffix(".0")
+                yield Literal(place, part, words, kind="number")
         if value.kind not in ("number", "quantity") or not value.number:
             continue
         start, end = spans[value.start][0], spans[value.end - 1][1]

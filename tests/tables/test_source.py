@@ -1,3 +1,5 @@
+import codecs
+
 import pytest
 
 from skelsim.errors import InputError
@@ -44,3 +46,12 @@ def test_a_folders_part_is_watched_too(saved, tmp_path):
     with open_table(tmp_path) as table, pytest.raises(InputError, match="was changed"):
         append(path)
         list(table)
+
+
+def test_a_file_is_searched_once_for_bytes_that_are_not_utf8(tmp_path, monkeypatch):
+    searches, search = [], codecs.iterdecode
+    monkeypatch.setattr(codecs, "iterdecode", lambda *given: searches.append(1) or search(*given))
+    (path := tmp_path / "a.csv").write_text("id,text\n1,The café is open.\n", "utf-8")
+    with open_table(path, encoding="cp1252") as table:
+        assert [row.cells for row in table] == [["1", "The café is open."]]
+    assert len(searches) == 1

@@ -44,6 +44,7 @@ class Source:
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         with self.bytes() as file, as_text(file, self.name, self.encoding) as text:
+            self.encoding = text.encoding  # Finding it again could take a pass over the file.
             yield text
 
     def lines(self) -> Iterator[str]:

@@ -56,7 +56,7 @@ def declared_encoding(page: bytes) -> str | None:
 
 
 @contextmanager
-def as_text(file: IO[bytes], name: str, stated: str | None) -> Iterator[IO[str]]:
+def as_text(file: IO[bytes], name: str, stated: str | None) -> Iterator[io.TextIOWrapper]:
     """The file as text, with its own line ends and without a byte-order mark."""
     encoding = _encoding_of(file, stated)
     file.seek(0)

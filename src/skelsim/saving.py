@@ -25,10 +25,7 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` once it is complete."""
     final, file = Path(os.path.realpath(path)), None  # `resolve` raises for a loop of links
     try:
-        if not final.parent.is_dir():
-            raise InputError(f"can't write {path}: there is no folder {path.parent}.")
-        if path.exists():
-            _check_writable(path)
+        check_writable(path)
         remove_drafts(final)
         with _draft_of(final) as (draft, file):
             with file:
@@ -63,7 +60,11 @@ def remove_drafts(path: Path) -> None:
                 draft.unlink()
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
+    if not Path(os.path.realpath(path)).parent.is_dir():
+        raise InputError(f"can't write {path}: there is no folder {path.parent}.")
+    if not path.exists():
+        return
     if not (path.is_file() and os.access(path, os.W_OK)):
         raise InputError(f"can't write {path}: it is a folder, or not a writable file.")
     try:

@@ -215,3 +215,11 @@ def test_a_query_that_is_not_text_is_refused(monkeypatch, capsys):
         main(["search", "-", "--in", str(EXAMPLE)])
     assert stop.value.code == 2
     assert "standard input is not text that can be read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("plot", "cause"), [("gone/a.png", "no folder"), ("a.png", "is a folder")])
+def test_a_plot_that_cant_be_written_is_refused_before_the_work(run, capsys, plot, cause):
+    Path("a.png").mkdir()
+    with pytest.raises(SystemExit):
+        main(["evaluate", "unread.csv", "--plot", plot])
+    assert cause in capsys.readouterr().err

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -12,6 +13,7 @@ from skelsim.cli import options
 from skelsim.cli.search import Searched
 from skelsim.errors import InputError
 from skelsim.results import describe
+from skelsim.saving import check_writable
 from skelsim.text.templates import rendered
 from skelsim.text.terminal import printable
 
@@ -74,6 +76,7 @@ def evaluate(
         raise InputError("-a, -b and --range are for labelled pairs, so they don't go with --in.")
     if plot:
         check_plot(plot)
+        check_writable(Path(plot))
     opening = partial(tables.open_table, encoding=encoding, header=header)
     counts: dict[str, int] = {}
     with opening(file, sheet=sheet) as table, options.running() as run:
@@ -93,7 +96,7 @@ def evaluate(
             rows, queries, answers = labelled_queries(table, query_column, label, group_by)
             choice |= {"match": match or "loose", "group_by": group_by}
             settings = SearchOptions(match=choice["match"])
-            index = Searched(source, column, model, threads, opening).index(run, settings)
+            index = Searched(source, column, model, threads, opening).open(run, settings)
             searched = skelsim.evaluate_search(index, queries, answers, **choice)
             found, counts = searched.best_rows, {name: getattr(searched, name) for name in _COUNTS}
     if plot:

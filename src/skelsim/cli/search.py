@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
@@ -130,7 +129,7 @@ def search(
     if queries is None:
         text = checked_text(options.given_text(query or ""), "the query")
         with options.running() as run:
-            matches = next(rows.index(run, settings, details).search_many([text], settings))
+            matches = next(rows.open(run, settings, details).search_many([text], settings))
         _print_matches(matches, as_json, details)
         return
     tables.check_output(output, RESULT_COLUMNS)
@@ -139,7 +138,7 @@ def search(
         options.running(streams=output in (None, "-")) as run,
     ):
         tables.check_output(output, RESULT_COLUMNS, table.total)
-        searched = rows.index(run, settings, details)
+        searched = rows.open(run, settings, details)
         tables.check_output(output, RESULT_COLUMNS, table.total * min(k, len(searched)))
         joined = search_table(
             table, searched, settings, column=query_column, details=details, run=run
@@ -147,8 +146,7 @@ def search(
         tables.save_table(joined, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)
 
 
-@dataclass(frozen=True)
-class Searched:
+class Searched(NamedTuple):
     """What `--in` names: an index's folder, or a table, which `opening` reads."""
 
     source: str
@@ -157,7 +155,7 @@ class Searched:
     threads: int | None
     opening: Callable[[str], Any]
 
-    def index(self, run: "skelsim.Run", settings: Any, details: bool = False) -> "skelsim.Index":
+    def open(self, run: "skelsim.Run", settings: Any, details: bool = False) -> "skelsim.Index":
         """A model that can't serve these `SearchOptions` is refused before a table is encoded."""
         from skelsim.jobs.columns import require_relation
         from skelsim.jobs.search.store import is_index

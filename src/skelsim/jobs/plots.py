@@ -14,8 +14,6 @@ def check_plot(path: str | Path) -> None:
     require_extra("plot", "matplotlib")
     if Path(path).suffix.lower() not in _FORMATS:
         raise InputError(f"can't draw {path}. End its name with one of: {', '.join(_FORMATS)}.")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"can't write {path}: there is no folder {Path(path).parent}.")
 
 
 def plot_evaluation(found: Evaluation, path: str | Path) -> None:

@@ -94,13 +94,7 @@ def dedupe(
         require_relation(loaded, details)
         with options.running(ray) as run:
             found = dedupe_table(
-                table,
-                loaded,
-                column=column,
-                against=others,
-                threshold=threshold,
-                cache=cache,
-                run=run,
+                table, loaded, column, against=others, threshold=threshold, cache=cache, run=run
             )
         result = found.kept() if drop else found.marked(details=details)
         tables.save_table(result, output, json=as_json, excel_safe=excel_safe, raw_csv=raw_csv)

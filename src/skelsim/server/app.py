@@ -48,9 +48,6 @@ def create_app(
         cors_origins: The sites whose pages may call it, or `"*"` for all.
         allowed_hosts: The names of proxies. On loopback and with no key, others are refused.
 
-    Returns:
-        The application.
-
     Raises:
         InputError: If the key, the root path or a site can't be used.
 

@@ -22,14 +22,14 @@ class Gate:
 
     def __init__(self, app: ASGIApp, access: Access, service: Service, root: str) -> None:
         self._app, self._access, self._root = app, access, root
-        self._limits, self._metrics = limits, metrics = service.limits, service.metrics
+        self._service, limits = service, service.limits
         room = limits.queue * limits.body + limits.file_queue * limits.upload * _EXPORT_FACTOR
         self._reception = Reception(limits.body_seconds, room)
         self._texts: set[asyncio.Future[None]] = set()
         self._files: set[asyncio.Future[None]] = set()
-        metrics.queued.labels("texts").set_function(self._texts.__len__)
-        metrics.queued.labels("files").set_function(self._files.__len__)
-        metrics.queued.labels("arriving").set_function(self._reception.arriving.__len__)
+        service.queued.labels("texts").set_function(self._texts.__len__)
+        service.queued.labels("files").set_function(self._files.__len__)
+        service.queued.labels("arriving").set_function(self._reception.arriving.__len__)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -59,12 +59,12 @@ class Gate:
                 await refusal(ours, receive, watched)
         if status:
             route = getattr(ours["route"], "path", "other")
-            self._metrics.requests.labels(route, status).inc()
-            self._metrics.seconds.labels(route).observe(time.perf_counter() - started)
+            self._service.requests.labels(route, status).inc()
+            self._service.seconds.labels(route).observe(time.perf_counter() - started)
 
     async def _post(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Take the body and a place in a queue. Run the route, and cancel it if its client goes."""
-        path, limits = scope["skelsim.path"], self._limits
+        path, limits = scope["skelsim.path"], self._service.limits
         queue, places, most = self._texts, limits.queue, limits.body
         if path.startswith("/v1/files/"):
             factor = _EXPORT_FACTOR if path.endswith(("/export", "/diff")) else 1

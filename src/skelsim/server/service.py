@@ -38,10 +38,14 @@ class Limits:
     body_seconds: float = 60
 
 
-class Metrics:
-    """One application's figures, for Prometheus. No label holds anything that a request chose."""
+class Service:
+    """Work is scheduled by its size, so a short pair never waits behind a long one or a file."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Model, index: Index | None, limits: Limits) -> None:
+        self.model, self.index, self.limits = model, index, limits
+        # Of a model folder, clients see the name and not the path.
+        self.name = Path(model.name).name if Path(model.name).is_absolute() else model.name
+        # One application's figures, for Prometheus. No label holds anything that a request chose.
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         ours: dict[str, Any] = {"namespace": "skelsim", "registry": self.registry}
@@ -49,17 +53,7 @@ class Metrics:
         self.seconds = Histogram("request_seconds", "Time to answer.", ["route"], **ours)
         self.queued = Gauge("queued", "Requests under way.", ["queue"], **ours)
         said, sizes = "Requests that shared one call to the model.", [2**n for n in range(9)]
-        self.batches = Histogram("batch_requests", said, buckets=sizes, **ours)
-
-
-class Service:
-    """Work is scheduled by its size, so a short pair never waits behind a long one or a file."""
-
-    def __init__(self, model: Model, index: Index | None, limits: Limits) -> None:
-        self.model, self.index, self.limits, self.metrics = model, index, limits, Metrics()
-        # Of a model folder, clients see the name and not the path.
-        self.name = Path(model.name).name if Path(model.name).is_absolute() else model.name
-        observe = self.metrics.batches.observe
+        observe = Histogram("batch_requests", said, buckets=sizes, **ours).observe
         self._lanes = [Lane(1, number > 0, observe) for number in range(len(LANE_CHARACTERS) + 1)]
         # Jobs take minutes, so they run side by side; and there is room for some without a file.
         self.jobs = Lane(2 * limits.file_queue, True, observe)

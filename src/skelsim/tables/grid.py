@@ -79,11 +79,11 @@ def _guess_header(name: str, numbers: list[int], rows: Sequence[Cells]) -> tuple
 
 def header_position(rows: Sequence[Cells]) -> int:
     """Where the table starts, below any title or export details. `rows[0]` is not blank."""
-    most_filled, most_known = len(filled(rows[0])), _known(rows[0])
+    most_filled, most_known = len(filled(rows[0])), count_known(rows[0])
     for position, row in enumerate(rows[1:_MAX_TITLE_ROWS], 1):
         if most_known > 1:
             break
-        width, known = len(filled(row)), _known(row)
+        width, known = len(filled(row)), count_known(row)
         above = filled(rows[position - 1])
         wider, set_apart = width > most_filled, not above or above[0].startswith(("#", "```"))
         better_named = known > most_known and width >= most_filled
@@ -105,7 +105,7 @@ def _is_header(rows: Sequence[Cells]) -> bool | None:
     first = [cell_text(cell).strip() for cell in rows[0]]
     sentences = sum(map(is_sentence, first))
     unnamed_in_pandas = first == [str(position) for position in range(len(first))]
-    if _known(first) > sentences or unnamed_in_pandas:
+    if count_known(first) > sentences or unnamed_in_pandas:
         return True
     # For each column of numbers, dates or answers: is its first cell one as well?
     alike = []
@@ -140,7 +140,7 @@ def is_sentence(text: str) -> bool:
     return words > 3 or (words > 1 and text.rstrip().endswith((".", "!", "?")))
 
 
-def _known(row: Cells) -> int:
+def count_known(row: Cells) -> int:
     return sum(map(is_known, filled(row)))
 
 

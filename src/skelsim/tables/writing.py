@@ -122,9 +122,8 @@ def save_table(table: Table, target: str | Path | None, **options: bool) -> None
 
 def check_output(target: str | Path | None, columns: Sequence[str] = ("",), total: int = 0) -> None:
     """Refuse, before the work, an output that can't take these columns and up to `total` rows."""
-    if target is not None and str(target) != "-":
-        with suppress(InterruptedError), write_table(target, columns, total=total):
-            raise InterruptedError  # so that the empty draft takes no file's place
+    with suppress(InterruptedError), write_table(target, columns, total=total):
+        raise InterruptedError  # so that nothing is printed, and no draft takes a file's place
 
 
 def _standard_output() -> Any:

@@ -59,8 +59,8 @@ class Deduped:
 def dedupe_table(
     table: Table,
     model: Model,
-    *,
     column: str | None = None,
+    *,
     against: list[str] | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     cache: str | Path | None = None,

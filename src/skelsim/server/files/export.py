@@ -1,7 +1,5 @@
-"""A result's rows, as they come back from the page, written as a file."""
+"""A result's rows, as they come back from the page to be written as a file."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
@@ -11,7 +9,7 @@ from skelsim.errors import InputError
 from skelsim.server.calls import Call
 from skelsim.server.files.uploads import Upload
 from skelsim.server.replies import Refusal, Strict
-from skelsim.tables import SAME, SCORE, write_table
+from skelsim.tables import SAME, SCORE
 from skelsim.tables.formatted import Formatted
 
 # Fewer than a workbook can hold, and more than any real one has.
@@ -37,18 +35,8 @@ class Export(Grid):
     file: Upload | None = Field(None, examples=[None])
 
 
-def exported(call: Call, suffix: str, **options: bool) -> tuple[bytes, int]:
-    """The file for an `Export` that is the JSON body, and how many cells were marked as text."""
-    with TemporaryDirectory() as folder:
-        grid = _checked_grid(call)
-        columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
-        path = Path(folder, f"result.{suffix}")
-        with write_table(path, columns, total=len(grid.rows), **options) as writer:
-            writer.write(grid.rows)
-        return path.read_bytes(), writer.marked
-
-
-def _checked_grid(call: Call) -> Grid:
+def checked_grid(call: Call) -> Grid:
+    """The `Export` that is the JSON body, with its `file`'s cells in place."""
     # Parsed, the smallest cell takes tens of bytes, so they are counted before that.
     most_cells, most_rows = call.limits.upload // 4, call.limits.rows
     if call.content.count(b",") + call.content.count(b"[") > most_cells:
@@ -72,6 +60,7 @@ def _checked_grid(call: Call) -> Grid:
         formats.update(cell.format for cell in cells if isinstance(cell, Formatted))
     if len(formats) > _MOST_FORMATS:
         raise Refusal(413, f"there are {len(formats):,} formats; the limit is {_MOST_FORMATS:,}.")
+    grid.columns = [_typed(name, grid.rows, position) for position, name in enumerate(grid.columns)]
     return grid
 
 

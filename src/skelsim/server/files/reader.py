@@ -10,6 +10,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -99,14 +100,11 @@ def _sheets(content: bytes) -> list[str]:
 
 def _below(table: Table, header: int) -> Table:
     """A table that was read with no header, with row `header` as one."""
-    skipped = next((count for count, row in enumerate(table, 1) if row.number == header), 0)
-    if not skipped:
-        raise InputError(
-            f"{table.name} has no row {header} to take for its header. Choose another."
-        )
-    columns = list(map(cell_text, next(islice(table, skipped - 1, None)).cells))
-    total = table.total - skipped
-    return replace(table, columns=columns, total=total, rows=lambda: islice(table, skipped, None))
+    for skipped, (number, cells) in enumerate(table, 1):
+        if number == header:
+            columns, rows = list(map(cell_text, cells)), partial(islice, table, skipped, None)
+            return replace(table, columns=columns, total=table.total - skipped, rows=rows)
+    raise InputError(f"{table.name} has no row {header} to take for its header. Choose another.")
 
 
 def _as_text(table: Table, order: Order) -> list[Row]:

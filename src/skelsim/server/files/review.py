@@ -9,9 +9,8 @@ from skelsim.errors import InputError
 from skelsim.jobs.dedupe import duplicates
 from skelsim.jobs.group import grouping
 from skelsim.jobs.nearest import nearest
-from skelsim.jobs.run import Run, encoded
+from skelsim.jobs.run import Run, compared, encoded
 from skelsim.model import Model
-from skelsim.model.batching import chunks
 from skelsim.results import Reason, describe
 from skelsim.tables import Table, with_added
 from skelsim.tables.texts import check_texts, row_text
@@ -26,7 +25,6 @@ _ADDED = {
 _THRESHOLDS = {"dedupe": duplicates.DEFAULT_THRESHOLD, "group": grouping.DEFAULT_THRESHOLD}
 # What makes a near miss: the cosine of two groups' examples, and the score of two kept rows.
 _NEAR_COSINE, _NEAR_SCORE = 0.6, 2.5
-_STEP_ROWS, _STEP_CHARACTERS = 256, 400_000
 _HOLD_SECONDS, _MOST_HELD = 600, 4
 
 held: dict[Hashable, tuple[Any, Timer]] = {}
@@ -110,16 +108,15 @@ class Reviewer:
 
     def _compare(self, findings: dict[int, Finding], run: Run, stage: str) -> None:
         """Fill in how each row's text compares with the other."""
-        unfilled = list(findings.values())
-        firsts = [self._texts[row] for row in findings]
-        others = [self._others[row if f.other is None else f.other] for row, f in findings.items()]
-        for step in chunks(firsts, others, most=_STEP_ROWS, enough=_STEP_CHARACTERS):
-            run.report(stage, step.start, len(firsts))
-            results = self._model.compare_many(firsts[step], others[step])
-            for finding, result in zip(unfilled[step], results, strict=True):
-                for name in ("score", "same", "verdict", "relation", "reasons", "more_reasons"):
-                    setattr(finding, name, getattr(result, name))
-                finding.described = describe(result.reasons) if result.verdict else None
+        others = (row if found.other is None else found.other for row, found in findings.items())
+        pairs = [(self._texts[a], self._others[b]) for a, b in zip(findings, others, strict=True)]
+        results = run.shared(lambda model, batch: compared(batch, model), self._model, pairs)
+        for done, finding in enumerate(findings.values()):
+            run.report(stage, done, len(pairs))
+            result = next(results)
+            for name in ("score", "same", "verdict", "relation", "reasons", "more_reasons"):
+                setattr(finding, name, getattr(result, name))
+            finding.described = describe(result.reasons) if result.verdict else None
 
 
 def hold_for_a_while(key: Hashable, work: Any) -> None:

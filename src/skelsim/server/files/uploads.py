@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +24,7 @@ from skelsim.tables.formatted import Formatted
 _SUFFIX = re.compile(
     r"\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|md|markdown|html?|docx|pdf)(\.gz)?\Z"
 )
-_READ_SECONDS, _POLL_SECONDS = 60, 0.1
+_READ_SECONDS, _POLL_SECONDS = 60, 0.01
 
 
 async def _body(request: Request) -> bytes:
@@ -102,8 +101,7 @@ def _printed(folder: str, call: Call) -> list[str]:
         try:
             while child.poll() is None and time.monotonic() < deadline:
                 call.run.report("reading the file", 0, 0)
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(_POLL_SECONDS)
+                time.sleep(_POLL_SECONDS)
         finally:
             child.kill()
     return answer.read_text().split("\n")[:-1]

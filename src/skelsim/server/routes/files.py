@@ -3,6 +3,8 @@
 from base64 import b64encode
 from dataclasses import replace
 from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query, Response
@@ -16,11 +18,11 @@ from skelsim.jobs.dedupe.table import dedupe_table
 from skelsim.jobs.diff.overview import label, unread_line, whereabouts
 from skelsim.jobs.score.table import score_table
 from skelsim.server.calls import Call, routes
-from skelsim.server.files.export import Export, Grid, exported
+from skelsim.server.files.export import Export, Grid, checked_grid
 from skelsim.server.files.review import Finding, Reviewer, held, hold_for_a_while
 from skelsim.server.files.uploads import Upload
 from skelsim.server.replies import Strict, Warned, warned
-from skelsim.tables import Table
+from skelsim.tables import Table, write_table
 from skelsim.tables.formatted import Formatted
 
 router = routes("files", "/v1/files")
@@ -167,10 +169,15 @@ def export(
     raw_csv: Annotated[bool, Query(description="As the commands' `--raw-csv`.")] = False,
 ) -> Response:
     """A result's rows, in the order given, as a file. `Marked-Cells` counts the formulas."""
-    content, marked = exported(call, format, excel_safe=excel_safe, raw_csv=raw_csv)
-    name = f'attachment; filename="skelsim.{format}"'
-    headers = {"Content-Disposition": name, "Marked-Cells": str(marked)}
-    return Response(content, 200, headers, _XLSX if format == "xlsx" else "text/csv")
+    grid = checked_grid(call)
+    options = {"excel_safe": excel_safe, "raw_csv": raw_csv}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"skelsim.{format}")
+        with write_table(path, grid.columns, total=len(grid.rows), **options) as writer:
+            writer.write(grid.rows)
+        name = f'attachment; filename="{path.name}"'
+        headers = {"Content-Disposition": name, "Marked-Cells": str(writer.marked)}
+        return Response(path.read_bytes(), 200, headers, _XLSX if format == "xlsx" else "text/csv")
 
 
 def _grid(table: Table) -> dict[str, Any]:

@@ -30,7 +30,7 @@ async def limits(call: Call) -> Limits:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(call: Call) -> Response:
     """Requests, their times, queues, batch sizes and memory, in Prometheus' text format."""
-    figures = generate_latest(call.service.metrics.registry)
+    figures = generate_latest(call.service.registry)
     return Response(figures, media_type="text/plain; version=0.0.4")
 
 

@@ -94,7 +94,8 @@ def _items(name: str, document: Any) -> list[Any]:
     if {"columns", "data"} <= document.keys() <= {"columns", "data", "index"}:
         with suppress(TypeError, ValueError):
             return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
-    lists = [key for key, value in document.items() if _is_list_of_objects(value)]
+    arrays = (key for key, value in document.items() if isinstance(value, list))
+    lists = [key for key in arrays if set(map(type, document[key])) == {dict}]
     if len(lists) > 1:
         raise InputError(f"{name} holds several tables: {', '.join(lists)}. Save one on its own.")
     if lists:
@@ -109,10 +110,6 @@ def _items(name: str, document: Any) -> list[Any]:
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     return [document]
-
-
-def _is_list_of_objects(value: Any) -> bool:
-    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def _fields(item: Any) -> dict[str, Any]:

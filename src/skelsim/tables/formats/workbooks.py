@@ -18,10 +18,8 @@ from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
 from skelsim.errors import InputError, warn
-from skelsim.tables.cells import filled
-from skelsim.tables.choice import is_known
 from skelsim.tables.formatted import Formatted, in_a_sheet
-from skelsim.tables.grid import grid_table
+from skelsim.tables.grid import count_known, grid_table
 from skelsim.tables.source import Source
 from skelsim.tables.table import MAX_COLUMNS, MAX_LINE, Table
 
@@ -93,7 +91,7 @@ def _choose_sheet(name: str, book: Any, wanted: str | None, load: Callable[[str]
     sheets = [sheet for sheet in map(load, titles) if sheet.start]
     if not sheets:
         raise InputError(f"{name} is empty.")
-    known = list(filter(_has_known_name, sheets))
+    known = [sheet for sheet in sheets if any(map(count_known, islice(sheet.iter_rows(), 20)))]
     chosen = known[0] if known else max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if others := [sheet.name for sheet in sheets if sheet is not chosen]:
         warn(
@@ -101,10 +99,6 @@ def _choose_sheet(name: str, book: Any, wanted: str | None, load: Callable[[str]
             "Choose another with --sheet."
         )
     return chosen
-
-
-def _has_known_name(sheet: Any) -> bool:
-    return any(is_known(text) for row in islice(sheet.iter_rows(), 20) for text in filled(row))
 
 
 def _typed(cell: Any, is_ods: bool) -> Any:

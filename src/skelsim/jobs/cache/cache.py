@@ -116,7 +116,7 @@ class Cache:
     def get(self, prompt: Prompt, scope: Any = None) -> Hit | None:
         """The answer to this prompt, or else to one that means the same, or else None."""
         execute = self._database.execute
-        for entry, same in self._answering(Reading(prompt, scope)):
+        for same, entry in self._answering(Reading(prompt, scope)):
             # Another process may have deleted it while the model compared.
             select = f"SELECT answer, prompt FROM entries WHERE id = ? AND {LIVE}"
             for answer, stored in execute(select, entry, *self._times()):
@@ -128,7 +128,7 @@ class Cache:
     def delete(self, prompt: Prompt, scope: Any = None) -> int:
         """Delete every entry that `get` would serve for this prompt, and say how many."""
         reading, deleted = Reading(prompt, scope), 0
-        while entries := [(entry,) for entry, _ in self._answering(reading)]:
+        while entries := [(entry,) for _, entry in self._answering(reading)]:
             with self._database.transaction() as sql:
                 deleted += sql.executemany("DELETE FROM entries WHERE id = ?", entries).rowcount
         # It may be too old for this process's ttl, and not for another's.
@@ -157,9 +157,9 @@ class Cache:
         now = time.time()
         return now, now - _seconds(self.ttl)
 
-    def _answering(self, reading: Reading) -> list[tuple[int, float]]:
-        """The entries that answer a prompt, each with its `same`: the best, then latest, first."""
-        select = f"SELECT id, 1.0 FROM entries WHERE key = ? AND {LIVE}"
+    def _answering(self, reading: Reading) -> list[tuple[float, int]]:
+        """The entries that answer a prompt, each after its `same`: the best, then latest, first."""
+        select = f"SELECT 1.0, id FROM entries WHERE key = ? AND {LIVE}"
         if equal := self._database.execute(select, reading.key, *self._times()):
             return equal
         with hushed():
@@ -168,15 +168,12 @@ class Cache:
                     return self._meaning_the_same(text, nearest)
         return []
 
-    def _meaning_the_same(self, text: str, stored: dict[int, str]) -> list[tuple[int, float]]:
+    def _meaning_the_same(self, text: str, stored: dict[int, str]) -> list[tuple[float, int]]:
         results = self.model.compare_many([text] * len(stored), [*stored.values()], explain=False)
+        judged = zip(stored, results, strict=True)
         # A warning says that the model can't read one of the two.
-        same = [
-            (entry, result.same or 0)
-            for entry, result in zip(stored, results, strict=True)
-            if (result.same or 0) >= _HIT_FROM and not result.warnings
-        ]
-        return sorted(same, key=lambda found: found[::-1], reverse=True)
+        read = [(result.same or 0, entry) for entry, result in judged if not result.warnings]
+        return sorted(((same, entry) for same, entry in read if same >= _HIT_FROM), reverse=True)
 
 
 def _seconds(ttl: float | None) -> float:

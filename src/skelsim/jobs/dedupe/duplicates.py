@@ -36,7 +36,15 @@ class Duplicates(list[Duplicate]):
         self._listed = listed or shortlist(cache, run)
         sieve = Sieve(cache, self._listed, threshold, run)
         self._closest = sieve.closest
-        super().__init__(_found(cache, self._listed.firsts, sieve.repeats))
+        # To the model, a copy is its first occurrence, so it matches whatever that matches.
+        for position, first in enumerate(self._listed.firsts[cache.start :], cache.start):
+            if first in sieve.repeats:
+                kept = sieve.repeats[first]
+                self.append(Duplicate(kept, *cache.judged[first, kept]))
+            elif first is not None and first < (position if cache.within else cache.start):
+                self.append(Duplicate(first, 5.0, 1.0))
+            else:
+                self.append(_KEPT)
 
     def __repr__(self) -> str:
         return f"<skelsim.Duplicates: {len(self.kept):,} of {len(self):,} texts kept>"
@@ -87,16 +95,3 @@ def dedupe(
     """
     others = None if against is None else checked_texts(against, "against")
     return Duplicates(PairCache(checked_texts(texts), others, as_model(model)), threshold, run)
-
-
-def _found(cache: PairCache, firsts: list[int | None], repeats: dict[int, int]) -> list[Duplicate]:
-    """To the model, a copy is its first occurrence, so it matches whatever that matches."""
-    found = []
-    for position, first in enumerate(firsts[cache.start :], cache.start):
-        if first in repeats:
-            found.append(Duplicate(repeats[first], *cache.judged[first, repeats[first]]))
-        elif first is not None and first < (position if cache.within else cache.start):
-            found.append(Duplicate(first, 5.0, 1.0))
-        else:
-            found.append(_KEPT)
-    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import compress, repeat
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -33,27 +33,25 @@ class Deduped:
         details: also relation, entails, entailed_by, contradicts and kept_text.
         """
         require_relation(self.cache.model, details)
-
-        def cells() -> Iterator[tuple[Any, ...]]:
-            more = self._details() if details else repeat(())
-            for found in self.duplicates:
-                row = found.duplicate_of
-                yield () if row is None else (row + 1, found.score, found.same, *next(more))
-
-        return extended(self.source, DUPLICATE_COLUMNS + _DETAILS * details, cells)
+        added = DUPLICATE_COLUMNS + _DETAILS * details
+        return extended(self.source, added, lambda: self._cells(details))
 
     def kept(self) -> Table:
         """The kept rows, as they came in."""
         source, kept = self.source, [found.duplicate_of is None for found in self.duplicates]
         return Table(source.name, source.columns, sum(kept), lambda: compress(source, kept))
 
-    def _details(self) -> Iterator[tuple[Any, ...]]:
-        """The cells of _DETAILS, for each duplicate."""
+    def _cells(self, details: bool) -> Iterator[tuple[Any, ...]]:
         texts = self.cache.texts
-        found = zip(texts[self.cache.start :], self.duplicates, strict=True)
-        pairs = [(text, texts[d.duplicate_of]) for text, d in found if d.duplicate_of is not None]
-        for (_, kept), result in zip(pairs, compared(pairs, self.cache.model), strict=True):
-            yield *detail_cells(result), kept
+        found = enumerate(self.duplicates, self.cache.start)
+        pairs = ((texts[i], texts[d.duplicate_of]) for i, d in found if d.duplicate_of is not None)
+        results = compared(pairs, self.cache.model)  # Made only as they are asked for.
+        for duplicate in self.duplicates:
+            if (row := duplicate.duplicate_of) is None:
+                yield ()
+            else:
+                more = (*detail_cells(next(results)), texts[row]) if details else ()
+                yield row + 1, duplicate.score, duplicate.same, *more
 
 
 def dedupe_table(

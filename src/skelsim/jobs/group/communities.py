@@ -27,17 +27,13 @@ class Links(NamedTuple):
     b: np.ndarray
     weights: np.ndarray
 
-    def above(self, floor: float) -> "Links":
-        return Links(*(column[self.weights > floor] for column in self))
-
 
 def nearest_links(vectors: np.ndarray, threads: int, run: Run) -> Links:
     """A link from each vector to each of its nearest others, weighted by their cosine."""
     centred = unit(vectors - _CENTRING * vectors.sum(0) / (len(vectors) + _CENTRING_PRIOR))
     rows, cosines = nearest(centred, centred, _NEIGHBOURS + 1, threads, floor=0, run=run)
-    own = np.broadcast_to(np.arange(len(vectors))[:, None], rows.shape)
-    linked = (rows >= 0) & (rows != own)
-    return Links(own[linked], rows[linked], cosines[linked])
+    linked = (rows >= 0) & (rows != np.arange(len(vectors))[:, None])
+    return Links(linked.nonzero()[0], rows[linked], cosines[linked])
 
 
 def communities(links: Links, count: int, floor: float) -> np.ndarray:

@@ -98,7 +98,8 @@ class Grouper:
     def at(self, threshold: float, run: Run = HERE) -> Grouping:
         if not self._texts:
             return Grouping([], [])
-        vectors, links = self._vectors, self._links.above(threshold)
+        vectors, strong = self._vectors, self._links.weights > threshold
+        links = communities.Links(*(column[strong] for column in self._links))
         run.report("grouping", 0, len(vectors))
         labels = communities.communities(links, len(vectors), threshold)
         joined = threshold + _JOINED * (1 - threshold)

@@ -65,12 +65,11 @@ def _are_opposites(model: Model, pairs: list[tuple[str, str]]) -> list[bool]:
 
 def split(labels: np.ndarray, vectors: np.ndarray, opposites: Sequence[Pair]) -> np.ndarray:
     """Of two opposites in a group, the less central leaves, with the texts that lean to it."""
-    labels, unused = labels.copy(), labels.max() + 1
-    rivals = defaultdict(list)
+    labels, rivals = labels.copy(), defaultdict(list)
     for a, b in opposites:
         rivals[a].append(b)
         rivals[b].append(a)
-    for stays, leaves in opposites:
+    for unused, (stays, leaves) in enumerate(opposites, labels.max() + 1):
         if labels[stays] != labels[leaves]:
             continue
         members = np.flatnonzero(labels == labels[stays])
@@ -81,5 +80,4 @@ def split(labels: np.ndarray, vectors: np.ndarray, opposites: Sequence[Pair]) ->
         # Vectors hardly tell the two sides apart, so what is known of each one's opposites counts.
         going = (leaning > _LEANING * apart) | np.isin(members, rivals[stays])
         labels[members[going & ~np.isin(members, rivals[leaves])]] = unused
-        unused += 1
     return labels

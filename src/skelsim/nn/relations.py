@@ -55,9 +55,8 @@ class RelationScm(nn.Module):
         logits = self.output(pair)
         corrected = scored(logits - self.score.pull * (level_values(logits) - first) ** 2)
         first, gate = first[:, 0].relu(), self.gate(pair)[:, 0].sigmoid()
-        judged = Judgement(
+        judged = corrected._replace(
             score=first + gate * (corrected.score - first),
-            levels=corrected.levels,
             kinds=aligned.kinds,
             links=aligned.links,
             entails=self.entails(hidden)[..., 0],

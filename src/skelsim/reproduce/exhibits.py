@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import torch
 from matplotlib.axes import Axes
 
 from skelsim.reproduce.datasets import reference_skeletons, sentences
@@ -80,11 +81,10 @@ def skeleton_counts(outcome: Outcome, axes: Axes) -> None:
     n = np.linspace(2, points[:, 0].max())
     x, y = (points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T
     axes.scatter(x, y, s=5, alpha=0.5)
-    usual, low, high = length_curve(n, PolicySettings())
+    usual, low, high = length_curve(torch.tensor(n), PolicySettings())
     axes.plot(n, usual, "k", label="the curve of eq. 3")
     axes.fill_between(n, low, high, color="grey", alpha=0.15, label="its band")
     axes.set(xlabel="words in the sentence", ylabel="skeleton words")
-    axes.legend()
 
 
 def learning_curves(outcome: Outcome, axes: Axes) -> None:
@@ -97,11 +97,10 @@ def learning_curves(outcome: Outcome, axes: Axes) -> None:
             axes.plot(*curve.T, color=f"C{colour}", alpha=0.7, label=label)
     axes.set(xlabel="epoch", ylabel="validation Pearson")
     axes.locator_params("x", integer=True)
-    axes.legend()
 
 
 def _titled(outcome: Outcome, name: str, measure: dict[str, str]) -> str:
-    return name.format(pairs=len(outcome.labels(measure.get("subset", "all"))))
+    return name.format(pairs=len(outcome.labels[measure.get("subset", "all")]))
 
 
 def _bits(strings: list[str]) -> np.ndarray:

@@ -35,7 +35,7 @@ class Difference:
 
 
 class Outcome:
-    """One experiment. `results` has, by setup, one for each seed."""
+    """One experiment. `results` has, by setup, one for each seed. `labels` are by subset."""
 
     def __init__(self, runner: Runner, experiment: str) -> None:
         self.listed = EXPERIMENTS[experiment]
@@ -47,11 +47,9 @@ class Outcome:
         # Pairs are long or short by their words between spaces.
         words = np.array([[len(text.split()) for text in pair[:2]] for pair in self.dataset.test])
         self._kept = {"all": slice(None), "long": words.min(1) > 13, "short": words.max(1) < 6}
-
-    def labels(self, subset: str) -> np.ndarray:
-        if subset == "roles":
-            return np.array([pair.label for pair in role_pairs()])
-        return np.array([pair.label for pair in self.dataset.test])[self._kept[subset]]
+        grades = np.array([pair.label for pair in self.dataset.test])
+        self.labels = {subset: grades[kept] for subset, kept in self._kept.items()}
+        self.labels["roles"] = np.array([pair.label for pair in role_pairs()])
 
     def predictions(self, setup: str, subset: str) -> np.ndarray:
         """(seeds, pairs)."""
@@ -61,7 +59,7 @@ class Outcome:
 
     def figures(self, setup: str, metric: str = "Pearson", subset: str = "all") -> np.ndarray:
         """Each seed's."""
-        labels = self.labels(subset)
+        labels = self.labels[subset]
         return np.array([METRICS[metric](y, labels) for y in self.predictions(setup, subset)])
 
     def difference(
@@ -73,7 +71,7 @@ class Outcome:
             for name in (first, second)
         )
         what = f"{first} - {second}" + ("" if metric == "Pearson" else f", {metric}")
-        return Difference(what, *bootstrap(self.labels(subset), above, below, METRICS[metric]))
+        return Difference(what, *bootstrap(self.labels[subset], above, below, METRICS[metric]))
 
     def differences(self, claim: dict[str, Any], table: list[dict]) -> list[Difference]:
         """Those that a claim of experiments.toml has above zero, given the experiment's table."""

@@ -28,16 +28,7 @@ def reproduce(plan: Plan) -> dict[str, Any]:
         print(f"Run {number} of {len(left)}: {name}", file=sys.stderr)
         runner.result(run)
 
-    results = _results(runner)
-    (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
-    page = rendered(__file__, "report.md.jinja", results | {"experiments": EXPERIMENTS})
-    (plan.output / "report.md").write_text(page, encoding="utf-8")
-    return results
-
-
-def _results(runner: Runner) -> dict[str, Any]:
-    """What the runs say. The figures are drawn into the output folder."""
-    plan, tables, claims = runner.plan, {}, []
+    tables, claims = {}, []
     for name in plan.experiments:
         outcome = Outcome(runner, name)
         if "table" in outcome.listed:
@@ -45,11 +36,13 @@ def _results(runner: Runner) -> dict[str, Any]:
         if name in FIGURES:
             figure = Figure(figsize=(7, 4.2), layout="constrained")
             FIGURES[name](outcome, figure.subplots())
+            figure.gca().legend()
             figure.savefig(plan.output / f"{name}.png", dpi=120)
         for claim in outcome.listed.get("claims", ()):
             gaps = outcome.differences(claim, tables[name])
             claims.append({"claim": claim["text"], "verdict": verdict(gaps), "differences": gaps})
-    return {
+
+    results = {
         "size": plan.size,
         "vectors": runner.vectors_name,
         "seeds": plan.seeds,
@@ -58,6 +51,10 @@ def _results(runner: Runner) -> dict[str, Any]:
         "claims": claims,
         "runs": _run_rows(runner),
     }
+    (plan.output / "results.json").write_text(to_json(results, indent=1) + "\n")
+    page = rendered(__file__, "report.md.jinja", results | {"experiments": EXPERIMENTS})
+    (plan.output / "report.md").write_text(page, encoding="utf-8")
+    return results
 
 
 def _run_rows(runner: Runner) -> list[Row]:

@@ -140,9 +140,8 @@ class Trainer:
             raise InputError(f"training.freeze = {list(settings.freeze)} leaves nothing to train.")
         # The lexicon has no L2: under Adam, it would wipe out the rows of rare words.
         lexicon = [weights.pop(name) for name in list(weights) if "lexicon" in name]
-        optimiser = Adam(weights.values(), weight_decay=settings.l2, fused=True)
-        optimiser.add_param_group({"params": lexicon, "weight_decay": 0})
-        return optimiser
+        groups: list[dict] = [{"params": weights.values()}, {"params": lexicon, "weight_decay": 0}]
+        return Adam(groups, weight_decay=settings.l2, fused=True)
 
     def _epoch(self, progress: Progress, optimiser: Adam, console: Console) -> None:
         settings, batches = self.recipe.training, self.batches(progress.epoch)
@@ -163,7 +162,9 @@ class Trainer:
             nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
             if settings.average:
-                self._average(progress.mean, min(1 / (settings.average * len(batches)), 1))
+                share, mean = min(1 / (settings.average * len(batches)), 1), progress.mean
+                for name, weight in self.network.named_parameters():
+                    mean[name] = mean.get(name, weight).to(weight).lerp(weight, share).detach()
             progress.step += 1
             progress.sums.update({name: term / len(batches) for name, term in step.terms.items()})
             progress.sums.update({"seconds": time.monotonic() - started})
@@ -177,10 +178,6 @@ class Trainer:
         rate = settings.learning_rate * settings.decay**epoch
         done = (epoch + part) / (settings.pretrain_epochs + settings.epochs)
         return rate * min(done / _WARM_UP, 1, 1.5 * (1 - done)) if settings.anneal else rate
-
-    def _average(self, mean: dict[str, Tensor], share: float) -> None:
-        for name, weight in self.network.named_parameters():
-            mean[name] = mean.get(name, weight).to(weight.device).lerp(weight, share).detach()
 
     def _digest(self) -> str:
         """Tells this run from one with another recipe, other data or another start."""

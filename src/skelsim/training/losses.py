@@ -7,10 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils import parameters_to_vector
 
 from skelsim.nn.network import Network, Policy, fixed_policy
 from skelsim.nn.pnet import with_a_skeleton
@@ -25,7 +23,6 @@ _SCORE_WEIGHT = 8.0
 # it sound on domains that training does not cover.
 _GATE_COST = 0.05
 _ENTAILMENT_WEIGHT = 0.8
-_VARIANCE_DRAWS = 8
 
 
 def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Tensor:
@@ -36,9 +33,8 @@ def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Ten
     return delta * ((skeleton - prior).abs() * mask).sum(-1) / mask.sum(-1)
 
 
-def length_curve(length: ArrayLike, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
+def length_curve(n: Tensor, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
     """Eq. 3's count of skeleton words among n, ln(α n²) + β n, and the band's two edges."""
-    n = length if isinstance(length, Tensor) else torch.tensor(length)
     low, high = (slope * n + intercept for slope, intercept in (settings.low, settings.high))
     return (settings.alpha * n**2).log() + settings.beta * n, low, high
 
@@ -67,7 +63,7 @@ def similarity_loss(judged: Judgement, targets: Targets) -> Tensor:
 
     MaLSTM has no levels, and takes the squared error. Unknown targets cost nothing.
     """
-    known, score = _known(targets.score)
+    known, score = ~targets.score.isnan(), targets.score.nan_to_num()
     if not len(judged.levels):
         return known * (judged.score - score) ** 2
     target = sparse_target(score, judged.levels.shape[1])
@@ -156,28 +152,9 @@ def reinforce_step(
     return Step(loss, {name: term.mean().item() for name, term in terms.items()}, judged)
 
 
-def gradient_variance(
-    network: Network, batches: list[tuple[Inputs, Targets]], settings: PolicySettings, delta: float
-) -> float:
-    """The variance of PNet's gradient over draws of the actions: summed over its weights, and
-    averaged over the batches. Dropout is off, so nothing else varies.
-    """
-    torch.manual_seed(0)
-    weights, total = list(network.eval().get_submodule("encoder.pnet").parameters()), 0.0
-    for batch in batches:
-        steps = (reinforce_step(network, *batch, settings, delta) for _ in range(_VARIANCE_DRAWS))
-        gradients = [parameters_to_vector(torch.autograd.grad(s.loss, weights)) for s in steps]
-        total += torch.stack(gradients).var(0).sum().item()
-    return total / len(batches)
-
-
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
-    known, target = _known(target)
+    known, target = ~target.isnan(), target.nan_to_num()
     return known * functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
-
-
-def _known(target: Tensor) -> tuple[Tensor, Tensor]:
-    return ~target.isnan(), target.nan_to_num()
 
 
 def _excess(costs: Tensor, baseline: str) -> Tensor:

@@ -30,6 +30,7 @@ from skelsim.training.tuning import FOLD_CHECKPOINTS, tune
 
 CHECKPOINT = "checkpoint.pt"
 _PARITY_PAIRS = 16
+_MOST_LEVELS = 6
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,11 @@ def train(
     sentences = [keys for pair in (*split.train, *split.dev) for keys in (pair.a, pair.b)]
     sentences += [keys for path in text for keys in _sentences_in(path)]
     reader = word_reader(list(dict.fromkeys(sentences)), vectors, plan.input, plan.training.seed)
+    # One score level for each whole label, on scales as short as the benchmarks'.
+    low, high = split.label_range
+    levels = int(high - low) + 1 if high - low in range(2, _MOST_LEVELS) else _MOST_LEVELS
     config = ModelConfig(
-        reader="words", network=plan.network, label_range=split.label_range, levels=split.levels
+        reader="words", network=plan.network, label_range=(low, high), levels=levels
     )
     network, checkpoint = new_network(config, reader, plan).to(device), Path(job.output, CHECKPOINT)
     trainer = Trainer(network, reader, plan, checkpoint, split.train, split.dev)

@@ -46,7 +46,7 @@ def tune(trainer: Trainer, split: Split) -> Report:
         epochs = _cross_validated(trainer, split.folds)
     else:
         progress = replace(trainer, keep_start=True).fit()
-        epochs = progress.judgements
+        epochs, best, history = progress.judgements, progress.best_epoch, progress.history
     # The judgements have the starting calibration in them, so each new one goes on top of it.
     # Grades say nothing of the chances, so they leave them as they are.
     changes = [Calibration() if graded else recalibrated(judged, held) for judged in epochs]
@@ -56,8 +56,6 @@ def tune(trainer: Trainer, split: Split) -> Report:
         history = [{"epoch": epoch} | found for epoch, found in enumerate(figures)]
         if best:
             _for_epochs(trainer, best).fit()
-    else:
-        best, history = progress.best_epoch, progress.history
     network.reconfigure(calibration=network.config.calibration.then(changes[best]))
     kept = None if general is None else (general, _general_accuracy(network, reader))
     sizes = len(split.train), len(held)

@@ -18,7 +18,6 @@ LONGEST_TEXT = 300
 # With more pairs than this, a tenth is enough to choose an epoch on.
 MOST_CROSS_VALIDATED = 1500
 _FEWEST_PAIRS = 10
-_LEVELS = 6
 
 
 class Split(NamedTuple):
@@ -31,12 +30,6 @@ class Split(NamedTuple):
     dev: list[Example]
     label_range: tuple[float, float]
     folds: Sequence[Sequence[int]] = ()
-
-    @property
-    def levels(self) -> int:
-        """One score level for each whole label, on scales as short as the benchmarks'."""
-        span = self.label_range[1] - self.label_range[0]
-        return int(span) + 1 if span in range(2, _LEVELS) else _LEVELS
 
 
 def split_pairs(files: Sequence[Labelled], recipe: Recipe, cross_validate: bool) -> Split:

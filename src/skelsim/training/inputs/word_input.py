@@ -13,10 +13,9 @@ import numpy as np
 import pooch
 
 from skelsim.errors import InputError
-from skelsim.model.loading import locate
+from skelsim.model.loading import load
 from skelsim.runtime.arrays import Keys, norms, quantised, unit
-from skelsim.runtime.folder import read_folder
-from skelsim.runtime.readers import SubwordReader, WordReader
+from skelsim.runtime.readers import WordReader
 from skelsim.text.tagger import tag
 from skelsim.text.words import word_keys
 from skelsim.training.recipe import InputSettings
@@ -98,11 +97,10 @@ def load_vectors(
 
 
 def _base_vectors(needed: Collection[str], common: int) -> tuple[list[str], np.ndarray]:
-    folder = read_folder(locate("base"))
-    reader = SubwordReader(folder.vocabulary, folder.section("input"), folder.lexicon)
-    whole = list(filter(str.isalnum, json.loads(folder.vocabulary)["model"]["vocab"]))
+    base = load("base")
+    whole = list(filter(str.isalnum, json.loads(base._folder.vocabulary)["model"]["vocab"]))
     words = list(dict.fromkeys([*sorted(needed), *whole[:common]]))
-    return words, unit(reader.word_vectors(words))
+    return words, unit(base._word_vectors(words))
 
 
 def _choose(entries: Iterable[Entry], needed: set[str], common: int) -> dict[str, np.ndarray]:
@@ -148,8 +146,7 @@ def _text_entries(path: Path) -> Iterator[Entry]:
 
 
 def _spacy_entries(path: Path) -> Iterator[Entry]:
-    index = next(path.glob("**/vocab/key2row"), None)
-    if index is None:
+    if not (index := next(path.glob("**/vocab/key2row"), None)):
         raise ValueError("it holds no vocab/key2row")
     if find_spec("spacy") is None:
         raise ValueError("reading it needs spaCy (pip install spacy)")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import torch
 from matplotlib.axes import Axes
 
 from skelsim.reproduce.datasets import reference_skeletons, sentences
@@ -81,7 +80,7 @@ def skeleton_counts(outcome: Outcome, axes: Axes) -> None:
     n = np.linspace(2, points[:, 0].max())
     x, y = (points + np.random.default_rng(0).uniform(-0.5, 0.5, points.shape)).T
     axes.scatter(x, y, s=5, alpha=0.5)
-    usual, low, high = length_curve(torch.tensor(n), PolicySettings())
+    usual, low, high = length_curve(n, PolicySettings())
     axes.plot(n, usual, "k", label="the curve of eq. 3")
     axes.fill_between(n, low, high, color="grey", alpha=0.15, label="its band")
     axes.set(xlabel="words in the sentence", ylabel="skeleton words")

@@ -10,9 +10,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import torch
-from torch.nn.utils import parameters_to_vector
-
 from skelsim.config import ModelConfig
 from skelsim.errors import InputError, StorageError
 from skelsim.reproduce.datasets import Pair, read_dataset, role_pairs, sentences
@@ -22,7 +19,7 @@ from skelsim.saving import save_bytes
 from skelsim.training.fit import Trainer
 from skelsim.training.inputs.examples import pair_targets
 from skelsim.training.inputs.word_input import word_reader
-from skelsim.training.losses import reinforce_step
+from skelsim.training.losses import gradient_variance
 from skelsim.training.recipe import InputSettings, Recipe
 from skelsim.training.train import choose_device, new_network
 from skelsim.training.validation import choose_actions, judge
@@ -31,7 +28,7 @@ RUN_FORMAT = 1
 Result = dict[str, Any]
 _QUICK_PAIRS, _TIMED_PAIRS = 160, 96
 _USUAL_EPOCHS = 25
-_VARIANCE_BATCHES, _DRAWS = 8, 8
+_VARIANCE_BATCHES = 8
 
 
 class Runner:
@@ -122,22 +119,15 @@ class Runner:
         return result
 
     def _variances(self, run: Run, trainer: Trainer, delta: float) -> dict[str, float]:
-        """Under each estimator, the variance of PNet's gradient over draws of the actions: summed
-        over its weights, and averaged over the same few batches. Dropout is off.
-        """
+        """Each estimator's, on this one network and the same few training batches."""
         pairs, size, rng = trainer.pairs, trainer.recipe.training.batch, random.Random(0)
         samples = [rng.sample(pairs, min(size, len(pairs))) for _ in range(_VARIANCE_BATCHES)]
         batches = [(trainer.inputs(some), pair_targets(some, self.device)) for some in samples]
-        network, variances = trainer.network.eval(), dict.fromkeys(ESTIMATORS, 0.0)
-        weights = list(network.get_submodule("encoder.pnet").parameters())
-        for name in ESTIMATORS:
-            policy = self.plan.recipe(run._replace(setup=name)).policy
-            torch.manual_seed(0)
-            for batch in batches:
-                steps = (reinforce_step(network, *batch, policy, delta) for _ in range(_DRAWS))
-                slopes = [parameters_to_vector(torch.autograd.grad(s.loss, weights)) for s in steps]
-                variances[name] += torch.stack(slopes).var(0).sum().item() / len(batches)
-        return variances
+        policies = {name: self.plan.recipe(run._replace(setup=name)).policy for name in ESTIMATORS}
+        return {
+            name: gradient_variance(trainer.network, batches, policy, delta)
+            for name, policy in policies.items()
+        }
 
     def _trainer(self, run: Run, recipe: Recipe, checkpoint: Path) -> Trainer:
         dataset = self.dataset(run.dataset)

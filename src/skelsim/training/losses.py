@@ -7,8 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils import parameters_to_vector
 
 from skelsim.nn.network import Network, Policy, fixed_policy
 from skelsim.nn.pnet import with_a_skeleton
@@ -23,6 +25,7 @@ _SCORE_WEIGHT = 8.0
 # it sound on domains that training does not cover.
 _GATE_COST = 0.05
 _ENTAILMENT_WEIGHT = 0.8
+_VARIANCE_DRAWS = 8
 
 
 def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Tensor:
@@ -33,8 +36,9 @@ def pos_cost(skeleton: Tensor, prior: Tensor, mask: Tensor, delta: float) -> Ten
     return delta * ((skeleton - prior).abs() * mask).sum(-1) / mask.sum(-1)
 
 
-def length_curve(n: Tensor, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
+def length_curve(length: ArrayLike, settings: PolicySettings) -> tuple[Tensor, Tensor, Tensor]:
     """Eq. 3's count of skeleton words among n, ln(α n²) + β n, and the band's two edges."""
+    n = length if isinstance(length, Tensor) else torch.tensor(length)
     low, high = (slope * n + intercept for slope, intercept in (settings.low, settings.high))
     return (settings.alpha * n**2).log() + settings.beta * n, low, high
 
@@ -150,6 +154,21 @@ def reinforce_step(
     loss = pair_losses[0].mean() + settings.weight * policy_loss
     terms = {"loss": pair_losses[0]} | costs
     return Step(loss, {name: term.mean().item() for name, term in terms.items()}, judged)
+
+
+def gradient_variance(
+    network: Network, batches: list[tuple[Inputs, Targets]], settings: PolicySettings, delta: float
+) -> float:
+    """The variance of PNet's gradient over draws of the actions: summed over its weights, and
+    averaged over the batches. Dropout is off, so nothing else varies.
+    """
+    torch.manual_seed(0)
+    weights, total = list(network.eval().get_submodule("encoder.pnet").parameters()), 0.0
+    for batch in batches:
+        steps = (reinforce_step(network, *batch, settings, delta) for _ in range(_VARIANCE_DRAWS))
+        gradients = [parameters_to_vector(torch.autograd.grad(s.loss, weights)) for s in steps]
+        total += torch.stack(gradients).var(0).sum().item()
+    return total / len(batches)
 
 
 def _cross_entropy(logits: Tensor, target: Tensor) -> Tensor:

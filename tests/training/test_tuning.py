@@ -104,6 +104,7 @@ def test_large_is_fine_tuned_on_relations_and_keeps_its_judge(tmp_path):
     job = Job(tmp_path / "in.csv", tmp_path / "out", tmp_path / "in.csv", settings=settings)
     report = fine_tune("large", job)
     assert report.after["entailment"] > report.before["entailment"]
+    assert "| entailment, accuracy |" in (tmp_path / "out" / "README.md").read_text()
     result = skelsim.load(tmp_path / "out").compare("We flagged the claim.", "The claim is marked.")
     assert result.relation == "contradicts"
 

@@ -12,6 +12,7 @@ from skelsim.training.recipe import Recipe
 REPORT_FILES = "training.json", "learning-curve.png", "README.md"
 _COSTS = {"loss": "similarity loss", "pos": "Rpos", "length": "Reward_L"}
 _FIGURES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC"}
+_FIGURES["entailment"] = "entailment, accuracy"
 
 
 @dataclass(frozen=True)

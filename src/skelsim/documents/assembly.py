@@ -83,12 +83,8 @@ def assemble(contents: Sequence[Content], name: str) -> Document:
     for text.region in _REGIONS:
         text.add_waiting(text.region)
     parts = text.parts + [each for each in contents if isinstance(each, Part)]
-    references = [
-        (span, text.bookmarks[bookmark])
-        for bookmark, spans in text.references.items()
-        if text.bookmarks.get(bookmark, len(text.blocks)) < len(text.blocks)
-        for span in spans
-    ]
+    targets = {mark: at for mark, at in text.bookmarks.items() if at < len(text.blocks)}
+    references = [(span, at) for mark, at in targets.items() for span in text.references[mark]]
     return replace(
         structured(text.getvalue(), name, text.places, text.blocks, text.exact),
         references=tuple(sorted(references)),
@@ -131,8 +127,8 @@ class _Text(StringIO):
             if words := words.replace("\N{SOFT HYPHEN}", ""):
                 self.write((gap or " " * piece.text[0].isspace()) if self.places else "")
                 block.start = block.start if block.end else self.tell()
-                block.end = self._add_words(words, piece, place)
-                gap = " " * piece.text[-1].isspace()
+                self._add_words(words, piece, place)
+                block.end, gap = self.tell(), " " * piece.text[-1].isspace()
             elif piece.text:
                 gap = gap or " "
             for held in piece.attached:
@@ -142,8 +138,7 @@ class _Text(StringIO):
             self.blocks.append(block)
             refuse_over(MAX_BLOCKS, len(self.blocks), "paragraphs and cells", self._file)
 
-    def _add_words(self, words: str, piece: Piece, place: Place) -> int:
-        """Gives where they end."""
+    def _add_words(self, words: str, piece: Piece, place: Place) -> None:
         start, end = self.tell(), self.tell() + self.write(words)
         refuse_over(MAX_CHARACTERS, end, "characters of text", self._file)
         self.places[start] = place
@@ -151,7 +146,6 @@ class _Text(StringIO):
             _extend(self.exact, start, end)
         if piece.target:
             _extend(self.references[piece.target], start, end)
-        return end
 
     def _attach(self, held: Content, to: Block, place: Place) -> None:
         if isinstance(held, Part):

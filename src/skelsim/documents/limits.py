@@ -27,7 +27,6 @@ MAX_DEPTH = 200
 
 
 def refuse_over(limit: int, count: int, unit: str, name: str) -> None:
-    """Raise InputError if `count` is past the limit."""
     if count > limit:
         raise InputError(f"{name} has more than {limit:,} {unit}, which is the limit. Split it up.")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 from skelsim.documents.document import Block, Cell, Document, Place
 from skelsim.documents.structure import Extent, aligned_cells, structured
@@ -96,17 +96,16 @@ def _barred_cells(lines: list[_Line], table: int) -> Iterator[Block]:
 
 def _spaced_cells(lines: list[_Line], table: int) -> Iterator[Block]:
     lines = [line for line in lines if not re.fullmatch(r"\s*[-=]{3}[-=\s]*", line[0])]
-    rows = [list(_BETWEEN_GAPS.finditer(line.string, *line.span())) for line in lines]
-    extents: list[list[Extent]] = []
-    for line, row in zip(lines, rows, strict=True):
-        tabs, before = 0, line.start()
-        extents.append([])
-        for cell in row:
-            tabs, before = tabs + line.string.count("\t", before, cell.start()), cell.start()
-            at = cell.start() - line.start(), cell.end() - line.start()
-            extents[-1].append((tabs, tabs + 0.5) if "\t" in line[0] else at)
-    for cell, placed in zip(chain(*rows), aligned_cells(extents, table), strict=True):
-        yield Block(cell.start(), cell.end(), cell=placed)
+    cells = (cell for line in lines for cell in _BETWEEN_GAPS.finditer(line.string, *line.span()))
+    placed = aligned_cells([list(_extents(line[0])) for line in lines], table)
+    return (Block(*cell.span(), cell=at) for cell, at in zip(cells, placed, strict=True))
+
+
+def _extents(line: str) -> Iterator[Extent]:
+    """In a line that has tabs, they count the columns."""
+    for tabs, between in enumerate(stretches := line.split("\t")):
+        for cell in _BETWEEN_GAPS.finditer(between):
+            yield (tabs, tabs + 0.5) if len(stretches) > 1 else cell.span()
 
 
 def _prose(text: str, lines: list[_Line]) -> Iterator[Block]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from skelsim.documents import limits
 from skelsim.documents.document import Document
-from skelsim.documents.limits import refuse_over
 from skelsim.documents.plain import plain_document
 from skelsim.errors import InputError, require_extra
 from skelsim.text.decoding import declared_encoding, decoded
@@ -38,7 +37,7 @@ def read_document(path: str | os.PathLike[str], *, encoding: str | None = None) 
             content = file.read(limits.MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"can't read {name}: {error.strerror}.") from error
-    refuse_over(limits.MAX_BYTES, len(content), "bytes", name)
+    limits.refuse_over(limits.MAX_BYTES, len(content), "bytes", name)
     try:
         with limits.no_collections():
             return _parsed(content, name, encoding)
@@ -66,7 +65,7 @@ def _parsed(content: bytes, name: str, encoding: str | None) -> Document:
         encoding = encoding or declared_encoding(content)
         return html_document(_text(content, name, encoding, limits.MAX_MARKUP_CHARACTERS), name)
     text = _text(content, name, encoding, limits.MAX_CHARACTERS)
-    refuse_over(limits.MAX_LINES, text.count("\n"), "lines", name)
+    limits.refuse_over(limits.MAX_LINES, text.count("\n"), "lines", name)
     if kind == "markdown":
         from skelsim.documents.markup.markdown import markdown_document
 
@@ -85,9 +84,9 @@ def _format(content: bytes, name: str) -> str:
 
 
 def _text(content: bytes, name: str, encoding: str | None, limit: int) -> str:
-    refuse_over(limit, len(content) // 4 - 1, "characters", name)
+    limits.refuse_over(limit, len(content) // 4 - 1, "characters", name)
     text = decoded(content, name, encoding)
-    refuse_over(limit, len(text), "characters", name)
+    limits.refuse_over(limit, len(text), "characters", name)
     if "\0" in text:
         raise InputError(
             f"{name} is not text: it has NUL characters. "

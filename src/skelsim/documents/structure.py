@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from skelsim.documents.document import Block, Cell, Document, Place, Span
 from skelsim.text.lexicon import LEXICON
@@ -100,10 +101,7 @@ class _Flow:
         follows = len(letter) == 1 and any(item[2] == chr(ord(letter) - 1) for item in items)
         style = label if follows else re.sub(r"[ivx]+", "¡", re.sub(r"[IVX]+", "!", label))
         style = re.sub(r"\d+", "1", re.sub("[a-z]", "a", re.sub("[A-Z]", "A", style)))
-        for depth, item in enumerate(items):
-            if item[:2] == (level, style):
-                items = items[:depth]
-                break
+        items = list(takewhile(lambda item: item[:2] != (level, style), items))
         self._is_closed = not letter.isalnum() and "." not in letter and ending != ":"
         self._items = [*items, (level, style, letter, index)]
         return items[-1][-1] if items else self._opening

@@ -12,7 +12,7 @@ from statistics import mode
 from skelsim.documents.assembly import PAGES_OF_HEADERS, Content, Paragraph, Piece, part, shown
 from skelsim.documents.document import Block, Cell, Part
 from skelsim.documents.pdf.lines import BREAKING_HYPHEN, Line
-from skelsim.documents.pdf.page import Printed
+from skelsim.documents.pdf.page import Page
 from skelsim.documents.plain import could_be_heading
 from skelsim.documents.structure import aligned_cells
 from skelsim.text.sentences import is_wrapped
@@ -30,7 +30,7 @@ _Group = list[Line]
 _Row = list[_Group]
 
 
-def laid_out(pages: Sequence[Printed]) -> list[Content]:
+def laid_out(pages: Sequence[Page]) -> list[Content]:
     """The body, each running header once and with no page number, and the file's own parts."""
     running, headers = _running_lines(pages)
     body = [line for page in pages for line in page.lines if line not in running]
@@ -75,7 +75,7 @@ def _pieces(line: Line) -> Iterator[Piece]:
         yield Piece(text, page=line.page, state=word.state, attached=word.attached)
 
 
-def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Content]]:
+def _running_lines(pages: Sequence[Page]) -> tuple[set[Line], list[Content]]:
     """The lines that recur at one height in a margin, and what is left of them."""
     alike = defaultdict(list)
     for line in (line for page in pages for line in page.margins):
@@ -112,7 +112,7 @@ def _running_lines(pages: Sequence[Printed]) -> tuple[set[Line], list[Content]]:
     return running, headers
 
 
-def _apart(page: Printed) -> Iterator[Line]:
+def _apart(page: Page) -> Iterator[Line]:
     """The lines in the margins that have nothing close above or below them."""
     heights = {round(line.setting.baseline) for line in page.lines}
     for line in page.margins:
@@ -231,14 +231,10 @@ def _in_tables(groups: Sequence[_Group]) -> Iterator[tuple[_Group, Cell | None]]
 
 
 def _cells(table: list[_Row], number: int) -> Iterator[tuple[_Group, Cell]]:
-    def texts(row: _Row) -> list[str]:
-        return [line.text for group in row for line in group]
-
+    pages = [row[0][0].page for row in table]
+    texts = [[line.text for line in chain(*row)] for row in table]
     # Each page may repeat the first row.
-    table[1:] = [
-        row
-        for last, row in pairwise(table)
-        if row[0][0].page == last[0][0].page or texts(row) != texts(table[0])
-    ]
+    repeats = {i for i in range(1, len(table)) if pages[i] != pages[i - 1] and texts[i] == texts[0]}
+    table = [row for index, row in enumerate(table) if index not in repeats]
     extents = [[(cell[0].left, max(line.right for line in cell)) for cell in row] for row in table]
     return zip(chain(*table), aligned_cells(extents, number), strict=True)

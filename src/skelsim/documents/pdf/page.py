@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import compress, pairwise
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -17,7 +17,7 @@ import pypdfium2.raw as raw
 from skelsim.documents.assembly import BOX, HIDDEN, STRUCK, Content, Paragraph, Piece, link, part
 from skelsim.documents.document import Block, Part, Place
 from skelsim.documents.limits import MAX_DEPTH
-from skelsim.documents.pdf.lines import Box, Line, page_lines
+from skelsim.documents.pdf.lines import Box, page_lines
 
 # A scan may have this much real text: a page number, a stamp or a header.
 _STAMP_CHARACTERS = 600
@@ -32,17 +32,8 @@ _WORDED = (*_MARKINGS, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT
 _Points = list[tuple[float, float]]
 
 
-class Printed(NamedTuple):
-    """What was read of a page. `loose` holds what has no word on it to be attached to."""
-
-    lines: list[Line]
-    margins: list[Line]
-    loose: list[Content]
-    unread: list[Part]
-
-
 class Page:
-    """Reads one page."""
+    """One page. `loose` holds what has no word on it to be attached to."""
 
     def __init__(self, pdf: pdfium.PdfDocument, index: int) -> None:
         self._page, self._number, self._form = pdf[index], index + 1, pdf.formenv
@@ -52,24 +43,24 @@ class Page:
         paths = self._page.get_objects([raw.FPDF_PAGEOBJ_PATH], MAX_DEPTH)
         self._outlines = [outline for path in paths for outline in _outlines(path)]
         edges = (edge for points, *_ in self._outlines for edge in pairwise(points))
-        walls = [
-            (a[0], *sorted((a[1], b[1])))
-            for a, b in edges
-            if abs(a[0] - b[0]) < 0.3 < _SMALL / 2 < abs(a[1] - b[1])
-        ]
-        self._lines = page_lines(self._text, self._number, np.array(walls, order="F"))
-        self._words = [word for line in self._lines for word in line.words]
-        self._line_lengths = [len(line.words) for line in self._lines for _ in line.words]
+        upright = ((a, b) for a, b in edges if abs(a[0] - b[0]) < 0.3)
+        walls = [(a[0], *sorted((a[1], b[1]))) for a, b in upright if abs(a[1] - b[1]) > _SMALL / 2]
+        self.lines = page_lines(self._text, self._number, np.array(walls, order="F"))
+        _, bottom, _, top = self._bounds
+        low, high = bottom + _MARGIN * (top - bottom), top - _MARGIN * (top - bottom)
+        self.margins = [line for line in self.lines if not low < line.setting.baseline < high]
+        self._words = [word for line in self.lines for word in line.words]
+        self._line_lengths = [len(line.words) for line in self.lines for _ in line.words]
         self._boxes = np.array([word.box for word in self._words], order="F").reshape(-1, 4)
         self._scale = min(1.5, 2000 / max(*self._page.get_size(), 1))
-        self._loose: list[Content] = []
+        self.loose: list[Content] = []
         self._drawings: dict[int, list[str]] = defaultdict(list)
         self._patched: set[int] = set()
         frames = (a for points, a, *_ in self._outlines if len(points) > 3 and self._touching(a))
         self._rows_and_columns = {sides for area in frames for sides in (area[::2], area[1::2])}
 
-    def read(self) -> Printed:
-        """Closes the page."""
+    def read(self) -> Self:
+        """Closes the page, and lets go of its shapes."""
         pixels = self._rendered(with_annotations=False)
         for word in self._words:
             # Whatever hides a word, a colour, a patch or a layer, leaves no ink where it stands.
@@ -94,13 +85,13 @@ class Page:
             annotation = raw.FPDFPage_GetAnnot(self._page, index)
             self._annotation(annotation, pixels, annotated)
             raw.FPDFPage_CloseAnnot(annotation)
-        why, place = self._why_unreadable(pictured), Place(page=self._number)
-        unread = [replace(part(why, pixels.tobytes()), place=place, is_unread=True)] if why else []
+        why, at = self._why_unreadable(pictured), Place(page=self._number)
+        self.unread = (
+            [replace(part(why, pixels.tobytes()), place=at, is_unread=True)] if why else []
+        )
         self._page.close()
-        _, bottom, _, top = self._bounds
-        low, high = bottom + _MARGIN * (top - bottom), top - _MARGIN * (top - bottom)
-        margins = [line for line in self._lines if not low < line.setting.baseline < high]
-        return Printed(self._lines, margins, self._loose, unread)
+        del self._outlines, self._drawings, self._rows_and_columns
+        return self
 
     def _why_unreadable(self, pictured: float) -> str:
         left, bottom, right, top = self._bounds
@@ -150,7 +141,7 @@ class Page:
         return int(above[-1]) if len(above) else -1
 
     def _attach(self, index: int, *held: Content) -> None:
-        (self._loose if index < 0 else self._words[index].attached).extend(held)
+        (self.loose if index < 0 else self._words[index].attached).extend(held)
 
     def _outline(self, points: _Points, area: Box, shade: list[int] | None, pen: float) -> None:
         """Rules, frames and the shading behind text are formatting. All else is a drawing."""

@@ -19,10 +19,8 @@ def equation(element: Element) -> str:
     if name == "t":
         return "".join((element.text or "").split()).translate(str.maketrans("−∗∙", "-*⋅"))
     formatting = LEXICON.words("equations.formatting")
-    given = (each for each in element.iterfind(f"{{*}}{name}Pr/*") if W not in each.tag)
-    typed = (
-        f"{local(e.tag)}={''.join(e.values())}" for e in given if local(e.tag) not in formatting
-    )
+    given = (e for e in element.iterfind(f"{{*}}{name}Pr/*") if local(e.tag) not in formatting)
+    typed = (f"{local(each.tag)}={''.join(each.values())}" for each in given if W not in each.tag)
     settings = [each for each in typed if each not in LEXICON.words("equations.defaults")]
     inner = [equation(e) for e in element if local(e.tag) not in {*formatting, f"{name}Pr"}]
     if any(is_on(value(element, "rPr", key)) for key in ("vanish", "strike", "dstrike")):
@@ -95,10 +93,8 @@ def drawn(element: Element) -> Iterator[Part]:
 
 def _shape(element: Element) -> str | None:
     """Rectangles and lines are frames and rules."""
-    name = local(element.tag)
-    shape = (
-        element.get("prst") if name == "prstGeom" else LEXICON.entry("word.old_shapes").get(name)
-    )
+    old = LEXICON.entry("word.old_shapes").get(local(element.tag))
+    shape = element.get("prst") if local(element.tag) == "prstGeom" else old
     return None if shape in ("rect", "line") else shape
 
 
@@ -124,6 +120,5 @@ def form_value(field: Element) -> str | None:
 
 
 def choices(entries: Iterator[Element]) -> list[Part]:
-    """What a list offers, if anything."""
     typed = [e.get(W + "displayText") or e.get(W + "value", e.get(W + "val", "")) for e in entries]
     return [part("a list's choices", repr(typed), ", ".join(typed))] if typed else []

@@ -24,6 +24,7 @@ _DOCX = b"application/vnd.openxmlformats-officedocument.wordprocessingml.documen
 _ADDED = [W + tag for tag in ("ins", "moveTo", "cellIns")]
 _REMOVED = [W + tag for tag in ("del", "moveFrom", "cellDel")]
 _RESET = [f"{W}{tag}Change" for tag in "rPr pPr sectPr tblPr tblPrEx trPr tcPr tblGrid".split()]
+_NOT_RESET = [W + tag for tag in ("rPr", "sectPr", "headerReference", "footerReference")]
 _RANGES = [f"{W}move{way}Range{end}" for way in ("From", "To") for end in ("Start", "End")]
 
 
@@ -45,10 +46,11 @@ class Package:
         self.name, self.is_tracked, self._accept = name, False, accept
         self._paragraphs = self._characters = 0
         self._trees: dict[str, Element] = {}
+        self._damaged = f"{name} is damaged or is not a Word file. Save it as docx or PDF."
         try:
             self._archive = zipfile.ZipFile(BytesIO(content))
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise self._damaged(error) from error
+            raise InputError(self._damaged) from error
         entries = self._archive.infolist()
         refuse_over(MAX_BYTES, sum(each.file_size for each in entries), "bytes when unpacked", name)
         xml = sum(each.file_size for each in entries if each.filename.endswith((".xml", ".rels")))
@@ -58,14 +60,13 @@ class Package:
         self.relations = {part: dict(self._listed(part)) for part in ["", *self.parts]}
         self.main = next(iter(self.related("", "officeDocument")), "")
         if self.xml(self.main).tag != W + "document":
-            raise self._damaged(ValueError())
+            raise InputError(self._damaged)
 
     def read(self, part: str) -> bytes:
-        """The part's bytes."""
         try:
             return self._archive.read(self.parts[part])
         except Exception as error:  # The errors of zipfile and its codecs have no common base.
-            raise self._damaged(error) from error
+            raise InputError(self._damaged) from error
 
     def xml(self, part: str) -> Element:
         """The part's root element. Changes to it are kept."""
@@ -78,9 +79,9 @@ class Package:
         try:
             root = self._trees[part] = etree.fromstring(content, parser)
         except etree.XMLSyntaxError as error:
-            raise self._damaged(error) from error
+            raise InputError(self._damaged) from error
         if root.getroottree().docinfo.doctype:
-            raise self._damaged(ValueError())
+            raise InputError(self._damaged)
         self.is_tracked |= _settle(root, self._accept)
         # Too much is refused before the slow work of reading it.
         self._paragraphs += sum(next(p.iter(W + "t"), None) is not None for p in root.iter(W + "p"))
@@ -124,12 +125,6 @@ class Package:
                 target = self._spellings.get(path.lstrip("/").lower(), target)
             yield each.get("Id"), Relation(each.get("Type", "").rpartition("/")[2], target)
 
-    def _damaged(self, error: Exception) -> InputError:
-        return InputError(
-            f"{self.name} is damaged or is not a Word file ({type(error).__name__}). "
-            "Save it as docx or PDF."
-        )
-
 
 def local(name: str) -> str:
     """A tag's or an attribute's name without its namespace."""
@@ -143,7 +138,6 @@ def value(element: Element, *path: str) -> str | None:
 
 
 def is_on(setting: str | None) -> bool:
-    """Whether a switch with this value is on."""
     return setting not in (None, "0", "false", "off")
 
 
@@ -168,10 +162,7 @@ def _settle(root: Element, accept: bool) -> bool:
             parent.remove(change)
     for change in [] if accept else list(root.iter(*_RESET)):
         settings = change.getparent()
-        others = [
-            each for each in settings if local(each.tag) in ("rPr", "sectPr") or "Ref" in each.tag
-        ]
-        settings[:] = [*(former for held in change for former in held), *others]
+        settings[:] = [*change.iterfind("*/*"), *settings.iterchildren(*_NOT_RESET)]
     etree.strip_elements(root, *_RESET, *_RANGES, W + "numberingChange")
     etree.strip_tags(root, *kept)
     for text in root.iter(W + "delText", W + "delInstrText"):

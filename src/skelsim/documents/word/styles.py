@@ -53,15 +53,12 @@ class Styles:
         key, depth = settings.get("numId", ""), min(8, max(0, integer(settings.get("ilvl"))))
         if (numbered := self._lists.get(key)) is None:
             return None
-        abstract = self._abstract.get(value(numbered, "abstractNumId"))
+        abstract = self._abstract.get(value(numbered, "abstractNumId"), numbered)
         if linked := value(abstract, "numStyleLink"):
             owner = self._lists.get(self.named(linked).get("numId"))
-            abstract = self._abstract.get(value(owner, "abstractNumId"))
-        levels = {
-            integer(each.get(W + "ilvl")): each
-            for holder in (abstract, numbered)
-            for each in (() if holder is None else holder.iter(W + "lvl"))
-        }
+            abstract = self._abstract.get(value(owner, "abstractNumId"), numbered)
+        defined = [*abstract.iter(W + "lvl"), *numbered.iter(W + "lvl")]
+        levels = {integer(each.get(W + "ilvl")): each for each in defined}
         if (level := levels.get(depth)) is None:
             return None
         counts = self._counts[abstract]

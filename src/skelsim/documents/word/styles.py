@@ -53,7 +53,7 @@ class Styles:
         key, depth = settings.get("numId", ""), min(8, max(0, integer(settings.get("ilvl"))))
         if (numbered := self._lists.get(key)) is None:
             return None
-        abstract = self._abstract.get(value(numbered, "abstractNumId"), numbered)
+        abstract: Element = self._abstract.get(value(numbered, "abstractNumId"), numbered)
         if linked := value(abstract, "numStyleLink"):
             owner = self._lists.get(self.named(linked).get("numId"))
             abstract = self._abstract.get(value(owner, "abstractNumId"), numbered)

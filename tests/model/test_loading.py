@@ -1,3 +1,5 @@
+import os
+
 import huggingface_hub
 import pytest
 
@@ -27,3 +29,13 @@ def test_a_revision_that_cannot_be_had_is_named(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     with pytest.raises(StorageError, match="owner/name@v9"):
         skelsim.load("owner/name@v9")
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux ties cores")
+def test_a_process_that_is_tied_to_one_core_gets_one_thread():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        assert skelsim.load().threads == 1
+    finally:
+        os.sched_setaffinity(0, allowed)

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
+from math import tanh
 from typing import Any
 
 import numpy as np
 
-from skelsim.config import ModelConfig
+from skelsim.config import Decisions, ModelConfig
 from skelsim.errors import warn
 from skelsim.model.batching import BATCH_WORDS, in_batches
-from skelsim.model.marks import reasons
-from skelsim.model.outcome import Outcome, joined
-from skelsim.model.outputs import read_outcomes
+from skelsim.model.marks import find_marks, read_sides, reasons
+from skelsim.model.outcome import SAME_FROM, Outcome, joined
 from skelsim.model.passages import passages
 from skelsim.model.rules import Format1Rules, RelationRules
 from skelsim.results import Comparison
 from skelsim.runtime.arrays import Keys
 from skelsim.runtime.clues import case_clashes
+from skelsim.runtime.folder import Arrays
 from skelsim.runtime.forms import FormReader
 from skelsim.runtime.network import Runtime
 from skelsim.text.analysis import Text
@@ -66,7 +67,7 @@ class Comparer:
         outputs = self._runtime.compare(ordered)
 
         def result(explain: bool = True) -> Comparison:
-            (outcome,) = read_outcomes(outputs, ordered, self._config.decisions, explain)
+            (outcome,) = _outcomes(outputs, ordered, self._config.decisions, explain)
             return self._finished(pair, outcome, strange, explain)
 
         return result(False)._explained_by(result)
@@ -115,7 +116,7 @@ class Comparer:
         found = {pair: self._equal(pair[0], explain) for pair in batch if self._are_equal(*pair)}
         if unequal := [pair for pair in batch if pair not in found]:
             texts, decisions = list(chain(*unequal)), self._config.decisions
-            outcomes = read_outcomes(self._runtime.compare(texts), texts, decisions, explain)
+            outcomes = _outcomes(self._runtime.compare(texts), texts, decisions, explain)
             found.update(zip(unequal, outcomes, strict=True))
         return [found[pair] for pair in batch]
 
@@ -154,3 +155,41 @@ class Comparer:
     def _are_equal(self, a: Text, b: Text) -> bool:
         """Whether they are the same words, in no other letter case that matters."""
         return a.keys == b.keys and not (self._config.network.relations and case_clashes(a, b))
+
+
+def _outcomes(
+    outputs: Arrays, texts: Sequence[Text], decisions: Decisions, explain: bool
+) -> list[Outcome]:
+    """One for each pair of the network's batch; with marks and links only if asked to `explain`."""
+    outcomes = _figures(outputs, decisions)
+    if not explain or "links" not in outputs:
+        return outcomes
+    sides = read_sides(outputs, texts)
+    explained = []
+    for score, same, chances, _, _ in outcomes:
+        a, b = next(sides), next(sides)
+        links = [(i, j) for i, j in enumerate(a.partners) if j >= 0 and b.partners[j] == i]
+        marks = find_marks(a, b, score, decisions) if (same or 0) < SAME_FROM else []
+        explained.append(Outcome(score, same, chances, marks, links))
+    return explained
+
+
+def _figures(outputs: Arrays, decisions: Decisions) -> list[Outcome]:
+    scores = [min(max(5 * score, 0.0), 5.0) for score in outputs["score"].tolist()]
+    if "same" in outputs:
+        return list(map(Outcome, scores, map(_chance, outputs["same"].tolist())))
+    if "entails" not in outputs:
+        return list(map(Outcome, scores))
+    found = []
+    columns = (outputs[name].tolist() for name in ("entails", "contradicts", "values_clash"))
+    for score, (ahead, back), logit, values_clash in zip(scores, *columns, strict=True):
+        contradicts = _chance(logit)
+        # Two unequal values in one place can't be the same, whatever the network says.
+        left = (1 - contradicts) * (decisions.overruled_share if values_clash else 1)
+        chances = _chance(ahead) * left, _chance(back) * left, contradicts
+        found.append(Outcome(score, min(chances[:2]), chances))
+    return found
+
+
+def _chance(logit: float) -> float:
+    return 0.5 + 0.5 * tanh(logit / 2)

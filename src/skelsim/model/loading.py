@@ -5,10 +5,11 @@ import re
 from functools import cache
 from pathlib import Path
 
+from loky import cpu_count
+
 from skelsim.config import Head
 from skelsim.errors import InputError, StorageError, warn
 from skelsim.model.model import Model
-from skelsim.runtime.cores import usable_cores
 from skelsim.runtime.folder import CONFIG, FILES, JUDGE_FILES, read_config, read_folder
 
 SHIPPED = ("base", "large")
@@ -36,7 +37,7 @@ def load(model: str | os.PathLike[str] = "base", *, threads: int | None = None) 
         >>> skelsim.load("base", threads=1)
         <skelsim.Model base>
     """
-    threads = usable_cores() if threads is None else threads
+    threads = cpu_count() if threads is None else threads
     if threads < 1:
         raise InputError(f"threads must be 1 or more, not {threads}.")
     path = locate(model)

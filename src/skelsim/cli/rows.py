@@ -120,7 +120,7 @@ def group(
     header: options.Header = None,
 ) -> None:
     """Sort rows by what they are about: adds group, group_size and group_example."""
-    from skelsim.jobs.group.table import GROUP_COLUMNS, with_groups
+    from skelsim.jobs.group.grouping import GROUP_COLUMNS, with_groups
 
     # The path now, before a long read; the columns, once they are known.
     tables.check_output(output)

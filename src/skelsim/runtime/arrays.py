@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 Keys = tuple[str, ...]
-_TINY = np.float32(1e-24)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Each vector along the last axis at unit length; a zero vector stays zero."""
-    return vectors / np.sqrt(np.vecdot(vectors, vectors) + _TINY)[..., None]
+    return vectors / (norms(vectors) + 1e-12)[..., None]
 
 
 def norms(vectors: np.ndarray) -> np.ndarray:

@@ -4,13 +4,14 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import safetensors.numpy
+from pydantic import BaseModel, ValidationError
 
-from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig
+from skelsim.config import MODEL_FORMAT, Calibration, ModelConfig, first_problem
 from skelsim.errors import StorageError
-from skelsim.runtime.versions import read_versioned
 from skelsim.saving import save_bytes
 from skelsim.text.lexicon import LEXICON, Lexicon, stored_lexicon
 
@@ -30,6 +31,7 @@ _EARLY_LISTS = Path(__file__).with_name("early_lexicon.json")
 _AGAIN = "Copy or train the model again."
 
 Arrays = dict[str, np.ndarray]
+Stored = TypeVar("Stored", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -110,8 +112,28 @@ def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise StorageError(f"can't read the model's {path}: {error.strerror}.") from None
+        raise StorageError(f"can't read {path}: {error.strerror}.") from None
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def read_versioned(kind: type[Stored], path: Path, newest: int, advice: str) -> Stored:
+    """A JSON file with a `format` up to `newest`. The `advice` is for one that is damaged."""
+    try:
+        stored = json.loads(_read(path))
+        version = stored.get("format") if isinstance(stored, dict) else None
+        if not isinstance(version, int):
+            raise ValueError("it has no format version")
+        if version > newest:
+            raise StorageError(
+                f"{path} is in format {version}, and this release reads up to {newest}. "
+                "Upgrade skelsim."
+            )
+        return kind.model_validate(stored)
+    except ValidationError as error:
+        cause = first_problem(error)
+    except ValueError as error:
+        cause = f"it is not JSON that skelsim wrote ({error})"
+    raise StorageError(f"{path} is damaged: {cause}. {advice}")

@@ -18,8 +18,7 @@ from starlette.exceptions import HTTPException
 from skelsim.errors import InputError, hushed, warn
 from skelsim.jobs.search.index import Index
 from skelsim.model import Model
-from skelsim.server.access import Access
-from skelsim.server.gate import Gate
+from skelsim.server.gate import Access, Gate
 from skelsim.server.replies import refused
 from skelsim.server.routes import files, native, protocols, status
 from skelsim.server.routes.pages import add_page, add_reference

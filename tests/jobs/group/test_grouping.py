@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from skelsim import Group, SkelsimWarning, group
 from skelsim.errors import InputError
 from skelsim.jobs import nearest
-from skelsim.jobs.group.grouping import Grouper
-from skelsim.jobs.group.table import with_groups
+from skelsim.jobs.group.grouping import Grouper, with_groups
 from skelsim.tables.texts import column_texts
 
 sentences = st.lists(st.sampled_from([*"bcdefgh", "not"]), min_size=2, unique=True).map(" ".join)

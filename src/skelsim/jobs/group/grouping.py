@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skelsim.jobs.columns import extended
 from skelsim.jobs.copies import first_copies
 from skelsim.jobs.group import communities
 from skelsim.jobs.group.splitting import Opposites, split
@@ -12,12 +13,14 @@ from skelsim.jobs.nearest import positions, sums
 from skelsim.jobs.run import HERE, Run, check_share, encoded, require_verdict
 from skelsim.model import ModelLike, as_model
 from skelsim.model.texts import Texts, checked_texts
+from skelsim.tables import Column, Table
 
 DEFAULT_THRESHOLD = 0.3
 # How far from the threshold to 1 two groups must be to be joined: a cosine of 0.8 by default.
 _JOINED = 5 / 7
 # An order's or a phone's number weighs much in a vector, and says nothing about the topic.
 _LONG_NUMBER = re.compile(r"(?<!\S)#?\d{4,}(?![\w-])")
+GROUP_COLUMNS = (Column("group", "d"), Column("group_size", "d"), "group_example")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,3 +126,14 @@ class Grouper:
 def _without_long_numbers(text: str) -> str:
     shorter = _LONG_NUMBER.sub("", text)
     return shorter if any(map(str.isalpha, shorter)) else text
+
+
+def with_groups(table: Table, texts: list[str], found: Grouping) -> Table:
+    """Every row, plus group (from 1), group_size and group_example.
+
+    texts: the table's `column_texts`. `found` is for those that are not empty.
+    """
+    by_label = [(number, group.size, group.example) for number, group in enumerate(found.groups, 1)]
+    labels = iter(found.labels)
+    cells = [by_label[next(labels)] if text else () for text in texts]
+    return extended(table, GROUP_COLUMNS, lambda: cells)

@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field
 
 from skelsim.errors import StorageError
 from skelsim.model import Model
-from skelsim.runtime.versions import read_versioned
+from skelsim.runtime.folder import read_versioned
 
 INDEX_FORMAT = 2
 MANIFEST = "index.json"

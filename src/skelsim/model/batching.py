@@ -15,7 +15,7 @@ _CHUNK_TEXTS, _CHUNK_CHARACTERS = 8192, 1_000_000
 # A job takes less, since it reports between batches, and shares them among workers.
 _JOB_ITEMS, _JOB_CHARACTERS = 1024, 400_000
 # Padded words in a batch: enough to fill the matrix kernels, within the processor's cache.
-BATCH_WORDS = 1536
+_BATCH_WORDS = 1536
 
 
 def in_batches(
@@ -23,7 +23,7 @@ def in_batches(
     items: Sequence[Item],
     sizes: Sequence[int],
     threads: int,
-    words: int = BATCH_WORDS,
+    words: int = _BATCH_WORDS,
 ) -> list[Any]:
     """`run` over batches of similar size, on the threads; results in the items' order."""
     places = list(length_batches(sizes, words))

@@ -10,7 +10,7 @@ import numpy as np
 
 from skelsim.config import Decisions, ModelConfig
 from skelsim.errors import warn
-from skelsim.model.batching import BATCH_WORDS, in_batches
+from skelsim.model.batching import in_batches
 from skelsim.model.marks import find_marks, read_sides, reasons
 from skelsim.model.outcome import SAME_FROM, Outcome, joined
 from skelsim.model.passages import passages
@@ -24,8 +24,8 @@ from skelsim.runtime.network import Runtime
 from skelsim.text.analysis import Text
 from skelsim.text.sentences import READ_WHOLE
 
-# A second opinion takes so long that small batches share the threads better.
-_JUDGED_BATCH_WORDS = 384
+# A batch of pairs stays in the cache. A second opinion is so slow that fewer share threads better.
+_BATCH_WORDS, _JUDGED_BATCH_WORDS = 768, 384
 
 Pair = tuple[Text, Text]
 
@@ -99,7 +99,7 @@ class Comparer:
 
     def _map(self, run: Callable[[Sequence[Pair]], list[Any]], pairs: list[Pair]) -> list[Any]:
         sizes = [2 * max(len(a.keys), len(b.keys)) for a, b in pairs]
-        words = _JUDGED_BATCH_WORDS if self._config.judge else BATCH_WORDS
+        words = _JUDGED_BATCH_WORDS if self._config.judge else _BATCH_WORDS
         return in_batches(run, pairs, sizes, self.threads, words)
 
     def _ordered(self, pair: Pair) -> Pair:

@@ -135,7 +135,6 @@ def read_stretches(lstm: BiLstm, x: Tensor, stretch: Tensor, count: Tensor) -> T
     # Each direction's last step follows from the words and resets before the stretch, or up to it.
     numbers = torch.arange(count, device=x.device).view(-1, 1, 1)  # type: ignore[call-overload]
     numbers = numbers + stretch.new_tensor([[0], [-1]])
-    passed = (stretch[:, None] <= numbers).sum(3, keepdim=True) + numbers
-    lasts = take(states, passed + stretch.new_tensor([[-1], [1]]))
-    halves = (torch.ones(half.width, device=x.device) for half in (lstm.ahead, lstm.back))
-    return (lasts * torch.block_diag(*halves)).sum(2)
+    passed = (stretch[:, None] <= numbers).float().sum(3, keepdim=True).long() + numbers
+    lasts = regrouped(take(states, passed + stretch.new_tensor([[-1], [1]])), -1)
+    return torch.cat([lasts[..., : lstm.ahead.width], lasts[..., -lstm.back.width :]], 2)

@@ -103,7 +103,8 @@ class SubwordReader:
         keys, pieces = tuple(map(str.casefold, words)), self._pieces_of(words)
         static = self._static(pieces)
         weight = norms(static)[:, None]
-        ends = np.array([(0, 0)] + [(own[0], own[-1] if own[1:] else 0) for own in pieces])
+        lasts = [own[-1] if len(own) > 1 else 0 for own in pieces]
+        ends = np.array([[0, *[own[0] for own in pieces]], [0, *lasts]]).T
         facts = np.log1p(weight / self.tables["typical"]), ends[:, 1:] > 0
         vectors = np.concatenate([static / (weight + 1e-12), *facts], 1).take(ids, 0)
         pooled = unit((weight.take(ids)[:, None] @ vectors)[:, 0, :-WORD_FACTS])

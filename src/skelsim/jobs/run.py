@@ -11,7 +11,7 @@ from skelsim.errors import InputError
 from skelsim.jobs.cluster import on_ray
 from skelsim.jobs.workers import Work, on_workers
 from skelsim.model import Model
-from skelsim.model.batching import batches
+from skelsim.model.batching import JOB_ITEMS, batches
 from skelsim.results import Comparison
 
 # Fewer would waste the network's batches; more would leave the progress standing.
@@ -34,7 +34,7 @@ class Run:
     progress: Callable[[str, int, int], None] | None = None
     processes: bool = False
     _idle: dict[Model, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
-    _most_pairs: ClassVar[int] = 1024
+    _most_pairs: ClassVar[int] = JOB_ITEMS
 
     def report(self, stage: str, done: int, total: int) -> None:
         if self.progress:

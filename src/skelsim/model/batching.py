@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 # What is taken on at a time, which bounds the memory of a call however much it is given.
 _CHUNK_TEXTS, _CHUNK_CHARACTERS = 8192, 1_000_000
 # A job takes less, since it reports between batches, and shares them among workers.
-_JOB_ITEMS, _JOB_CHARACTERS = 1024, 400_000
+JOB_ITEMS, _JOB_CHARACTERS = 1024, 400_000
 # Padded words in a batch: enough to fill the matrix kernels, within the processor's cache.
 _BATCH_WORDS = 1536
 
@@ -38,7 +38,7 @@ def in_batches(
 
 
 def batches(
-    items: Iterable[Any], most: int = _JOB_ITEMS, enough: int | None = None
+    items: Iterable[Any], most: int = JOB_ITEMS, enough: int | None = None
 ) -> Iterator[list[Any]]:
     """Texts, or pairs of texts, in batches that end at the `most` or with `enough` characters."""
     batch, characters = [], 0

@@ -6,7 +6,7 @@ Pair i has its two sides in rows 2i and 2i + 1 of every array.
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, chain, count
 
 import numpy as np
@@ -129,7 +129,8 @@ class SubwordReader:
         cosines: (pairs, 1), or 2 with a backbone: those of the pooled vectors.
         """
         ids, states = arrays["ids"].copy(), np.full_like(arrays["ids"], NO_VALUE)
-        found = [find_values(text.keys, False, self.lexicon) for text in texts]
+        values_of = cache(lambda keys: find_values(keys, False, self.lexicon))
+        found = [values_of(text.keys) for text in texts]
         for row, values in enumerate(found):
             for value in values:
                 words = slice(value.start, value.end)
